@@ -1,0 +1,1 @@
+"""What happens to diagrams: composing, layout, checks, exports and delivery."""

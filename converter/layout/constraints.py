@@ -1,0 +1,23 @@
+"""What layout must know beyond the cells of a page."""
+
+from dataclasses import dataclass, field
+
+from converter.geometry import Point
+from formats.diagram import Arrangement, Direction
+
+
+@dataclass(slots=True, kw_only=True)
+class Constraints:
+    """All keys are cell ids."""
+
+    direction: Direction = Direction.DOWN
+    arrangement: Arrangement = Arrangement.LAYERED
+    node_gap_px: int = 40
+    rank_gap_px: int = 40
+    directions: dict[str, Direction] = field(default_factory=dict)  # containers with their own
+    min_ranks: dict[str, int] = field(default_factory=dict)  # edges that span more than one rank
+    same_rows: list[tuple[str, ...]] = field(default_factory=list)
+    pinned: set[str] = field(default_factory=set)  # vertices that stay where their geometry says
+    previous: dict[str, Point] = field(default_factory=dict)  # absolute centres in an earlier drawing
+    own_style: set[str] = field(default_factory=set)  # cells whose written style keys must not change
+    seed: int = 0

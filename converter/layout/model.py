@@ -1,0 +1,104 @@
+"""What layout works on: sized boxes and links in, rectangles and routes out. All in whole pixels."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Final, NamedTuple
+
+from converter.geometry import Point, Rect, Side
+from formats.diagram import Arrangement, Direction
+
+CONTAINER_PADDING_PX: Final = 20  # between a container's border or title bar and its content
+TITLE_INDENT_PX: Final = 10  # from a container's left border to its title
+LINE_GAP_PX: Final = 12  # between parallel lines
+CLEARANCE_PX: Final = 20  # between a line and a box that it passes; also the least length of a last leg
+
+
+class Size(NamedTuple):
+    width: int
+    height: int
+
+
+class Margins(NamedTuple):
+    """Room outside a shape for a caption that is set beside it. Indexed by `Side`."""
+
+    top: int = 0
+    right: int = 0
+    bottom: int = 0
+    left: int = 0
+
+
+class Outline(NamedTuple):
+    """Where lines may meet a shape, whatever its size."""
+
+    inset: Callable[[Side, float, float, float], float]
+    """(side, fraction along it from the left or top, width, height) -> px from the bounds to the shape."""
+    spans: tuple[tuple[float, float], ...]
+    """For each `Side`, the range of fractions that suits ports. Its middle is the place for a lone port."""
+    has_tips: bool = False
+    """A diamond, circle or the like, which looks best with one line at the middle of each side."""
+    keeps_aspect: bool = False
+    """Whether width and height must grow together when ports need more room."""
+
+
+RECTANGULAR: Final = Outline(lambda side, fraction, width, height: 0.0, ((0.0, 1.0),) * 4)
+
+
+@dataclass(slots=True, eq=False)
+class Box:
+    """A node or a container. Layout may grow it, and never shrinks it."""
+
+    id: str
+    size: Size
+    parent: str | None = None
+    outline: Outline = RECTANGULAR
+    margins: Margins = Margins()
+    is_container: bool = False
+    is_lane: bool = False
+    title: Size = Size(0, 0)  # of a container's title text
+    header_px: int = 0  # the height of a container's title bar
+    direction: Direction | None = None  # of a container's content; None inherits
+    pin: Point | None = None  # a fixed top left corner, relative to the parent
+    previous: Point | None = None  # the absolute centre in an earlier drawing, as a guide
+
+
+@dataclass(slots=True, eq=False)
+class Link:
+    id: str
+    source: str
+    target: str
+    label: Size | None = None
+    min_ranks: int = 1
+    is_visible: bool = True  # an invisible link only steers placement
+
+
+@dataclass(slots=True)
+class Problem:
+    boxes: dict[str, Box]  # in source order, each container before its content
+    links: list[Link]
+    direction: Direction = Direction.DOWN
+    arrangement: Arrangement = Arrangement.LAYERED
+    node_gap_px: int = 40
+    rank_gap_px: int = 40
+    same_rows: list[tuple[str, ...]] = field(default_factory=list)
+    seed: int = 0  # another seed gives another, equally valid drawing
+
+
+@dataclass(slots=True)
+class Route:
+    """An orthogonal line from the source's bounds (with margins) to the target's, meeting both squarely.
+
+    The ends are carried on to the shapes' outlines when the route is written to the page. A self-loop
+    has four points: two ports on one side, and two corners at most half the ports' distance from it.
+    """
+
+    points: list[Point]
+    label_at: Point | None = None  # the label's centre, on or right beside the line
+
+
+@dataclass(slots=True)
+class Drawing:
+    """Absolute coordinates. `rects` are the shapes themselves, without margins."""
+
+    rects: dict[str, Rect] = field(default_factory=dict)
+    routes: dict[str, Route] = field(default_factory=dict)
+    title_indents: dict[str, int] = field(default_factory=dict)  # where not TITLE_INDENT_PX, to dodge lines

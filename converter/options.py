@@ -1,0 +1,63 @@
+"""The settings of one source, after options, overrides, the config and defaults are combined."""
+
+from dataclasses import dataclass
+from enum import StrEnum, auto
+
+from formats.diagram import Arrangement, Direction
+
+
+class Profile(StrEnum):
+    STANDARD = auto()  # broken structure fails; drawing defects are warnings
+    STRICT = auto()  # every warning fails
+    SHOWCASE = auto()  # strict, and the budgets hold
+
+
+@dataclass(frozen=True, slots=True)
+class DrawOptions:
+    """All that affects the cells, and so a page's stamp. What a source says itself wins."""
+
+    theme: str = "light"
+    direction: Direction = Direction.DOWN
+    arrangement: Arrangement = Arrangement.LAYERED
+    node_gap_px: int = 40
+    rank_gap_px: int = 40
+
+
+@dataclass(frozen=True, slots=True)
+class Budgets:
+    """What the `showcase` profile allows on a page."""
+
+    crossings: int = 0
+    bends_per_edge: int = 2
+    bends: int = 8
+    node_gap_px: int = 40
+    container_gap_px: int = 20
+
+
+@dataclass(frozen=True, slots=True)
+class CheckOptions:
+    profile: Profile = Profile.STANDARD
+    budgets: Budgets = Budgets()
+
+
+@dataclass(frozen=True, slots=True)
+class LinkOptions:
+    editor: str = "https://app.diagrams.net/"
+    lightbox: bool = False
+    dark: bool = False
+    page: str | None = None  # the name, or the number from 1, of the page to open
+
+
+@dataclass(frozen=True, slots=True)
+class ExportOptions:
+    kinds: tuple[str, ...] = ("svg", "png", "link")
+    png_scale: float = 2
+    link: LinkOptions = LinkOptions()
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    draw: DrawOptions = DrawOptions()
+    check: CheckOptions = CheckOptions()
+    export: ExportOptions = ExportOptions()
+    encoding: str = "utf-8-sig"

@@ -1,0 +1,1 @@
+"""Text to models and back. No file access and no layout."""

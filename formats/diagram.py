@@ -1,0 +1,233 @@
+"""The Diagram: what a source means, without coordinates."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+
+from formats.diagnostics import Diagnostic, Span
+from formats.markup import NO_TEXT, Markup
+
+
+class Direction(StrEnum):
+    DOWN = auto()
+    RIGHT = auto()
+    UP = auto()
+    LEFT = auto()
+
+
+class Arrangement(StrEnum):
+    """The family of layout that a graph asks for."""
+
+    LAYERED = auto()
+    TREE = auto()
+    CIRCLE = auto()
+    FORCE = auto()
+
+
+class Shape(StrEnum):
+    BOX = auto()
+    ROUNDED = auto()
+    STADIUM = auto()
+    SUBROUTINE = auto()
+    DATABASE = auto()
+    CIRCLE = auto()
+    DOUBLE_CIRCLE = auto()
+    ELLIPSE = auto()
+    DECISION = auto()
+    HEXAGON = auto()
+    LEAN_RIGHT = auto()
+    LEAN_LEFT = auto()
+    TRAPEZOID = auto()
+    INVERTED_TRAPEZOID = auto()
+    BANNER = auto()
+    TEXT = auto()
+    CARD = auto()
+    LINED_BOX = auto()
+    DIVIDED_BOX = auto()
+    STACKED_BOX = auto()
+    TAGGED_BOX = auto()
+    START = auto()
+    STOP = auto()
+    JUNCTION = auto()
+    CROSSED_CIRCLE = auto()
+    FORK = auto()
+    HOURGLASS = auto()
+    BOLT = auto()
+    BRACE_LEFT = auto()
+    BRACE_RIGHT = auto()
+    BRACES = auto()
+    DOCUMENT = auto()
+    DOCUMENTS = auto()
+    LINED_DOCUMENT = auto()
+    TAGGED_DOCUMENT = auto()
+    DELAY = auto()
+    QUEUE = auto()
+    DISK = auto()
+    DISPLAY = auto()
+    TRIANGLE = auto()
+    FLIPPED_TRIANGLE = auto()
+    INTERNAL_STORAGE = auto()
+    LOOP_LIMIT = auto()
+    MANUAL_INPUT = auto()
+    STORED_DATA = auto()
+    DATA_STORE = auto()
+    PAPER_TAPE = auto()
+    CLOUD = auto()
+    BANG = auto()
+    NOTE = auto()
+    FOLDER = auto()
+    BUCKET = auto()
+    BROWSER = auto()
+    CONSOLE = auto()
+    PERSON = auto()
+
+
+class Kind(StrEnum):
+    """What a node stands for. The theme gives each kind a shape and a colour."""
+
+    FRONTEND = auto()
+    SERVICE = auto()
+    DATABASE = auto()
+    CACHE = auto()
+    QUEUE = auto()
+    STORAGE = auto()
+    INFRASTRUCTURE = auto()
+    EXTERNAL = auto()
+    PERSON = auto()
+    START = auto()
+    END = auto()
+    PROCESS = auto()
+    DECISION = auto()
+    DOCUMENT = auto()
+    NOTE = auto()
+
+
+class Line(StrEnum):
+    SOLID = auto()
+    DASHED = auto()
+    DOTTED = auto()
+    THICK = auto()
+    INVISIBLE = auto()
+
+
+class Head(StrEnum):
+    NONE = auto()
+    ARROW = auto()
+    CIRCLE = auto()
+    CROSS = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Look:
+    """Appearance that the source chose; None leaves it to the theme. Colours are `#rrggbb` or `none`."""
+
+    fill: str | None = None
+    stroke: str | None = None
+    text_colour: str | None = None
+    stroke_width_px: float | None = None
+    dashes_px: tuple[float, ...] | None = None  # empty for a solid line
+    fill_opacity: float | None = None  # 0 to 1, as is `opacity`
+    opacity: float | None = None
+    corner_radius_px: float | None = None
+    font_family: str | None = None
+    font_size_px: float | None = None
+    bold: bool | None = None
+    italic: bool | None = None
+    underline: bool | None = None
+    align: str | None = None  # left, center or right
+
+
+PLAIN = Look()
+
+
+@dataclass(slots=True, kw_only=True)
+class Element:
+    """What nodes and edges share."""
+
+    span: Span
+    label: Markup = NO_TEXT
+    look: Look = PLAIN
+    style: str = ""  # raw draw.io style, laid over the theme and `look`
+    themed: bool = True  # False: `style` is the whole style, kept as written
+    link: str | None = None  # already passed by `formats.markup.is_safe_link`
+    tooltip: str | None = None  # plain text
+    data: dict[str, str] = field(default_factory=dict)  # published as the cell's data
+
+
+@dataclass(slots=True, kw_only=True)
+class Node(Element):
+    """A shape, or a container of other nodes."""
+
+    id: str  # as the source names it, or made from its text; never from its position
+    parent: str | None = None
+    shape: Shape | None = None  # None leaves it to `kind`, then to the theme
+    kind: Kind | None = None
+    is_container: bool = False
+    is_lane: bool = False  # a container that shares its ranks with its sibling lanes
+    direction: Direction | None = None  # of a container's content; None inherits
+    icon: str | None = None  # a name such as `fa:user` or `aws/lambda`
+    image: str | None = None  # a URL; never fetched
+    position: tuple[float, float] | None = None  # fixed top left corner, relative to the parent
+    width_px: float | None = None
+    height_px: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ExtraLabel:
+    """A further label of an edge, placed as draw.io places it."""
+
+    text: Markup
+    along: float = 0  # -1 at the source to 1 at the target
+    across_px: float = 0
+    offset_px: tuple[float, float] = (0, 0)
+
+
+@dataclass(slots=True, kw_only=True)
+class Edge(Element):
+    source: str
+    target: str
+    id: str | None = None  # only if the source names the edge
+    line: Line = Line.SOLID
+    tail: Head = Head.NONE  # at the source
+    head: Head = Head.ARROW  # at the target
+    min_ranks: int = 1  # Mermaid's longer links
+    animated: bool = False
+    extra_labels: tuple[ExtraLabel, ...] = ()
+
+
+@dataclass(slots=True, kw_only=True)
+class Graph:
+    """Nodes and edges in source order. Every id that is referred to exists, and nesting has no cycle."""
+
+    nodes: dict[str, Node] = field(default_factory=dict)
+    edges: list[Edge] = field(default_factory=list)
+    title: str = ""  # plain text, drawn above the diagram
+    description: str = ""  # plain text, for screen readers
+    direction: Direction | None = None  # None leaves it to the settings, as do the next four
+    arrangement: Arrangement | None = None
+    node_gap_px: int | None = None
+    rank_gap_px: int | None = None
+    theme: str | None = None  # one of drawd's theme names
+    node_look: Look = PLAIN  # the source's own theme, such as Mermaid's `themeVariables`
+    container_look: Look = PLAIN
+    edge_look: Look = PLAIN
+    padding_px: float | None = None  # added to the text size of nodes that are not themed
+    same_rows: list[tuple[str, ...]] = field(default_factory=list)  # siblings that share a rank
+
+
+@dataclass(frozen=True, slots=True)
+class SourcePage:
+    """One page of a source. If any of its diagnostics is an error, the diagram is partial."""
+
+    name: str | None  # None: the file's only page, which is named after the file
+    text: str  # the part of the source that this page is drawn from, for its stamp
+    diagram: Graph
+    diagnostics: tuple[Diagnostic, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """What a reader made of a file. Readers do no I/O and do not raise on bad input."""
+
+    pages: tuple[SourcePage, ...] = ()
+    diagnostics: tuple[Diagnostic, ...] = ()  # about the file as a whole; an error fails every page
+    unrecognised: bool = False  # no diagram at all, as the one error says; a scan skips such a file

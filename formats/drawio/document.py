@@ -1,0 +1,93 @@
+"""The Document: pages of cells, as draw.io models them."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+from typing import Final, NamedTuple
+
+ROOT_ID: Final = "0"
+LAYER_ID: Final = "1"
+ROLE_KEY: Final = "drawdRole"
+
+Style = dict[str, str | None]
+"""Style keys in their written order. A bare name, such as `rhombus`, has the value None."""
+
+
+def parse_style(text: str) -> Style:
+    parts = (part.partition("=") for part in text.split(";") if part)
+    return {key: value if equals else None for key, equals, value in parts}
+
+
+def format_style(style: Style) -> str:
+    return "".join(f"{key};" if value is None else f"{key}={value};" for key, value in style.items())
+
+
+def format_number(value: float) -> str:
+    """At most four decimals, and none for a whole number."""
+    return str(int(value)) if value == int(value) else f"{round(value, 4) + 0.0:.4f}".rstrip("0").rstrip(".")
+
+
+class Point(NamedTuple):
+    x: float
+    y: float
+
+
+class Role(StrEnum):
+    """What a generated cell is for, where its style and place do not tell. Kept under `ROLE_KEY`."""
+
+    TITLE = auto()
+    LANE = auto()
+
+
+@dataclass(slots=True)
+class Geometry:
+    """Relative to the parent cell. On an edge, `x` and `y` place the label."""
+
+    x: float = 0
+    y: float = 0
+    width: float = 0
+    height: float = 0
+    relative: bool = False
+    points: tuple[Point, ...] = ()
+    source_point: Point | None = None
+    target_point: Point | None = None
+    offset: Point | None = None
+    other_xml: tuple[str, ...] = ()  # child elements that drawd does not interpret
+
+
+@dataclass(slots=True)
+class Cell:
+    """The root, a layer, a vertex or an edge."""
+
+    id: str
+    parent: str | None = None
+    value: str = ""  # HTML if the style says so, else plain text
+    style: Style = field(default_factory=dict)
+    is_vertex: bool = False
+    is_edge: bool = False
+    source: str | None = None
+    target: str | None = None
+    geometry: Geometry | None = None
+    data: dict[str, str] = field(default_factory=dict)  # of the <object> around it: link, tooltip, ...
+    attributes: dict[str, str] = field(default_factory=dict)  # the others of <mxCell>: visible, ...
+
+
+@dataclass(slots=True)
+class Page:
+    id: str
+    name: str
+    cells: dict[str, Cell]  # by id, in document order, with the root and the layers
+    model_attributes: dict[str, str] = field(default_factory=dict)  # of <mxGraphModel>: background, ...
+
+    @property
+    def root(self) -> Cell:
+        return next(cell for cell in self.cells.values() if cell.parent is None)
+
+
+@dataclass(slots=True)
+class Document:
+    pages: list[Page]
+    attributes: dict[str, str] = field(default_factory=dict)  # of <mxfile>
+
+
+def blank_page(page_id: str, name: str) -> Page:
+    return Page(page_id, name, {ROOT_ID: Cell(ROOT_ID), LAYER_ID: Cell(LAYER_ID, ROOT_ID)})
