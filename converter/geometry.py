@@ -1,12 +1,12 @@
 """Rectangles, sides and polylines. The y axis points down."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from formats.drawio.document import Point
 
-__all__ = ["Point", "Rect", "Side", "bounds", "corners_of"]
+__all__ = ["RECTANGULAR", "Outline", "Point", "Rect", "Side", "bounds", "corners_of"]
 
 
 class Side(IntEnum):
@@ -43,6 +43,22 @@ class Rect(NamedTuple):
     def overlaps(self, other: "Rect") -> bool:
         """Whether the insides meet; touching does not count."""
         return self.x < other.right and other.x < self.right and self.y < other.bottom and other.y < self.bottom
+
+
+class Outline(NamedTuple):
+    """Where lines may meet a shape, whatever its size."""
+
+    inset: Callable[[Side, float, float, float], float]
+    """(side, fraction along it from the left or top, width, height) -> px from the bounds to the shape."""
+    spans: tuple[tuple[float, float], ...]
+    """For each `Side`, the range of fractions that suits ports. Its middle is the place for a lone port."""
+    has_tips: bool = False
+    """A diamond, circle or the like, which looks best with one line at the middle of each side."""
+    keeps_aspect: bool = False
+    """Whether width and height must grow together when ports need more room."""
+
+
+RECTANGULAR: Final = Outline(lambda side, fraction, width, height: 0.0, ((0.0, 1.0),) * 4)
 
 
 def bounds(rects: Iterable[Rect]) -> Rect:

@@ -19,5 +19,4 @@ class Constraints:
     same_rows: list[tuple[str, ...]] = field(default_factory=list)
     pinned: set[str] = field(default_factory=set)  # vertices that stay where their geometry says
     previous: dict[str, Point] = field(default_factory=dict)  # absolute centres in an earlier drawing
-    own_style: set[str] = field(default_factory=set)  # cells whose written style keys must not change
     seed: int = 0

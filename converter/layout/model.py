@@ -1,10 +1,9 @@
 """What layout works on: sized boxes and links in, rectangles and routes out. All in whole pixels."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Final, NamedTuple
 
-from converter.geometry import Point, Rect, Side
+from converter.geometry import RECTANGULAR, Outline, Point, Rect, Side
 from formats.diagram import Arrangement, Direction
 
 CONTAINER_PADDING_PX: Final = 20  # between a container's border or title bar and its content
@@ -27,20 +26,11 @@ class Margins(NamedTuple):
     left: int = 0
 
 
-class Outline(NamedTuple):
-    """Where lines may meet a shape, whatever its size."""
+class Port(NamedTuple):
+    """A place on a side, as a fraction from its left or top."""
 
-    inset: Callable[[Side, float, float, float], float]
-    """(side, fraction along it from the left or top, width, height) -> px from the bounds to the shape."""
-    spans: tuple[tuple[float, float], ...]
-    """For each `Side`, the range of fractions that suits ports. Its middle is the place for a lone port."""
-    has_tips: bool = False
-    """A diamond, circle or the like, which looks best with one line at the middle of each side."""
-    keeps_aspect: bool = False
-    """Whether width and height must grow together when ports need more room."""
-
-
-RECTANGULAR: Final = Outline(lambda side, fraction, width, height: 0.0, ((0.0, 1.0),) * 4)
+    side: Side
+    fraction: float
 
 
 @dataclass(slots=True, eq=False)
@@ -69,6 +59,8 @@ class Link:
     label: Size | None = None
     min_ranks: int = 1
     is_visible: bool = True  # an invisible link only steers placement
+    source_port: Port | None = None  # fixed by the author, as is the next
+    target_port: Port | None = None
 
 
 @dataclass(slots=True)
