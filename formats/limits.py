@@ -1,0 +1,8 @@
+"""The largest input that drawd takes. Past a limit a reader refuses at once and names it."""
+
+from typing import Final
+
+MAX_SOURCE_BYTES: Final = 10_000_000
+MAX_NODES: Final = 10_000  # on a page, containers included
+MAX_EDGES: Final = 20_000  # on a page
+MAX_NESTING: Final = 64  # containers within containers
