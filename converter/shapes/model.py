@@ -1,0 +1,39 @@
+"""What a shape looks like at one size, measured from its top left corner."""
+
+from typing import NamedTuple
+
+from converter.geometry import Point, Rect
+from formats.drawio.document import format_number
+
+
+class Step(NamedTuple):
+    """One command of SVG's path syntax: `M` and `L` have one point, `Q` two, `C` three, `Z` none."""
+
+    command: str
+    points: tuple[Point, ...] = ()
+
+
+class Path(NamedTuple):
+    steps: tuple[Step, ...]
+    fill_key: str | None = "fillColor"  # the style key that holds its fill colour; None is unfilled
+    is_stroked: bool = True
+
+    def svg_data(self, dx: float = 0, dy: float = 0) -> str:
+        """The `d` attribute of an SVG path, moved by an offset."""
+        return "".join(
+            command
+            + " ".join(
+                f"{format_number(round(x + dx, 2))} {format_number(round(y + dy, 2))}" for x, y in points
+            )
+            for command, points in self.steps
+        )
+
+
+class Figure(NamedTuple):
+    paths: tuple[Path, ...]  # in paint order, with `direction` and flips applied, but not `rotation`
+    text_area: Rect
+    """Where the editor sets a label that is inside the shape, before the style's `spacing` keys.
+
+    With `horizontal=0` this is the area as seen on the page, and the text runs up it.
+    """
+    unknown_shape: str | None = None  # the name of a shape that a plain box stands in for
