@@ -1,0 +1,154 @@
+"""Typed access to a YAML tree, with a diagnostic for each value that does not fit."""
+
+import math
+import re
+from collections.abc import Collection, Iterable
+from typing import Final, TypeVar
+
+from formats.diagnostics import Diagnostic, Severity, Span, spelling_fixes
+from formats.structured.values import Items, Map, Scalar, Value
+
+Word = TypeVar("Word", bound=str)
+
+_BOOLEANS: Final = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_NUMBER: Final = re.compile(r"[-+]?(\d{1,15}(\.\d*)?|\.\d+)", re.ASCII)
+_MAX_QUOTED_CHARACTERS: Final = 60
+
+
+def is_null(value: Value) -> bool:
+    """Whether YAML means nothing by it. That holds only where no text is expected."""
+    return isinstance(value, Scalar) and value.is_plain and value.text in ("", "~", "null")
+
+
+def _described(value: Value) -> str:
+    if not isinstance(value, Scalar):
+        return "a list" if isinstance(value, Items) else "a map"
+    return f"`{value.text[:_MAX_QUOTED_CHARACTERS]}`" if value.text else "empty"
+
+
+class Fields:
+    """Reads values and collects the mistakes, whose codes start with `prefix`.
+
+    Every accessor takes None for a key that is absent, and gives None (or an empty collection) for that
+    and for a mistake. `what` names the value in messages, such as "`theme`" or "a folder".
+    """
+
+    def __init__(self, prefix: str) -> None:
+        self._prefix = prefix
+        self._found: dict[tuple[str, Span], Diagnostic] = {}
+
+    @property
+    def diagnostics(self) -> tuple[Diagnostic, ...]:
+        """In the order of the file."""
+        return tuple(self._found[key] for key in sorted(self._found, key=lambda key: key[1]))
+
+    def report(
+        self,
+        code: str,
+        message: str,
+        span: Span,
+        *fixes: str,
+        subject: str = "",
+        known: Iterable[str] = (),
+        severity: Severity = Severity.ERROR,
+    ) -> None:
+        """A mistake in an anchored value is met once for each alias, and kept once."""
+        evidence = {"known": names} if (names := sorted(map(str, known))) else {}
+        found = Diagnostic(f"{self._prefix}.{code}", message, span, severity, subject, evidence, fixes)
+        self._found.setdefault((code, span), found)
+
+    def wrong_type(self, value: Value, what: str, wanted: str, *fixes: str) -> None:
+        message = f"{what} must be {wanted}, but is {_described(value)}"
+        self.report("wrong-type", message, value.span, *(fixes or [f"write {wanted}"]))
+
+    def unknown_key(self, key: str, span: Span, what: str, known: Collection[str], *fixes: str) -> None:
+        fixes = fixes or spelling_fixes(key, known) or (f"use one of {_listed(known)}",)
+        self.report("unknown-key", f"{what} has no key `{key}`", span, *fixes, known=known)
+
+    def mapping(self, value: Value | None, what: str, known: Collection[str] | None = None) -> Map:
+        """A map whose keys are among `known`, if that is given. Nothing at all is an empty map."""
+        if not isinstance(value, Map):
+            if value is not None and not is_null(value):
+                self.wrong_type(value, what, "a map", "write `key: value` lines below it")
+            return Map({}, {}, value.span if value else Span(1))
+        if known is not None:
+            for key, span in value.key_spans.items():
+                if key not in known:
+                    self.unknown_key(key, span, what, known)
+        return value
+
+    def items(self, value: Value | None, what: str) -> list[Value]:
+        """A list. Nothing at all is an empty one."""
+        if isinstance(value, Items):
+            return value.items
+        if value is not None and not is_null(value):
+            self.wrong_type(value, what, "a list", "start each item with `- `")
+        return []
+
+    def text(self, value: Value | None, what: str) -> str | None:
+        if value is None:
+            return None
+        if isinstance(value, Scalar) and not value.is_empty:
+            return value.text
+        fix = "give it a value, in quotes if it starts with `#`" if value.is_empty else "put it in quotes"
+        self.wrong_type(value, what, "text", fix)
+        return None
+
+    def texts(self, value: Value | None, what: str) -> list[Scalar]:
+        """A list of texts, or a lone text that stands for a list of one."""
+        lone = isinstance(value, Scalar) and not is_null(value)
+        items = [value] if lone else self.items(value, what)
+        texts = (item for item in items if self.text(item, f"an item of {what}") is not None)
+        return [item for item in texts if isinstance(item, Scalar)]
+
+    def boolean(self, value: Value | None, what: str) -> bool | None:
+        if isinstance(value, Scalar) and value.text.lower() in _BOOLEANS:
+            return _BOOLEANS[value.text.lower()]
+        if value is not None:
+            self.wrong_type(value, what, "`true` or `false`")
+        return None
+
+    def number(
+        self, value: Value | None, what: str, minimum: float = -math.inf, maximum: float = math.inf
+    ) -> float | None:
+        if value is None:
+            return None
+        if not isinstance(value, Scalar) or not _NUMBER.fullmatch(value.text):
+            self.wrong_type(value, what, "a number")
+            return None
+        number = float(value.text)
+        if minimum <= number <= maximum:
+            return number
+        bound = f"at least {minimum:,.10g}" if number < minimum else f"at most {maximum:,.10g}"
+        message = f"{what} must be {bound}, but is {_described(value)}"
+        self.report("out-of-range", message, value.span, f"write a number that is {bound}")
+        return None
+
+    def integer(
+        self, value: Value | None, what: str, minimum: float = -math.inf, maximum: float = math.inf
+    ) -> int | None:
+        number = self.number(value, what, minimum, maximum)
+        if value is None or number is None:
+            return None
+        if not number.is_integer():
+            self.wrong_type(value, what, "a whole number")
+            return None
+        return int(number)
+
+    def choice(self, value: Value | None, what: str, choices: Iterable[Word]) -> Word | None:
+        """One of `choices`, such as the members of a `StrEnum`, in any letter case."""
+        text = self.text(value, what)
+        if value is None or text is None:
+            return None
+        by_folded = {choice.casefold(): choice for choice in choices}
+        if text.casefold() not in by_folded:
+            known = by_folded.values()
+            fixes = spelling_fixes(text, known) or (f"use one of {_listed(known)}",)
+            self.report(
+                "bad-choice", f"{what} cannot be {_described(value)}", value.span, *fixes, known=known
+            )
+        return by_folded.get(text.casefold())
+
+
+def _listed(words: Iterable[str]) -> str:
+    return ", ".join(f"`{word}`" for word in words)
