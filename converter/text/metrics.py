@@ -1,0 +1,100 @@
+"""How wide text is. Helvetica's numbers come from tables of Arimo, which has the same advances."""
+
+import re
+from collections import Counter
+from functools import cache, lru_cache
+from itertools import count, repeat
+from operator import add
+from pathlib import Path
+from typing import Final, NamedTuple
+
+from converter.text.model import Font
+
+UNITS_PER_EM: Final = 2048
+MONOSPACE_UNITS: Final = 1229
+EMOJI_UNITS: Final = 2550
+UNKNOWN_LETTER_UNITS: Final = 1300
+UNKNOWN_SYMBOL_UNITS: Final = 1840
+_FACE_NAMES: Final = ("regular", "bold", "italic", "bold-italic")
+_MONOSPACE_WORDS: Final = ("mono", "courier", "consol", "menlo", "monaco", "code")
+
+# Characters that are pictures even without a variation selector.
+PICTOGRAPHS: Final = (
+    "\u231a\u231b\u23e9-\u23ec\u23f0\u23f3\u25fd\u25fe\u2614\u2615\u2648-\u2653\u267f\u2693\u26a1\u26aa\u26ab"
+    "\u26bd\u26be\u26c4\u26c5\u26ce\u26d4\u26ea\u26f2\u26f3\u26f5\u26fa\u26fd\u2705\u270a\u270b\u2728\u274c"
+    "\u274e\u2753-\u2755\u2757\u2795-\u2797\u27b0\u27bf\u2b1b\u2b1c\u2b50\u2b55\U0001f000-\U0001faff"
+)
+_EMOJI: Final = (
+    "[\U0001f1e6-\U0001f1ff]{2}"  # a flag
+    f"|(?:[{PICTOGRAPHS}]|[#*0-9\xa9\xae\u203c-\u3299](?=[\ufe0f\u20e3\U0001f3fb-\U0001f3ff]))"
+    "(?:[\ufe0f\u20e3\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]|\u200d[\u2190-\u2bff\U0001f000-\U0001faff])*"
+)
+
+
+class Face(NamedTuple):
+    advances: dict[str, int]
+    kerning: dict[str, int]  # by pair of characters
+
+
+@cache
+def load_face(bold: bool, italic: bool) -> Face:
+    face = Face({}, {})
+    table = Path(__file__).with_name("faces") / f"{_FACE_NAMES[bold + 2 * italic]}.txt"
+    for kind, first, *numbers in map(str.split, table.read_text(encoding="ascii").splitlines()):
+        if kind == "A":
+            face.advances.update(zip(map(chr, count(int(first))), map(int, numbers), strict=False))
+        elif kind == "K":
+            face.kerning[chr(int(first)) + chr(int(numbers[0]))] = int(numbers[1])
+    return face
+
+
+@lru_cache(maxsize=64)
+def is_monospace(family: str) -> bool:
+    first_choice = family.partition(",")[0].lower()
+    return any(word in first_choice for word in _MONOSPACE_WORDS)
+
+
+def text_width(text: str, font: Font) -> float:
+    """The width of one line in one font. Families other than monospace ones are measured as Helvetica."""
+    return _units(text, font.bold, font.italic, is_monospace(font.family)) * font.size / UNITS_PER_EM
+
+
+def kerning_between(left: str, right: str, font: Font) -> float:
+    """What the two characters add to their separate widths when they stand side by side."""
+    if is_monospace(font.family):
+        return 0
+    return load_face(font.bold, font.italic).kerning.get(left + right, 0) * font.size / UNITS_PER_EM
+
+
+@lru_cache(maxsize=16384)
+def _units(text: str, bold: bool, italic: bool, monospace: bool) -> int:
+    advances, kerning = load_face(bold, italic)
+    total = 0 if monospace else sum(map(kerning.get, map(add, text, text[1:]), repeat(0)))
+    if text.isascii():
+        return total + (len(text) * MONOSPACE_UNITS if monospace else sum(map(advances.get, text, repeat(0))))
+    if max(text) >= "\u203c":  # spares most European text the cost of compiling the pattern
+        text, emoji_count = re.subn(_EMOJI, "", text)
+        total += emoji_count * EMOJI_UNITS
+    for character, times in Counter(text).items():
+        units = advances.get(character)
+        if units is None:
+            units = _fallback_units(character)
+        elif monospace and units:
+            units = MONOSPACE_UNITS
+        total += units * times
+    return total
+
+
+def _fallback_units(character: str) -> int:
+    """The usual advance of a character that the reader's browser takes from some other font."""
+    from unicodedata import ucd_3_2_0 as unicode  # frozen, so every Python gives the same answer
+
+    category = unicode.category(character)
+    if category in ("Mn", "Me", "Cf", "Cc"):
+        return 0
+    breadth = unicode.east_asian_width(character)
+    if breadth in ("W", "F") or character >= "\U0001f000":
+        return UNITS_PER_EM
+    if breadth == "H":
+        return UNITS_PER_EM // 2
+    return UNKNOWN_SYMBOL_UNITS if "\u2100" <= character <= "\u2bff" else UNKNOWN_LETTER_UNITS
