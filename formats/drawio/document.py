@@ -52,6 +52,7 @@ class Geometry:
     target_point: Point | None = None
     offset: Point | None = None
     other_xml: tuple[str, ...] = ()  # child elements that drawd does not interpret
+    other_attributes: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass(slots=True)
@@ -69,6 +70,9 @@ class Cell:
     geometry: Geometry | None = None
     data: dict[str, str] = field(default_factory=dict)  # of the <object> around it: link, tooltip, ...
     attributes: dict[str, str] = field(default_factory=dict)  # the others of <mxCell>: visible, ...
+    other_xml: tuple[str, ...] = ()  # child elements of <mxCell> that drawd does not interpret
+    data_tag: str = "object"  # the editor also writes `UserObject`
+    data_xml: tuple[str, ...] = ()  # the other child elements of the <object>
 
 
 @dataclass(slots=True)
@@ -77,6 +81,7 @@ class Page:
     name: str
     cells: dict[str, Cell]  # by id, in document order, with the root and the layers
     model_attributes: dict[str, str] = field(default_factory=dict)  # of <mxGraphModel>: background, ...
+    attributes: dict[str, str] = field(default_factory=dict)  # the others of <diagram>
 
     @property
     def root(self) -> Cell:

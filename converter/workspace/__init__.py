@@ -1,0 +1,1 @@
+"""Settings, sources, safe delivery and history: the only code that writes files."""

@@ -1,0 +1,25 @@
+"""What to build, and how."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from converter.options import Options
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """One source, or one hand-drawn `.drawio` file."""
+
+    source: Path  # at or below `root`
+    root: Path  # the watched folder; nothing outside it is read
+    out: Path | None  # mirrors `root`; None puts the outputs beside the source
+    options: Options
+    named: bool  # asked for by name rather than found by a scan, so never skipped
+
+
+@dataclass(frozen=True, slots=True)
+class Mode:
+    write: bool = True
+    check_stale: bool = False  # compare stamps only; implies that nothing is written
+    force: bool = False  # lay out again, and take over files that are in the way
+    relayout: bool = False  # lay out again, and drop what was changed by hand

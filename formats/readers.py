@@ -1,0 +1,48 @@
+"""Which reader takes which file. A reader is imported when it is first needed."""
+
+from importlib import import_module
+from typing import Final
+
+from formats.diagnostics import error
+from formats.diagram import Reading
+
+DRAWING_SUFFIX: Final = ".drawio"
+
+_MERMAID: Final = ("formats.mermaid", "read_mermaid")
+_TABLE: Final = ("formats.tabular", "read_table")
+_YAML: Final = ("formats.structured", "read_yaml")
+_READERS: Final = {
+    ".mmd": _MERMAID,
+    ".mermaid": _MERMAID,
+    ".csv": _TABLE,
+    ".tsv": _TABLE,
+    ".yaml": _YAML,
+    ".yml": _YAML,
+}
+
+SOURCE_SUFFIXES: Final = frozenset(_READERS)
+"""In lower case; a file's suffix counts in any."""
+
+_FIXES_BY_SUFFIX: Final = {
+    ".md": "save each Mermaid block as a `.mmd` file",
+    ".xml": "if it is a draw.io file, rename it to `.drawio`",
+}
+
+
+def read_source(suffix: str, text: str) -> Reading:
+    """Read the text of a file whose name ends in `suffix`."""
+    suffix = suffix.lower()
+    if suffix not in _READERS:
+        subject = f"`{suffix}` files" if suffix else "files without a suffix"
+        fix = _FIXES_BY_SUFFIX.get(suffix, f"name it with one of {', '.join(_READERS)}")
+        return Reading(
+            diagnostics=(error("source.unsupported", f"drawd does not read {subject}", None, fix),)
+        )
+    module, function = _READERS[suffix]
+    reading: Reading = getattr(import_module(module), function)(text)
+    return reading
+
+
+def may_be_other_content(suffix: str) -> bool:
+    """Whether files with this suffix often hold something other than a diagram."""
+    return _READERS.get(suffix.lower()) != _MERMAID
