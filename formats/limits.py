@@ -6,3 +6,4 @@ MAX_SOURCE_BYTES: Final = 10_000_000
 MAX_NODES: Final = 10_000  # on a page, containers included
 MAX_EDGES: Final = 20_000  # on a page
 MAX_NESTING: Final = 64  # containers within containers
+MAX_EXPANDED_BYTES: Final = 30_000_000  # the compressed pages of one draw.io file, still percent-encoded
