@@ -1,5 +1,8 @@
 """What a shape looks like at one size, measured from its top left corner."""
 
+from collections.abc import Callable
+from enum import Enum
+from math import inf
 from typing import NamedTuple
 
 from converter.geometry import Point, Rect
@@ -18,15 +21,24 @@ class Path(NamedTuple):
     fill_key: str | None = "fillColor"  # the style key that holds its fill colour; None is unfilled
     is_stroked: bool = True
 
+    def mapped(self, move: Callable[[Point], Point]) -> "Path":
+        steps = tuple(Step(command, tuple(map(move, points))) for command, points in self.steps)
+        return self._replace(steps=steps)
+
     def svg_data(self, dx: float = 0, dy: float = 0) -> str:
         """The `d` attribute of an SVG path, moved by an offset."""
         return "".join(
-            command
-            + " ".join(
-                f"{format_number(round(x + dx, 2))} {format_number(round(y + dy, 2))}" for x, y in points
-            )
+            command + " ".join(format_number(round(n, 2)) for x, y in points for n in (x + dx, y + dy))
             for command, points in self.steps
         )
+
+
+class Contour(Enum):
+    """The part of a rectangle that is free. The value is the exponent of the norm whose unit ball it is."""
+
+    DIAMOND = 1.0
+    OVAL = 2.0
+    BOX = inf
 
 
 class Figure(NamedTuple):
@@ -36,4 +48,7 @@ class Figure(NamedTuple):
 
     With `horizontal=0` this is the area as seen on the page, and the text runs up it.
     """
+    room: Rect
+    """Where text would touch no line of the shape: the `contour` inscribed in this rectangle."""
+    contour: Contour = Contour.BOX
     unknown_shape: str | None = None  # the name of a shape that a plain box stands in for

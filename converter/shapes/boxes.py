@@ -1,0 +1,151 @@
+"""Shapes that are rectangles at heart."""
+
+from collections.abc import Mapping
+from typing import Final
+
+from converter.shapes.model import Path
+from converter.shapes.pen import (
+    NO_INSETS,
+    Design,
+    Sketch,
+    box,
+    corner_radius,
+    face,
+    is_on,
+    line,
+    oval,
+    setting,
+    spans,
+)
+from formats.drawio.document import Style
+
+
+def _rectangle(style: Style, w: float, h: float) -> Sketch:
+    radius = corner_radius(style, w, h)
+    curve = radius * 0.4 if radius > 10 else 0  # padding keeps text from a smaller curve
+    return Sketch([box(0, 0, w, h, radius)], (0, curve, 0, curve))
+
+
+def _double_rectangle(style: Style, w: float, h: float) -> Sketch:
+    if not is_on(style, "double"):
+        return _rectangle(style, w, h)
+    gap = max(2, setting(style, "strokeWidth", 1) + 1) + setting(style, "margin", 0)
+    inner = (w - 2 * gap, h - 2 * gap)
+    paths = [*_rectangle(style, w, h).paths, box(gap, gap, *inner, corner_radius(style, *inner))]
+    return Sketch(paths, (gap,) * 4, (gap,) * 4)
+
+
+def _process(style: Style, w: float, h: float) -> Sketch:
+    radius = corner_radius(style, w, h)
+    share = round(max(radius, w * setting(style, "size", 0.1, 1)))
+    bar = round(max(radius, setting(style, "size", 0.1, w))) if is_on(style, "fixedSize") else share
+    paths = [box(0, 0, w, h, radius), line((bar, 0), (bar, h)), line((w - bar, 0), (w - bar, h))]
+    return Sketch(paths, (0, bar, 0, bar), (0, share, 0, share))
+
+
+def _internal_storage(style: Style, w: float, h: float) -> Sketch:
+    radius = corner_radius(style, w, h)
+    x, y = max(radius, setting(style, "dx", 20, w)), max(radius, setting(style, "dy", 20, h))
+    return Sketch([box(0, 0, w, h, radius), line((0, y), (w, y)), line((x, 0), (x, h))], (y, 0, 0, x))
+
+
+def _partial_rectangle(style: Style, w: float, h: float) -> Sketch:
+    ends = {"top": (0, 0, w, 0), "right": (w, 0, w, h), "bottom": (0, h, w, h), "left": (0, 0, 0, h)}
+    sides = [line(xy[:2], xy[2:]) for side, xy in ends.items() if is_on(style, side, True)]
+    return Sketch([box(0, 0, w, h)._replace(is_stroked=False), *sides])
+
+
+def _layers(style: Style, w: float, h: float) -> Sketch:
+    depth = setting(style, "dx", 0.5, min(w, h) / 2)
+    return Sketch([box(at, at, w - depth, h - depth) for at in (depth, depth / 2, 0)], (0, depth, depth, 0))
+
+
+def _note(style: Style, w: float, h: float) -> Sketch:
+    fold = setting(style, "size", 30, min(w, h))
+    sheet = face((0, 0), (w - fold, 0), (w, fold), (w, h), (0, h))
+    bound = setting(style, "size", 15) if style["shape"] == "note2" and is_on(style, "boundedLbl") else 0
+    crease = line((w - fold, 0), (w - fold, fold), (w, fold))
+    return Sketch(
+        [sheet, crease],
+        (0, fold / 2, 0, fold / 2) if fold <= 10 else (0, fold, 0, fold),
+        (bound, 0, bound, 0),
+    )
+
+
+def _folder(style: Style, w: float, h: float) -> Sketch:
+    tab_width, top = setting(style, "tabWidth", 60, w), setting(style, "tabHeight", 20, h)
+    radius = 0.0
+    if is_on(style, "rounded"):
+        unit = 1 if is_on(style, "absoluteArcSize") else min(w, h)
+        radius = min(unit * setting(style, "arcSize", 0.1), w / 2, (h - top) / 2)
+    left = radius if style.get("tabPosition") == "left" else w - tab_width
+    paths = [box(left, 0, tab_width - radius, top), box(0, top, w, h - top, radius)]
+    text = (setting(style, "tabHeight", 15), 0, 0, 0) if is_on(style, "boundedLbl") else NO_INSETS
+    return Sketch(paths, (top, 0, 0, 0), text)
+
+
+def _cube(style: Style, w: float, h: float) -> Sketch:
+    depth = setting(style, "size", 20, min(w, h))
+    body = face((0, 0), (w - depth, 0), (w, depth), (w, h), (depth, h), (0, h - depth))
+    front = (depth, 0, 0, depth)
+    paths = [body, line((depth, h), (depth, depth), (0, 0)), line((depth, depth), (w, depth))]
+    return Sketch(paths, front, front if is_on(style, "boundedLbl") else NO_INSETS)
+
+
+def _person(_style: Style, w: float, h: float) -> Sketch:
+    head = 0.45 * min(w, h)
+    neck = 0.8 * head
+    paths = [box(0, neck, w, h - neck, head / 2), oval((w - head) / 2, 0, head, head)]
+    return Sketch(paths, (head, head / 6, head / 5, head / 6), (neck, 0, 0, 0))
+
+
+def _swimlane(style: Style, w: float, h: float) -> Sketch:
+    is_level = is_on(style, "horizontal", True)
+    length, depth = (w, h) if is_level else (h, w)
+    bar = setting(style, "startSize", 40, depth)
+    radius = 0.0
+    if is_on(style, "rounded"):
+        relative = bar * setting(style, "arcSize", 15) * 0.03
+        radius = corner_radius(style, w, h) if is_on(style, "absoluteArcSize") else relative
+        radius = min(radius, bar, depth - bar)
+
+    def band(*strokes: tuple[float, ...]) -> Path:
+        """Drawn along a bar at the top; mirrored in the diagonal for a bar at the left."""
+        if not is_level:
+            strokes = tuple(tuple(each[index ^ 1] for index in range(len(each))) for each in strokes)
+        return line(*strokes)
+
+    def cap(edge: float, inward: float) -> Path:
+        turn = edge + inward
+        near = ((0, bar), (0, turn), (0, edge, radius, edge))
+        return band(*near, (length - radius, edge), (length, edge, length, turn), (length, bar))
+
+    paths = [Path(cap(0, radius).steps, "fillColor", is_on(style, "swimlaneHead", True))]
+    if bar < depth:
+        body_fill = "swimlaneFillColor" if "swimlaneFillColor" in style else None
+        paths.append(Path(cap(depth, -radius).steps, body_fill, is_on(style, "swimlaneBody", True)))
+    if bar and is_on(style, "swimlaneLine", True):
+        paths.append(band((0, bar), (length, bar)))
+    title = (0, 0, depth - bar, 0) if is_level else (0, depth - bar, 0, 0)
+    return Sketch(paths, title, title)
+
+
+BOXES: Final[Mapping[str, Design]] = {
+    "label": Design(_rectangle),
+    "rectangle": Design(_rectangle),
+    "rect": Design(_rectangle),
+    "ext": Design(_double_rectangle),
+    "process": Design(_process),
+    "internalStorage": Design(_internal_storage),
+    "partialRectangle": Design(_partial_rectangle),
+    "mxgraph.basic.layered_rect": Design(_layers, spans(0.1, 0.2)),
+    "note": Design(_note, ((0.12, 0.88), (0.25, 0.75), (0, 1), (0, 1))),
+    "note2": Design(_note, ((0.12, 0.88), (0.25, 0.75), (0, 1), (0, 1))),
+    "folder": Design(_folder, spans(0.05, 0.25)),
+    "cube": Design(_cube, spans(0.15, 0.25)),
+    "mxgraph.c4.person2": Design(_person, ((0.38, 0.62), (0.48, 0.88), (0.12, 0.88), (0.48, 0.88))),
+    "swimlane": Design(_swimlane),
+    "line": Design(lambda style, w, h: Sketch([line((0, h / 2), (w, h / 2))])),
+    "image": Design(lambda style, w, h: Sketch([])),  # the picture is all there is
+    "transparent": Design(lambda style, w, h: Sketch([])),
+}
