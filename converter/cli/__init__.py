@@ -1,0 +1,5 @@
+"""The `drawd` command."""
+
+from converter.cli.commands import main
+
+__all__ = ["main"]

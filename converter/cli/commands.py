@@ -1,0 +1,49 @@
+"""The group of all commands, and how failures become exit statuses."""
+
+from typing import Any, Final
+
+import click
+
+from converter.cli.building import build, check
+from converter.cli.report import Report
+from converter.cli.terminal import harmless
+from converter.workspace.settings import ConfigError
+
+_BAD_USAGE: Final = 2
+_INTERRUPTED: Final = 130  # what a shell reports for Ctrl-C
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)  # by importance rather than by name
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except ConfigError as mistakes:
+            Report().config_mistakes(mistakes)
+            ctx.exit(_BAD_USAGE)
+        except click.ClickException as refusal:
+            refusal.message = harmless(refusal.message)  # it may quote a file's name
+            raise
+        except KeyboardInterrupt:
+            Report().note("interrupted")
+            ctx.exit(_INTERRUPTED)
+
+
+@click.group(
+    cls=_Commands,
+    commands=[build, check],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="drawd", message="%(package)s %(version)s")
+def main() -> None:
+    """Turn Mermaid, CSV and YAML sources into laid-out, versioned draw.io files.
+
+    \b
+      drawd build flow.mmd    writes flow.drawio, flow.svg, flow.png and flow.link.html
+      drawd watch docs        does so for every source in docs, on every save
+      drawd open flow.mmd     shows the diagram in the draw.io editor
+
+    The exit status is 0 if all is well, 1 if a source failed or is stale, and 2 for bad usage or config.
+    """

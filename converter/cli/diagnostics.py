@@ -1,0 +1,48 @@
+"""Diagnostics for people: the place, the cause, the line with a caret, and the fix."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Final
+
+from converter.cli.terminal import Channel, harmless, width_in_cells
+from converter.receipt import shown_path
+from formats.diagnostics import Diagnostic, Severity
+from formats.limits import MAX_SOURCE_BYTES
+
+_COLOUR_BY_SEVERITY: Final = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.NOTE: "cyan"}
+_CONTEXT_CHARACTERS: Final = 60  # of a long line, on each side of the caret
+
+
+def show_diagnostics(
+    channel: Channel, file: Path, diagnostics: Sequence[Diagnostic], encoding: str = "utf-8-sig"
+) -> None:
+    lines = _lines_of(file, encoding) if any(found.span for found in diagnostics) else []
+    for found in diagnostics:
+        place = ":".join(map(str, (shown_path(file), *(found.span or ()))))
+        colour = _COLOUR_BY_SEVERITY[found.severity]
+        channel.line(f" {found.message} [{found.code}]", f"{place}: {found.severity}:", colour)
+        if found.span and 0 < found.span.line <= len(lines):
+            before, after = _excerpt(lines[found.span.line - 1], found.span.column)
+            number = f"{found.span.line:>5}"
+            channel.line(f"{number} | {before}{after}")
+            channel.line("", f"{' ' * len(number)} | {' ' * width_in_cells(before)}^", colour)
+        for fix in found.fixes:
+            channel.line(f"  fix: {fix}")
+
+
+def _lines_of(file: Path, encoding: str) -> list[str]:
+    """Nothing if the file went meanwhile: the diagnostic still stands without its line."""
+    try:
+        with file.open(encoding=encoding, errors="replace") as stream:
+            return stream.read(MAX_SOURCE_BYTES).split("\n")
+    except (OSError, UnicodeError):
+        return []
+
+
+def _excerpt(line: str, column: int) -> tuple[str, str]:
+    """What to show before the caret, and from it on."""
+    caret = max(column - 1, 0)
+    start, end = max(caret - _CONTEXT_CHARACTERS, 0), caret + _CONTEXT_CHARACTERS
+    before = ("..." if start else "") + line[start:caret]
+    after = line[caret:end] + ("..." if end < len(line) else "")
+    return harmless(before.replace("\t", "    ")), after.replace("\t", "    ").rstrip()

@@ -1,0 +1,157 @@
+"""The options that several commands share, and the request that they add up to."""
+
+from collections.abc import Callable, Collection
+from pathlib import Path
+from typing import Any, Final, TypeVar
+
+import click
+
+from converter.options import Profile
+from converter.workspace.patterns import compile_patterns
+from converter.workspace.settings import (
+    CONFIG_NAME,
+    EXPORT_KINDS,
+    NO_EXPORTS,
+    Request,
+    is_editor_address,
+    theme_names,
+)
+from formats.diagnostics import spelling_fixes
+
+Command = TypeVar("Command", bound=Callable[..., None])
+
+EXISTING_FILE: Final = click.Path(exists=True, dir_okay=False, readable=False, path_type=Path)
+
+_OPTION_PATHS: Final = {
+    "export": "export.kinds",
+    "theme": "draw.theme",
+    "profile": "check.profile",
+    "editor": "export.link.editor",
+    "lightbox": "export.link.lightbox",
+    "dark": "export.link.dark",
+    "page": "export.link.page",
+}
+
+
+def request_from(
+    paths: tuple[Path, ...],
+    config: Path | None = None,
+    out: Path | None = None,
+    include: tuple[str, ...] = (),
+    **settings: object,
+) -> Request:
+    """An option that was not given is None, and leaves the config's value in force."""
+    changes = {_OPTION_PATHS[name]: value for name, value in settings.items() if value is not None}
+    return Request(paths, config, out, include, changes)
+
+
+def _chosen(word: str, known: Collection[str]) -> str:
+    for choice in known:
+        if choice.casefold() == word.strip().casefold():
+            return choice
+    fix = next(iter(spelling_fixes(word, known)), f"use one of {', '.join(known)}")
+    raise click.BadParameter(f"`{word}` is not known; {fix}")
+
+
+def _export_kinds(text: str) -> tuple[str, ...]:
+    if text.strip().casefold() == NO_EXPORTS:
+        return ()
+    return tuple(dict.fromkeys(_chosen(word, EXPORT_KINDS) for word in text.split(",")))
+
+
+def _theme(text: str) -> str:
+    return _chosen(text, theme_names())
+
+
+def _profile(text: str) -> Profile:
+    return Profile(_chosen(text, [profile.value for profile in Profile]))
+
+
+def _pattern(text: str) -> str:
+    try:
+        compile_patterns((text,))
+    except ValueError as cause:
+        raise click.BadParameter(f"`{text}` is not a pattern; write it as in .gitignore") from cause
+    return text
+
+
+def _editor(text: str) -> str:
+    if not is_editor_address(text):
+        raise click.BadParameter(f"`{text}` is not an http or https address")
+    return text
+
+
+def _together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+json_option: Final = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+
+settings_options: Final = _together(
+    click.option("--config", type=EXISTING_FILE, help=f"Use this file instead of the nearest {CONFIG_NAME}."),
+    click.option(
+        "--out",
+        type=click.Path(file_okay=False, readable=False, path_type=Path),
+        metavar="DIR",
+        help="The folder for the outputs.  [default: beside each source]",
+    ),
+    click.option("--theme", type=_theme, metavar="NAME", help="The colours and look.  [default: light]"),
+    click.option(
+        "--profile",
+        type=_profile,
+        metavar="NAME",
+        help="What fails a diagram: `standard` only errors, `strict` also warnings, `showcase` also "
+        "crossings and bends over budget.  [default: standard]",
+    ),
+)
+
+batch_options: Final = _together(
+    click.argument("paths", nargs=-1, type=click.Path(exists=True, readable=False, path_type=Path)),
+    settings_options,
+    click.option(
+        "--export",
+        type=_export_kinds,
+        metavar="KINDS",
+        help=f"What goes with each .drawio file: any of {','.join(EXPORT_KINDS)}, or `{NO_EXPORTS}`.  "
+        "[default: svg,png,link]",
+    ),
+    click.option(
+        "--include",
+        type=_pattern,
+        metavar="GLOB",
+        multiple=True,
+        help="Also take these sources where the config's `include` leaves them out. May be repeated.",
+    ),
+    click.option(
+        "--jobs",
+        "-j",
+        "workers",
+        type=click.IntRange(min=1),
+        metavar="N",
+        help="Convert at most N sources at once.  [default: one for each core]",
+    ),
+    json_option,
+)
+
+rebuild_options: Final = _together(
+    click.option(
+        "--force", is_flag=True, help="Rebuild everything, and take over files that are in the way."
+    ),
+    click.option(
+        "--relayout", is_flag=True, help="Lay out afresh, dropping previous and hand-set positions."
+    ),
+)
+
+link_options: Final = _together(
+    click.argument("file", type=EXISTING_FILE),
+    click.option("--lightbox/--no-lightbox", default=None, help="Show the diagram in the read-only viewer."),
+    click.option("--dark/--no-dark", default=None, help="Use the editor's dark mode."),
+    click.option("--page", metavar="PAGE", help="Start on this page: its name, or its number from 1."),
+    click.option("--editor", type=_editor, metavar="URL", help="The address of a self-hosted editor."),
+    settings_options,
+)

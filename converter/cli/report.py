@@ -1,0 +1,96 @@
+"""Shows receipts as they come: results on standard output, everything else on standard error."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Final
+
+from converter.cli.diagnostics import show_diagnostics
+from converter.cli.terminal import Channel, ProgressBar
+from converter.receipt import Receipt, Status, shown_path
+from converter.workspace.job import Job
+from converter.workspace.settings import ConfigError
+from formats.diagnostics import Severity
+
+_VALID: Final = "ok"  # what `check` says of a source that builds
+_COLOUR_BY_WORD: Final[dict[str, str]] = {
+    _VALID: "green",
+    Status.BUILT: "green",
+    Status.STALE: "yellow",
+    Status.FAILED: "red",
+}
+_WORD_WIDTH: Final = max(map(len, Status))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+class Report:
+    def __init__(self, as_json: bool = False, only_validates: bool = False) -> None:
+        self._as_json = as_json
+        self._only_validates = only_validates
+        self._results = Channel(sys.stdout)
+        self._log = Channel(sys.stderr)
+        self._words: Counter[str] = Counter()
+        self._warning_count = 0
+        self.all_ok = True
+
+    def results(self, jobs: Sequence[Job], receipts: Iterable[Receipt]) -> None:
+        encodings = {job.source: job.options.encoding for job in jobs}
+        bar = ProgressBar(len(jobs))
+        bar.show(0)
+        try:
+            for done, receipt in enumerate(receipts, start=1):
+                bar.hide()
+                self._result(receipt, encodings[receipt.source])
+                bar.show(done)
+        finally:
+            bar.hide()
+
+    def summary(self) -> None:
+        counts = [f"{count:,} {word}" for word, count in sorted(self._words.items())]
+        if self._warning_count:
+            counts.append(counted(self._warning_count, "warning"))
+        if self._words.total() > 1:
+            self.note(f"{counted(self._words.total(), 'source')}: {', '.join(counts)}")
+
+    def note(self, text: str) -> None:
+        self._log.line(text)
+
+    def problem(self, text: str) -> None:
+        self.all_ok = False
+        self._log.line(f" {text}", "error:", "red")
+
+    def config_mistakes(self, mistakes: ConfigError) -> None:
+        show_diagnostics(self._log, mistakes.file, mistakes.diagnostics)
+
+    def _result(self, receipt: Receipt, encoding: str) -> None:
+        is_valid = self._only_validates and receipt.status in (Status.BUILT, Status.UNCHANGED)
+        word = _VALID if is_valid else receipt.status
+        self._words[word] += 1
+        self._warning_count += sum(found.severity is Severity.WARNING for found in receipt.diagnostics)
+        self.all_ok &= receipt.ok
+        if self._as_json:
+            self._results.line(receipt.to_json())
+            return
+        line = f" {shown_path(receipt.source)}{self._outcome(receipt)}"
+        self._results.line(line, word.ljust(_WORD_WIDTH), _COLOUR_BY_WORD.get(word))
+        if receipt.status is not Status.SKIPPED:
+            show_diagnostics(self._results, receipt.source, receipt.diagnostics, encoding)
+
+    def _outcome(self, receipt: Receipt) -> str:
+        if receipt.status is Status.SKIPPED:
+            return f" ({'; '.join(found.message for found in receipt.diagnostics)})"
+        outputs = ""
+        facts = [f"version {receipt.version}"] if receipt.version and not self._only_validates else []
+        if receipt.status is Status.BUILT and receipt.outputs and not self._only_validates:
+            first, *others = receipt.outputs
+            kinds = dict.fromkeys(output.kind for output in others)
+            outputs = f" -> {', '.join((shown_path(first.path), *kinds))}"
+        if receipt.checks:
+            results = Counter(check.result for check in receipt.checks)
+            facts.append(
+                "checks: " + ", ".join(f"{count} {result}" for result, count in results.most_common())
+            )
+        return outputs + (f" ({'; '.join(facts)})" if facts else "")

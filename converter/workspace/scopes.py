@@ -1,0 +1,94 @@
+"""Which config, root and output folder apply to each path of a request."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from converter.options import Options
+from converter.workspace.patterns import folder_text, matches
+from converter.workspace.settings import Config, Folder, Request, combine, nearest_config_file
+
+
+@dataclass(slots=True)
+class Scope:
+    """A file, or a folder to scan, under one set of settings. Its paths are absolute."""
+
+    start: Path
+    root: Path  # an output lies below `out` as its source lies below this
+    folder: Folder
+    config: Config
+    request: Request
+    out: Path | None = field(init=False)
+    _pattern_bases: tuple[str, ...] = field(init=False)
+    _options_by_overrides: dict[tuple[int, ...], Options] = field(init=False, default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.out = self.request.out.resolve() if self.request.out else self.folder.out
+        self._pattern_bases = tuple({folder_text(base) for base in (self.config.general.path, self.root)})
+
+    def includes(self, file: str) -> bool:
+        include = self.folder.include
+        return include is None or matches(include + self.request.include, file, self._pattern_bases)
+
+    def excludes(self, path: str) -> bool:
+        return matches(self.folder.exclude, path, self._pattern_bases)
+
+    def options_for(self, file: str) -> Options:
+        overrides = self.config.overrides
+        fitting = tuple(
+            i for i, each in enumerate(overrides) if matches(each.patterns, file, self._pattern_bases)
+        )
+        if fitting not in self._options_by_overrides:
+            layers = (self.folder.changes, *(overrides[i].changes for i in fitting), self.request.changes)
+            self._options_by_overrides[fitting] = combine(*layers)
+        return self._options_by_overrides[fitting]
+
+
+class Scopes:
+    """The scopes of a request. Raises ConfigError where it has to read a config that is broken."""
+
+    def __init__(self, request: Request) -> None:
+        self.request = request
+        self.configs: dict[Path, Config] = {}  # by file; each is read once
+        if request.paths:
+            self.all = [scope for path in request.paths for scope in self.at(_absolute(path))]
+        else:
+            config = self._config_for(Path.cwd())
+            starts = [folder.path for folder in config.folders] or [config.general.path]
+            self.all = [self._scope(start, config) for start in starts]
+
+    def at(self, path: Path) -> Iterator[Scope]:
+        """A path stands for itself, or for the configured folders below it if it is in none."""
+        config = self._config_for(path if path.is_dir() else path.parent)
+        if not any(path.is_relative_to(folder.path) for folder in config.folders):
+            below = [folder.path for folder in config.folders if folder.path.is_relative_to(path)]
+            yield from (self._scope(start, config) for start in below or [path])
+        else:
+            yield self._scope(path, config)
+
+    def _scope(self, start: Path, config: Config) -> Scope:
+        around = [folder for folder in config.folders if start.is_relative_to(folder.path)]
+        if around:
+            folder = max(around, key=lambda folder: len(folder.path.parts))
+            return Scope(start, folder.path, folder, config, self.request)
+        general = config.general
+        # The config's own `out` must hold a source's outputs in one place, whichever PATH led to it.
+        if general.out and not self.request.out and start.is_relative_to(general.path):
+            return Scope(start, general.path, general, config, self.request)
+        return Scope(start, start if start.is_dir() else start.parent, general, config, self.request)
+
+    def _config_for(self, folder: Path) -> Config:
+        named = self.request.config_file
+        file = _absolute(named) if named else nearest_config_file(folder)
+        if file is None:
+            return Config(Folder(folder))
+        if file not in self.configs:
+            from converter.workspace.settings_file import read_config
+
+            self.configs[file] = read_config(file)
+        return self.configs[file]
+
+
+def _absolute(path: Path) -> Path:
+    """A linked file keeps its own name and place, because its outputs go beside it."""
+    return path.resolve() if path.is_dir() else path.parent.resolve() / path.name

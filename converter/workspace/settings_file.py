@@ -1,0 +1,233 @@
+"""Reads watch_config.yaml, and names every mistake in it with its line."""
+
+import codecs
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Final, NamedTuple
+
+from converter.options import Profile
+from converter.workspace.patterns import compile_patterns
+from converter.workspace.settings import (
+    CONFIG_VERSION,
+    EXPORT_KINDS,
+    NO_EXPORTS,
+    Changes,
+    Config,
+    ConfigError,
+    Folder,
+    Override,
+    is_editor_address,
+    theme_names,
+)
+from formats.diagnostics import Span, error, spelling_fixes
+from formats.diagram import Arrangement, Direction
+from formats.structured.tree import Fields, Items, Map, Scalar, Value, load
+
+Reader = Callable[[Fields, Value, str], object]  # gives None for a mistake, which it has reported
+
+
+class Setting(NamedTuple):
+    option: str  # its dotted path in `Options`
+    read: Reader
+
+
+def _read_theme(fields: Fields, value: Value, what: str) -> object:
+    return fields.choice(value, what, theme_names())
+
+
+def _read_exports(fields: Fields, value: Value, what: str) -> object:
+    written = fields.texts(value, what)
+    words = [Scalar(word.strip(), item.span) for item in written for word in item.text.split(",")]
+    if [word.text.lower() for word in words] == [NO_EXPORTS]:
+        return ()
+    return tuple(dict.fromkeys(fields.choice(word, "an export", EXPORT_KINDS) for word in words))
+
+
+def _read_editor(fields: Fields, value: Value, what: str) -> object:
+    address = fields.text(value, what)
+    if address is not None and not is_editor_address(address):
+        fields.wrong_type(
+            value, what, "an `http` or `https` address", "write it like `https://draw.example.com/`"
+        )
+    return address
+
+
+def _read_encoding(fields: Fields, value: Value, what: str) -> object:
+    name = fields.text(value, what)
+    if name is None:
+        return None
+    try:
+        "a".encode(name)  # unlike a look-up, this also refuses codecs that are not for text
+    except (LookupError, ValueError):
+        fix = "write a name such as `utf-8`, `utf-16`, `cp1252` or `shift_jis`"
+        fields.report("bad-choice", f"no text encoding is called `{name}`", value.span, fix)
+        return None
+    return codecs.lookup(name).name.replace("utf-8-sig", "utf-8").replace("utf-8", "utf-8-sig")
+
+
+_COUNT: Final[Reader] = partial(Fields.integer, minimum=0)
+_GAP: Final[Reader] = partial(Fields.integer, minimum=10, maximum=1000)
+
+SETTINGS: Final[Mapping[str, Setting | Mapping[str, Setting]]] = {
+    "export": Setting("export.kinds", _read_exports),
+    "png_scale": Setting("export.png_scale", partial(Fields.number, minimum=0.1, maximum=10)),
+    "theme": Setting("draw.theme", _read_theme),
+    "layout": {
+        "direction": Setting("draw.direction", partial(Fields.choice, choices=Direction)),
+        "arrangement": Setting("draw.arrangement", partial(Fields.choice, choices=Arrangement)),
+        "node_gap": Setting("draw.node_gap_px", _GAP),
+        "rank_gap": Setting("draw.rank_gap_px", _GAP),
+    },
+    "profile": Setting("check.profile", partial(Fields.choice, choices=Profile)),
+    "budgets": {
+        "crossings": Setting("check.budgets.crossings", _COUNT),
+        "bends_per_edge": Setting("check.budgets.bends_per_edge", _COUNT),
+        "bends": Setting("check.budgets.bends", _COUNT),
+        "node_gap": Setting("check.budgets.node_gap_px", _COUNT),
+        "container_gap": Setting("check.budgets.container_gap_px", _COUNT),
+    },
+    "link": {
+        "editor": Setting("export.link.editor", _read_editor),
+        "lightbox": Setting("export.link.lightbox", Fields.boolean),
+        "dark": Setting("export.link.dark", Fields.boolean),
+        "page": Setting("export.link.page", Fields.text),
+    },
+    "encoding": Setting("encoding", _read_encoding),
+}
+_SHARED_KEYS: Final = ("out", "include", "exclude", *SETTINGS)
+_TOP_KEYS: Final = ("version", "folders", "overrides", *_SHARED_KEYS)
+_FOLDER_KEYS: Final = ("path", *_SHARED_KEYS)
+_OVERRIDE_KEYS: Final = ("match", *SETTINGS)
+
+
+def read_config(file: Path) -> Config:
+    try:
+        text = file.read_text(encoding="utf-8-sig")
+    except OSError as cause:
+        message = f"cannot read the config: {cause.strerror}"
+        raise ConfigError(file, [error("config.unreadable", message, None)]) from cause
+    except UnicodeDecodeError as cause:
+        span = Span(cause.object.count(b"\n", 0, cause.start) + 1)
+        mistake = error("config.encoding", "the config is not UTF-8 text", span, "save it as UTF-8")
+        raise ConfigError(file, [mistake]) from cause
+    fields = Fields("config")
+    config = _ConfigReader(file, fields).read(load(text, fields))
+    if fields.diagnostics:
+        raise ConfigError(file, list(fields.diagnostics))
+    return config
+
+
+class _ConfigReader:
+    def __init__(self, file: Path, fields: Fields) -> None:
+        self._file = file
+        self._fields = fields
+
+    def read(self, root: Value | None) -> Config:
+        general = Folder(self._file.parent)
+        if isinstance(root, Map) and self._is_newer(root.get("version")):
+            return Config(general)  # its other keys would only give a list of false mistakes
+        top = self._mapping(root, "the config", _TOP_KEYS)
+        general = self._refined(general, top)
+        overrides = tuple(map(self._override, self._fields.items(top.get("overrides"), "`overrides`")))
+        return Config(general, self._folders(top.get("folders"), general), overrides, self._file)
+
+    def _is_newer(self, value: Value | None) -> bool:
+        version = self._fields.integer(value, "`version`", minimum=1)
+        if value is None or version is None or version <= CONFIG_VERSION:
+            return False
+        message = f"this config has version {version}, and this drawd reads version {CONFIG_VERSION}"
+        self._fields.report("newer-version", message, value.span, "upgrade drawd")
+        return True
+
+    def _mapping(self, value: Value | None, what: str, known: tuple[str, ...]) -> Map:
+        entries = self._fields.mapping(value, what)
+        for key, span in entries.key_spans.items():
+            if key not in known:
+                homes = [name for name, group in SETTINGS.items() if isinstance(group, dict) and key in group]
+                fixes = [f"move it below `{home}:`" for home in homes if home in known]
+                self._fields.unknown_key(key, span, what, known, *fixes)
+        return entries
+
+    def _folders(self, value: Value | None, general: Folder) -> tuple[Folder, ...]:
+        is_lone = value is not None and not isinstance(value, Items) and not value.is_empty
+        folders: dict[Path, Folder] = {}
+        for item in [value] if value and is_lone else self._fields.items(value, "`folders`"):
+            if isinstance(item, Scalar):
+                item = Map({"path": item}, {"path": item.span}, item.span)
+            entries = self._mapping(item, "a folder", _FOLDER_KEYS)
+            folder = self._refined(general, entries)
+            if entries is item and (path := self._source_folder(entries)):
+                if path in folders:
+                    fix = "remove one of the two, and use `overrides` for settings by pattern"
+                    self._fields.report("duplicate-folder", "this folder is listed twice", item.span, fix)
+                folders[path] = replace(folder, path=path)
+        return tuple(folders.values())
+
+    def _source_folder(self, entries: Map) -> Path | None:
+        value = entries.get("path")
+        if value is None:
+            self._fields.report("missing-key", "this folder has no `path`", entries.span, "add `path: NAME`")
+        path = self._path(value, "a folder's `path`")
+        if not isinstance(value, Scalar) or path is None or path.is_dir():
+            return path
+        above = Path(value.text).parent
+        siblings = [(above / each.name).as_posix() for each in path.parent.glob("*") if each.is_dir()]
+        fixes = spelling_fixes(value.text, siblings) or (
+            "create it, or give its path from the config's folder",
+        )
+        self._fields.report("no-folder", f"there is no folder `{value.text}`", value.span, *fixes)
+        return None
+
+    def _path(self, value: Value | None, what: str) -> Path | None:
+        text = self._fields.text(value, what)
+        if value is None or text is None:
+            return None
+        try:
+            return (self._file.parent / Path(text).expanduser()).resolve()
+        except (OSError, RuntimeError, ValueError):  # a loop of links, an unknown `~name`, a NUL
+            self._fields.wrong_type(value, what, "a usable path")
+            return None
+
+    def _refined(self, outer: Folder, entries: Map) -> Folder:
+        out = entries.get("out")
+        out_path = self._path(out, "`out`")
+        if out and out_path and out_path.is_file():
+            self._fields.report("no-folder", "`out` names a file", out.span, "name a folder")
+        return replace(
+            outer,
+            out=out_path or outer.out,
+            include=self._patterns(entries, "include") or outer.include,
+            exclude=outer.exclude + self._patterns(entries, "exclude"),
+            changes={**outer.changes, **self._changes(entries)},
+        )
+
+    def _override(self, value: Value) -> Override:
+        entries = self._mapping(value, "an override", _OVERRIDE_KEYS)
+        if entries is value and ((match := entries.get("match")) is None or match.is_empty):
+            message = "this override has no pattern under `match`"
+            self._fields.report("missing-key", message, value.span, 'add a line such as `match: "drafts/**"`')
+        return Override(self._patterns(entries, "match"), self._changes(entries))
+
+    def _patterns(self, entries: Map, key: str) -> tuple[str, ...]:
+        written = self._fields.texts(entries.get(key), f"`{key}`")
+        for pattern in written:
+            try:
+                compile_patterns((pattern.text,))
+            except ValueError:
+                fix = "write it as in .gitignore, with `/` between names"
+                self._fields.report("bad-pattern", f"`{pattern.text}` is not a pattern", pattern.span, fix)
+        return tuple(pattern.text for pattern in written)
+
+    def _changes(
+        self, entries: Map, table: Mapping[str, Setting | Mapping[str, Setting]] = SETTINGS
+    ) -> Changes:
+        changes: dict[str, object] = {}
+        for key, value in entries.entries.items():
+            setting = table.get(key)
+            if isinstance(setting, Setting):
+                changes[setting.option] = setting.read(self._fields, value, f"`{key}`")
+            elif setting is not None:
+                changes |= self._changes(self._mapping(value, f"`{key}`", tuple(setting)), setting)
+        return changes
