@@ -6,12 +6,22 @@ from typing import Final
 from converter.text.breaks import split_words
 from converter.text.css import MAX_FONT_PX, Box
 from converter.text.lines import BASELINE_BELOW_MIDDLE_EM, set_lines
-from converter.text.metrics import text_width
+from converter.text.metrics import is_monospace, text_width
 from converter.text.model import Font, Line, Run, TextBlock
 from converter.text.paragraphs import collapse_spaces, read_paragraphs
 from formats.drawio.document import Style
 
-__all__ = ["Font", "Line", "Run", "TextBlock", "label_block", "label_font", "lay_out_text", "text_width"]
+__all__ = [
+    "Font",
+    "Line",
+    "Run",
+    "TextBlock",
+    "is_monospace",
+    "label_block",
+    "label_font",
+    "lay_out_text",
+    "text_width",
+]
 
 _EMPTY: Final = TextBlock(0, 0, (), 0)
 _LINE_HEIGHT_EM: Final = Box().line_height

@@ -7,6 +7,7 @@ from itertools import count, repeat
 from operator import add
 from pathlib import Path
 from typing import Final, NamedTuple
+from unicodedata import ucd_3_2_0 as unicode  # frozen, so every Python gives the same answers
 
 from converter.text.model import Font
 
@@ -85,12 +86,14 @@ def _units(text: str, bold: bool, italic: bool, monospace: bool) -> int:
     return total
 
 
+def is_invisible(character: str) -> bool:
+    """Whether it only steers its neighbours, as joiners and variation selectors do."""
+    return unicode.category(character) in ("Cf", "Cc") or "\ufe00" <= character <= "\ufe0f"
+
+
 def _fallback_units(character: str) -> int:
     """The usual advance of a character that the reader's browser takes from some other font."""
-    from unicodedata import ucd_3_2_0 as unicode  # frozen, so every Python gives the same answer
-
-    category = unicode.category(character)
-    if category in ("Mn", "Me", "Cf", "Cc"):
+    if unicode.category(character) in ("Mn", "Me", "Cf", "Cc"):
         return 0
     breadth = unicode.east_asian_width(character)
     if breadth in ("W", "F") or character >= "\U0001f000":

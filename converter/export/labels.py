@@ -1,0 +1,130 @@
+"""Labels as real SVG text: one `<text>` for each line, so that every renderer and search finds them."""
+
+from functools import lru_cache
+from typing import Final
+
+from converter.export import paint
+from converter.export.canvas import INK, NO_PAINT, Canvas
+from converter.export.omissions import Omission
+from converter.export.syntax import escaped, number, rect_attributes
+from converter.geometry import Rect
+from converter.text import Font, Line, is_monospace
+from converter.view import Label
+from formats.drawio.document import Style
+
+SANS_FAMILIES: Final = "Helvetica,Arial,Arimo,sans-serif"
+_MONOSPACE_FAMILIES: Final = "'Courier New',monospace"
+# Share of the free width that lies left of a line, and the attribute that anchors it there.
+_ALIGNMENTS: Final[dict[str | None, tuple[float, str]]] = {
+    "left": (0, ' text-anchor="start"'),
+    "center": (0.5, ""),
+    "right": (1, ' text-anchor="end"'),
+}
+_ASCENT_EM: Final = 0.905
+_DESCENT_EM: Final = 0.212
+_MARKER_GAP_EM: Final = 0.5
+_CLIPPING_OVERFLOWS: Final = ("hidden", "fill", "width")
+# The picture is shifted by half a pixel for crisp lines, which text must not follow.
+_UNSHIFT_PX: Final = -0.5
+
+
+def draw_label(canvas: Canvas, label: Label, style: Style, cell_id: str) -> None:
+    box, room = label.box.moved(_UNSHIFT_PX, _UNSHIFT_PX), label.room
+    lines, overflow = label.block.lines, style.get("overflow")
+    for tag in label.block.approximated:
+        canvas.omit(Omission.MARKUP, f"<{tag}>")
+    wrapper = ""
+    if label.rotation_deg:
+        wrapper = f' transform="rotate({" ".join(map(number, (label.rotation_deg, *label.box.centre)))})"'
+    if overflow in _CLIPPING_OVERFLOWS and room.height > 0:
+        if box.width > room.width + 1 or box.height > room.height + 1:
+            wrapper += canvas.clip(room)
+            lines = tuple(line for line in lines if _shows_in(room, box.y, line))
+        if overflow != "hidden":  # the text takes the whole width, which rules and aligned paragraphs show
+            box = Rect(room.x, box.y, room.width, box.height)
+    if (alpha := paint.opacity(style, "textOpacity")) < 1:
+        wrapper += f' opacity="{number(alpha)}"'
+    elements = _backdrop(canvas, style, box)
+    for line in lines:
+        elements += _line(canvas, line, box, style, cell_id)
+    canvas.elements += [f"<g{wrapper}>", *elements, "</g>"] if wrapper else elements
+
+
+def _shows_in(room: Rect, top: float, line: Line) -> bool:
+    size = max((run.font.size for run in line.runs), default=0)
+    return room.y - size * _DESCENT_EM < top + line.baseline < room.bottom + size * _ASCENT_EM
+
+
+def _backdrop(canvas: Canvas, style: Style, box: Rect) -> list[str]:
+    inside, border = (canvas.colour(style.get(key)) for key in ("labelBackgroundColor", "labelBorderColor"))
+    if border[0] != NO_PAINT:
+        colours = paint.paint("fill", inside) + paint.paint("stroke", border)
+        return [f"<rect {rect_attributes(*box.grown(0.5))}{colours}/>"]
+    return [f"<rect {rect_attributes(*box)}{paint.paint('fill', inside)}/>"] if inside[0] != NO_PAINT else []
+
+
+def _line(canvas: Canvas, line: Line, box: Rect, style: Style, cell_id: str) -> list[str]:
+    left, y = box.x + line.indent, box.y + line.baseline
+    if line.is_rule:
+        return [f'<path d="M{number(left)} {number(y)}H{number(box.right)}" stroke="#9a9a9a"/>']
+    if not line.runs:
+        return []
+    # Anchored as aligned, a line stays in place when the reader's font is wider or narrower than ours.
+    share, anchor = _ALIGNMENTS.get(line.align or style.get("align"), _ALIGNMENTS["center"])
+    x = left + (box.right - left) * share
+    elements = _highlights(canvas, line, x - line.width * share, y)
+    first = line.runs[0].font
+    if line.marker:
+        plain = _look(canvas, Font(first.size, colour=first.colour), style)
+        place = f'x="{number(left - first.size * _MARKER_GAP_EM)}" y="{number(y)}"'
+        elements.append(f'<text {place} text-anchor="end"{plain}>{line.marker}</text>')
+    opening = f'<text x="{number(x)}" y="{number(y)}"{anchor}'
+    if len(line.runs) == 1 and not (first.link or first.rise):
+        return [*elements, f"{opening}{_look(canvas, first, style)}>{escaped(line.runs[0].text)}</text>"]
+    spans, rise = [], 0.0
+    for text, font, _ in line.runs:
+        shift = f' dy="{number(rise - font.rise)}"' if font.rise != rise else ""
+        attributes, rise = shift + _look(canvas, font, style), font.rise
+        span = f"<tspan{attributes}>{escaped(text)}</tspan>" if attributes else escaped(text)
+        link = canvas.link_tag(font.link, cell_id)
+        spans.append(f"{link}{span}</a>" if link else span)
+    return [*elements, f"{opening}>{''.join(spans)}</text>"]
+
+
+def _highlights(canvas: Canvas, line: Line, x: float, baseline: float) -> list[str]:
+    elements = []
+    for _, font, width in line.runs:
+        if font.background and (colour := canvas.colour(font.background))[0] != NO_PAINT:
+            top = baseline - font.rise - font.size * _ASCENT_EM
+            place = rect_attributes(x, top, width, font.size * (_ASCENT_EM + _DESCENT_EM))
+            elements.append(f"<rect {place}{paint.paint('fill', colour)}/>")
+        x += width
+    return elements
+
+
+def _look(canvas: Canvas, font: Font, style: Style) -> str:
+    colour = canvas.colour(font.colour or style.get("fontColor"), INK)
+    is_default = colour == (INK, 1) or (colour[0] == NO_PAINT and not font.colour)
+    return _font_attributes(font) + ("" if is_default else paint.paint("fill", colour))
+
+
+@lru_cache(maxsize=256)
+def _font_attributes(font: Font) -> str:
+    """Where the font differs from the picture's."""
+    attributes = f' font-size="{number(font.size)}"' if font.size != Font().size else ""
+    if font.family != Font().family:
+        attributes += f' font-family="{_families(font.family)}"'
+    if font.bold:
+        attributes += ' font-weight="bold"'
+    if font.italic:
+        attributes += ' font-style="italic"'
+    if decoration := ("underline " * font.underline + "line-through" * font.strike).strip():
+        attributes += f' text-decoration="{decoration}"'
+    return attributes
+
+
+def _families(written: str) -> str:
+    """The first family asked for, then those that have the widths it was measured with."""
+    name = "".join(c for c in written.partition(",")[0] if c.isalnum() or c in " -").strip()
+    fallback = _MONOSPACE_FAMILIES if is_monospace(written) else SANS_FAMILIES
+    return f"'{name}',{fallback}" if name and name not in fallback else fallback

@@ -1,0 +1,38 @@
+"""PNG, rendered from our SVG by resvg."""
+
+import re
+from math import sqrt
+from typing import Final
+
+from converter.export.omissions import Omission
+from converter.export.picture import Picture
+from formats.diagnostics import Diagnostic, Severity
+
+MAX_PIXELS: Final = 32_000_000
+MAX_SIDE_PX: Final = 32_000  # browsers and viewers refuse more
+
+
+def export_png(svg: str, scale: float) -> Picture:
+    """`svg` must come from `export_svg`: resvg would read the files that any other SVG names."""
+    from converter.export import raster
+
+    size = re.search(r'<svg [^>]*? width="(\d+)" height="(\d+)"', svg)
+    if not size:
+        raise ValueError("not an SVG picture made by drawd")
+    width, height = int(size[1]), int(size[2])
+    zoom = min(scale, sqrt(MAX_PIXELS / (width * height)), MAX_SIDE_PX / max(width, height))
+    diagnostics = [_scaled_down(width, height, scale, zoom)] if zoom < scale else []
+    foreign = raster.foreign_characters(svg)
+    if missing := raster.missing_characters(foreign):
+        diagnostics.append(Omission.CHARACTER.warning(missing))
+    return Picture(raster.render(svg, zoom, with_system_fonts=bool(foreign)), tuple(diagnostics))
+
+
+def _scaled_down(width: int, height: int, scale: float, zoom: float) -> Diagnostic:
+    return Diagnostic(
+        "export.png-scaled-down",
+        f"the picture is {width} x {height} px, so the PNG has a scale of {zoom:.2g}, not {scale:g}",
+        severity=Severity.NOTE,
+        evidence={"max_pixels": MAX_PIXELS, "max_side_px": MAX_SIDE_PX},
+        fixes=("use the SVG, which is sharp at any size",),
+    )

@@ -1,0 +1,66 @@
+"""Calling resvg, and finding fonts for it."""
+
+import re
+import zlib
+from typing import Final
+
+import fontpkg_arimo
+import resvg_py
+
+from converter.text.metrics import is_invisible, load_face
+
+_FONT_FILES: Final = [
+    str(fontpkg_arimo.ROOT / "files" / f"Arimo{face}[wght].ttf") for face in ("", "-Italic")
+]
+_TILE_PX: Final = 16
+_NO_CHARACTER: Final = "\U0010fffd"  # private use: every font draws its "missing" box for it
+_drawable: set[str] = set()  # found in an installed font before
+
+
+def render(svg: str, zoom: float, with_system_fonts: bool) -> bytes:
+    """Without system fonts the result is the same on every machine, and the first call is quicker."""
+    return resvg_py.svg_to_bytes(
+        svg,
+        zoom=zoom,
+        skip_system_fonts=not with_system_fonts,
+        font_files=_FONT_FILES,
+        # Text in a family that is not loaded would vanish without a word.
+        font_family=fontpkg_arimo.FAMILY,
+        serif_family=fontpkg_arimo.FAMILY,
+        sans_serif_family=fontpkg_arimo.FAMILY,
+        monospace_family=fontpkg_arimo.FAMILY,
+    )
+
+
+def foreign_characters(svg: str) -> list[str]:
+    """The visible characters of the labels that the bundled font lacks."""
+    if svg.isascii():
+        return []
+    used = set("".join(re.findall(r"<text .*</text>", svg)))
+    return sorted(c for c in used - load_face(False, False).advances.keys() if not is_invisible(c))
+
+
+def missing_characters(characters: list[str]) -> list[str]:
+    """Those that no installed font has. resvg does not tell, so they are drawn and compared with its box."""
+    unseen = [character for character in characters if character not in _drawable]
+    if not unseen:
+        return []
+    box, *tiles = _tiles([_NO_CHARACTER, *unseen])
+    _drawable.update(character for character, tile in zip(unseen, tiles, strict=True) if tile != box)
+    return [character for character in unseen if character not in _drawable]
+
+
+def _tiles(characters: list[str]) -> list[bytes]:
+    """Each character's rows of a PNG. Equal glyphs give equal rows even before PNG's filters are undone."""
+    texts = "".join(f'<text y="{_TILE_PX * row - 5}">{c}</text>' for row, c in enumerate(characters, 2))
+    size = f'width="{_TILE_PX}" height="{_TILE_PX * (len(characters) + 1)}"'
+    png = render(f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-size="8">{texts}</svg>', 1, True)
+    compressed, start = b"", 8
+    while start < len(png):
+        length = int.from_bytes(png[start : start + 4])
+        if png[start + 4 : start + 8] == b"IDAT":
+            compressed += png[start + 8 : start + 8 + length]
+        start += length + 12
+    rows = zlib.decompress(compressed)
+    step = len(rows) // (len(characters) + 1)
+    return [rows[at : at + step] for at in range(step, len(rows), step)]
