@@ -43,7 +43,9 @@ def _upright_middle(a: Rect, b: Rect, handle: Point | None) -> list[Point]:
     corners = [corner for corner in corners if not (holds(a, corner) or holds(b, corner))]
     if corners:
         return corners
-    return [handle] if handle and not (holds(a, handle) or holds(b, handle)) else [between._replace(x=x)]
+    if handle:
+        return [] if holds(a, handle) or holds(b, handle) else [handle]
+    return [between]
 
 
 def entity_relation(style: Style, source: Terminal, target: Terminal, waypoints: list[Point]) -> list[Point]:

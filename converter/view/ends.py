@@ -26,13 +26,22 @@ class Terminal(NamedTuple):
         return self.vertex.rect if self.vertex else self.reach
 
     @property
+    def bounds(self) -> Rect:
+        return self.vertex.bounds if self.vertex else self.reach
+
+    @property
     def reach(self) -> Rect:
         """All the places where the line may end."""
         return Rect(*self.port, 0, 0) if self.port else self.shape
 
     @property
     def aim(self) -> Point:
-        return self.port or self.shape.centre
+        """What lines are aimed at."""
+        if self.port or not self.vertex:
+            return self.port or self.shape.centre
+        (x, y, width, height), style = self.vertex.rect, self.vertex.style
+        across, down = style_number(style, "routingCenterX"), style_number(style, "routingCenterY")
+        return Point(x + (0.5 + across) * width, y + (0.5 + down) * height)
 
     def allowed_sides(self, edge_style: Style) -> list[Side]:
         constraint = self.vertex and (

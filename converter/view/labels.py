@@ -64,6 +64,8 @@ def _label_area(style: Style, rect: Rect) -> Rect:
         return figure_of(style, rect.width, rect.height).text_area.moved(rect.x, rect.y)
     across = _STEP_ACROSS.get(style.get("labelPosition"), 0)
     down = _STEP_DOWN.get(style.get("verticalLabelPosition"), 0)
+    if style.get("horizontal") == "0":
+        down = -down  # the editor swaps top and bottom for text that runs up
     return rect.moved(across * rect.width, down * rect.height)
 
 
@@ -83,7 +85,7 @@ def _set_in(frame: Rect, value: str, style: Style, *, keeps_width: bool, on_edge
             width = max(0, width - left - right)
         if style.get("verticalLabelPosition") not in _STEP_DOWN:
             height = max(0, height - top - bottom)
-    wraps = width > 0 and style.get("whiteSpace") == "wrap"
+    wraps = style.get("whiteSpace") == "wrap"
     if wraps:
         width += _WRAP_ALLOWANCE_PX
     block = label_block(value, style, width if wraps else None)

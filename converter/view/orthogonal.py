@@ -1,146 +1,155 @@
 """The route that the editor picks for an orthogonal edge with no waypoints. It avoids only its own ends."""
 
 import math
+from collections.abc import Callable, Mapping
 from typing import Final, NamedTuple
 
-from converter.geometry import Point, Rect, Side, corners_of
+from converter.geometry import Point, Rect, Side
 from converter.view.ends import Terminal
 from converter.view.segments import through_waypoints
-from converter.view.turning import turned_bounds, turned_point
+from converter.view.turning import centred, turned_bounds, turned_point
 from formats.drawio.document import Style
 
 _ORIGIN: Final = Point(0, 0)
+_ON_SIDE_PX: Final = 1
 
 
 class _Stub(NamedTuple):
-    """An end whose side is settled."""
-
-    shape: Rect
+    limits: Rect  # the shape and its jetty, which the line goes round
     aim: Point
-    jetty_px: float
 
     def turned(self, degrees: int) -> "_Stub":
-        x, y = turned_point(self.shape.centre, degrees, _ORIGIN)
-        centre = self.shape.centre
-        shape = turned_bounds(self.shape, degrees).moved(x - centre.x, y - centre.y)
-        return _Stub(shape, turned_point(self.aim, degrees, _ORIGIN), self.jetty_px)
+        _, _, width, height = turned_bounds(self.limits, degrees)
+        centre = turned_point(self.limits.centre, degrees, _ORIGIN)
+        return _Stub(centred(centre, width, height), turned_point(self.aim, degrees, _ORIGIN))
 
     def upside_down(self) -> "_Stub":
-        return _Stub(self.shape._replace(y=-self.shape.bottom), Point(self.aim.x, -self.aim.y), self.jetty_px)
-
-    @property
-    def limits(self) -> Rect:
-        return self.shape.grown(self.jetty_px)
+        return _Stub(self.limits._replace(y=-self.limits.bottom), Point(self.aim.x, -self.aim.y))
 
 
 def orthogonal(style: Style, source: Terminal, target: Terminal, waypoints: list[Point]) -> list[Point]:
-    if waypoints:
-        return through_waypoints(style, source, target, waypoints)
+    if not waypoints and _face_each_other(source, target):
+        return []
     jetties = [source.jetty_px(style), target.jetty_px(style)]
     if source.vertex and source.vertex is target.vertex:
         jetties = [max(jetties)] * 2
-    if source.port and target.port and math.dist(source.port, target.port) < sum(jetties):
+    if waypoints or (source.port and target.port and math.dist(source.port, target.port) < sum(jetties)):
         return through_waypoints(style, source, target, waypoints)
-    start, stop = (
-        _Stub(end.vertex.bounds if end.vertex else end.shape, end.aim, jetty_px)
-        for end, jetty_px in zip((source, target), jetties, strict=True)
-    )
-    start_side, stop_side = _sides(style, source, target, start, stop)
-    # Turn the page until the line leaves to the right, so that four cases cover all sixteen.
+    a, b = source.bounds, target.bounds
+    start, stop = _Stub(a.grown(jetties[0]), source.aim), _Stub(b.grown(jetties[1]), target.aim)
+    start_side, stop_side = _sides(style, source, target)
+    dx, dy = b.centre.x - a.centre.x, b.centre.y - a.centre.y
+    is_right, is_below = dx > 0 or (dx == 0 and dy >= 0), dy > 0 or (dy == 0 and dx <= 0)
+    # Turn and mirror the page until the line leaves to the right and its target is below.
     degrees = 90 * (Side.RIGHT - start_side)
+    heading = turned_point(Point(1 if is_right else -1, 1 if is_below else -1), degrees, _ORIGIN)
     start, stop = start.turned(degrees), stop.turned(degrees)
     stop_side = Side((stop_side + Side.RIGHT - start_side) % 4)
-    if stop_side is Side.BOTTOM:
-        corners = [Point(x, -y) for x, y in _into_top(start.upside_down(), stop.upside_down())]
-    else:
-        corners = {Side.TOP: _into_top, Side.RIGHT: _into_right, Side.LEFT: _into_left}[stop_side](
-            start, stop
-        )
-    corners = corners_of([start.aim, *corners, stop.aim])[1:-1]
-    return [turned_point(corner, -degrees, _ORIGIN) for corner in corners]
+    if heading.y < 0:
+        start, stop, stop_side = start.upside_down(), stop.upside_down(), Side((2 - stop_side) % 4)
+    stretches = _STRETCHES_INTO[stop_side](start, stop, heading.x > 0)
+    corners = _corners(start.aim, stop.aim, stretches)
+    return [turned_point(Point(x, y * heading.y), -degrees, _ORIGIN) for x, y in corners]
 
 
-def _sides(style: Style, source: Terminal, target: Terminal, start: _Stub, stop: _Stub) -> tuple[Side, Side]:
-    a, b = start.shape, stop.shape
-    gaps = {
-        Side.LEFT: a.x - b.right,
-        Side.RIGHT: b.x - a.right,
-        Side.TOP: a.y - b.bottom,
-        Side.BOTTOM: b.y - a.bottom,
-    }
-    across = max(Side.LEFT, Side.RIGHT, key=gaps.__getitem__)
-    down = max(Side.TOP, Side.BOTTOM, key=gaps.__getitem__)
-    needed_px = start.jetty_px + stop.jetty_px
+def _face_each_other(source: Terminal, target: Terminal) -> bool:
+    """Whether two ports are in line on facing sides: the commonest case, and it needs no search."""
+    if not (source.port and target.port):
+        return False
+    first, second = (source, target) if source.port < target.port else (target, source)
+    (x0, y0), (x1, y1), a, b = first.aim, second.aim, first.bounds, second.bounds
+    if x0 == x1:
+        return y0 == a.bottom and y1 == b.y
+    is_clear_of_corners = max(a.y, b.y) + _ON_SIDE_PX < y0 < min(a.bottom, b.bottom) - _ON_SIDE_PX
+    return y0 == y1 and x0 == a.right and x1 == b.x and is_clear_of_corners
+
+
+def _sides(style: Style, source: Terminal, target: Terminal) -> tuple[Side, Side]:
+    """The sides that face each other; or, for ends that lie diagonally, those that need a single bend."""
+    a, b = source.bounds, target.bounds
+    across_px, across = max((a.x - b.right, Side.LEFT), (b.x - a.right, Side.RIGHT))
+    down_px, down = max((b.y - a.bottom, Side.BOTTOM), (a.y - b.bottom, Side.TOP), key=lambda gap: gap[0])
     allowed = source.allowed_sides(style), target.allowed_sides(style)
-    ways = [(across, down), (_opposite(across), _opposite(down))]
-    if gaps[across] > needed_px and gaps[down] > needed_px:  # room for a single bend
-        if across in allowed[0] and ways[1][1] in allowed[1]:
-            ways[1] = ways[1][::-1]
-        else:
-            ways[0] = ways[0][::-1]
-    elif gaps[down] > needed_px:
-        ways = [way[::-1] for way in ways]
-    first, second = (
-        _side_of_port(stub.shape, end.port, end.vertex is not None)
-        or [side for side in (*way, *map(_opposite, way)) if side in sides]
-        for end, stub, way, sides in zip((source, target), (start, stop), ways, allowed, strict=True)
-    )
-    return first[0], second[0]
+    leaving, entering = [across, down], [_opposite(across), _opposite(down)]
+    if across_px > 0 and down_px > 0:
+        (entering if across in allowed[0] else leaving).reverse()
+    elif across_px < 0 or down_px > 0:
+        leaving.reverse()
+        entering.reverse()
+    return _side(source, leaving, allowed[0]), _side(target, entering, allowed[1])
+
+
+def _side(end: Terminal, liked: list[Side], allowed: list[Side]) -> Side:
+    """That of its fixed port, if it is on one."""
+    if end.port and end.vertex:
+        (x, y), rect = end.port, end.bounds
+        distances = {Side.TOP: y - rect.y, Side.BOTTOM: y - rect.bottom}
+        distances |= {Side.LEFT: x - rect.x, Side.RIGHT: x - rect.right}
+        for side, distance in distances.items():
+            if abs(distance) <= _ON_SIDE_PX:
+                return side
+    return next(side for side in (*liked, *map(_opposite, liked)) if side in allowed)
 
 
 def _opposite(side: Side) -> Side:
     return Side((side + 2) % 4)
 
 
-def _side_of_port(shape: Rect, port: Point | None, is_attached: bool) -> list[Side]:
-    """The sides that a fixed port lies on, the deciding one first."""
-    if not (port and is_attached):
-        return []
-    distances = {
-        Side.TOP: port.y - shape.y,
-        Side.BOTTOM: port.y - shape.bottom,
-        Side.LEFT: port.x - shape.x,
-        Side.RIGHT: port.x - shape.right,
-    }
-    return [side for side, distance in distances.items() if abs(distance) <= 1]
-
-
-def _zigzag(start: Point, stop: Point, *stretches: float) -> list[Point]:
-    """The corners of a line that starts level and then follows the given x, y, x... by turns."""
+def _corners(start: Point, stop: Point, stretches: list[float]) -> list[Point]:
+    """Of a line that starts level and then follows the given x, y, x... by turns."""
     corners, (x, y) = [], start
     for position, value in enumerate(stretches):
         x, y = (x, value) if position % 2 else (value, y)
         corners.append(Point(x, y))
-    return [*corners, Point(x, stop.y) if len(stretches) % 2 else Point(stop.x, y)]
+    corners.append(Point(x, stop.y) if len(stretches) % 2 else Point(stop.x, y))
+    return corners
 
 
-def _passing_y(start: _Stub, stop: _Stub) -> float:
-    """Where a level stretch gets past both ends: between them if there is room, else round the stop."""
-    upper, lower = sorted((start.limits, stop.limits), key=lambda limits: limits.centre.y)
-    if upper.bottom < lower.y:
-        return (upper.bottom + lower.y) / 2
-    return (
-        max(upper.bottom, lower.bottom)
-        if stop.shape.centre.y > start.shape.centre.y
-        else min(upper.y, lower.y)
-    )
+def _between(a: Rect, b: Rect, is_ahead: bool) -> Point:
+    """The middle of the gaps across and down, or the start's limit where there is no gap."""
+    x = max(a.right, (a.right + b.x) / 2) if is_ahead else min(a.x, (a.x + b.right) / 2)
+    return Point(x, max(a.bottom, (a.bottom + b.y) / 2))
 
 
-def _into_left(start: _Stub, stop: _Stub) -> list[Point]:
+def _into_top(start: _Stub, stop: _Stub, is_ahead: bool) -> list[float]:
     a, b = start.limits, stop.limits
-    if a.right <= b.x:
-        return _zigzag(start.aim, stop.aim, (a.right + b.x) / 2)
-    return _zigzag(start.aim, stop.aim, a.right, _passing_y(start, stop), b.x)
+    x, y = _between(a, b, is_ahead)
+    if not is_ahead:
+        return [a.right, y] if a.bottom <= b.y else [a.right, y, x, b.y]
+    if stop.aim.x < a.right:
+        return [a.right, y]
+    return [x, b.y] if start.aim.y > b.y else []
 
 
-def _into_right(start: _Stub, stop: _Stub) -> list[Point]:
-    return _zigzag(start.aim, stop.aim, max(start.limits.right, stop.limits.right))
-
-
-def _into_top(start: _Stub, stop: _Stub) -> list[Point]:
+def _into_right(start: _Stub, stop: _Stub, is_ahead: bool) -> list[float]:
     a, b = start.limits, stop.limits
-    if a.right <= stop.aim.x and start.aim.y <= b.y:
-        return _zigzag(start.aim, stop.aim)
-    x = (a.right + b.x) / 2 if a.right < b.x else a.right
-    y = (a.bottom + b.y) / 2 if a.bottom < b.y else b.y
-    return _zigzag(start.aim, stop.aim, x, y)
+    x, _ = _between(a, b, is_ahead)
+    if is_ahead and start.aim.y > b.y:
+        return [x, b.y, b.right]
+    if not is_ahead and stop.aim.y < a.bottom:
+        return [a.right, a.bottom, x]
+    return [max(a.right, b.right)]
+
+
+def _into_bottom(start: _Stub, stop: _Stub, is_ahead: bool) -> list[float]:
+    a, b = start.limits, stop.limits
+    x, y = _between(a, b, is_ahead)
+    if not is_ahead:
+        return [a.right, max(a.bottom, b.bottom)]
+    return [x, b.bottom] if a.right <= b.x else [a.right, y, b.x, b.bottom]
+
+
+def _into_left(start: _Stub, stop: _Stub, is_ahead: bool) -> list[float]:
+    a, b = start.limits, stop.limits
+    x, y = _between(a, b, is_ahead)
+    if is_ahead:
+        return [x] if a.right <= b.x or stop.aim.y <= a.bottom else [a.right, y, b.x]
+    return [a.right, y, b.x] if a.bottom <= b.y else [a.right, y, x, b.y, b.x]
+
+
+_STRETCHES_INTO: Final[Mapping[Side, Callable[[_Stub, _Stub, bool], list[float]]]] = {
+    Side.TOP: _into_top,
+    Side.RIGHT: _into_right,
+    Side.BOTTOM: _into_bottom,
+    Side.LEFT: _into_left,
+}

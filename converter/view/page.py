@@ -104,6 +104,8 @@ class _Viewer:
         for key in _INHERITED_KEYS:
             if style.get(key) == "inherit":
                 style[key] = parent.style.get(key, "none") if parent else "none"
+            elif style.get(key) == "swimlane":
+                style[key] = _swimlane_style(parent).get(key, "none")
         return style
 
     def _vertex(self, cell: Cell, geometry: Geometry, origin: Point) -> VertexView:
@@ -144,6 +146,15 @@ class _Viewer:
         if isinstance(end, EdgeView):
             return point_along(end.points, 0.5)
         return end or (loose and Point(origin.x + loose.x, origin.y + loose.y))
+
+
+def _swimlane_style(item: VertexView | EdgeView | None) -> Style:
+    """That of the nearest swimlane at or above `item`."""
+    while isinstance(item, VertexView):
+        if item.style.get("shape") == "swimlane":
+            return item.style
+        item = item.parent
+    return {}
 
 
 def _vertex_or_none(end: End) -> VertexView | None:

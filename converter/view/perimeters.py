@@ -33,14 +33,15 @@ def fixed_port(vertex: VertexView, edge_style: Style, prefix: str) -> Point | No
         rect = centred(rect.centre, rect.height, rect.width)
     x = rect.x + across * rect.width + style_number(edge_style, prefix + "Dx")
     y = rect.y + down * rect.height + style_number(edge_style, prefix + "Dy")
-    point, flips = Point(x, y), _flips(style)
+    point = Point(x, y)
     if edge_style.get(prefix + "Perimeter") == "0":
+        flips = _flips(style)
         if flips[0] or flips[1]:
             point = _mirrored(point, rect, flips[::-1] if is_sideways else flips)
         if turn_deg or vertex.rotation_deg:
             point = turned_point(point, turn_deg + vertex.rotation_deg, rect.centre)
     else:
-        point = _mirrored(turned_point(point, turn_deg, rect.centre), rect, flips)
+        point = turned_point(point, turn_deg, rect.centre)
         point = turned_point(_on_perimeter(vertex, point, False, 0), vertex.rotation_deg, rect.centre)
     return Point(_settled(point.x), _settled(point.y))
 
@@ -93,11 +94,9 @@ def _aim(rect: Rect, towards: Point, is_orthogonal: bool) -> tuple[Point, Point]
 def _rectangle(rect: Rect, style: Style, towards: Point, is_orthogonal: bool) -> Point:
     if is_orthogonal and not (rect.x < towards.x < rect.right and rect.y < towards.y < rect.bottom):
         return Point(min(max(towards.x, rect.x), rect.right), min(max(towards.y, rect.y), rect.bottom))
-    if is_orthogonal:
-        return towards
     centre, (dx, dy) = _aim(rect, towards, False)
     reach = 2 * max(abs(dx) / rect.width, abs(dy) / rect.height)
-    return Point(centre.x + dx / reach, centre.y + dy / reach)
+    return Point(towards.x if is_orthogonal else centre.x + dx / reach, centre.y + dy / reach)
 
 
 def _ellipse(rect: Rect, style: Style, towards: Point, is_orthogonal: bool) -> Point:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Final
 
 from converter.geometry import Point
@@ -43,7 +43,8 @@ def route_of(style: Style, source: End, target: End, waypoints: list[Point]) -> 
     corners = rule(style, start, stop, waypoints) if rule else waypoints
     last = _end_point(style, stop, corners[-1] if corners else start.aim, is_orthogonal)
     first = _end_point(style, start, corners[0] if corners else last, is_orthogonal)
-    return [first, *corners, last]
+    line = [point for point, _ in groupby([first, *corners, last])]
+    return line if len(line) > 1 else [first, last]
 
 
 def point_along(points: list[Point], fraction: float, left_px: float = 0) -> Point:
