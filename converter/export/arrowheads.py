@@ -27,7 +27,7 @@ class Design(NamedTuple):
     tip: Length = Length()  # behind the end of the edge, so that a mitred point just touches it
     line_end: Length = Length()  # where the edge's own line stops, behind the tip
     circle: tuple[float, Length] | None = None  # part of the body: centre in units, and radius
-    is_filled_with_paper: bool = False
+    is_hollow: bool = False  # the body hides the line and shows the page
     is_one_sided: bool = False  # mirrored at the source, so both ends have their barb on the same side
 
 
@@ -46,7 +46,7 @@ _NEAR_BAR: Final = "M -.5 .5 L -.5 -.5 "
 _FAR_BAR: Final = "M -1 .5 L -1 -.5 "
 _CROWS_FOOT: Final = "M 0 -.5 L -1 0 L 0 .5 "
 _RING: Final = Design(unit=Length(1, 2), line_end=Length(2, 3), circle=(-1, _UNIT))
-_ZERO: Final = Design(unit=_WIDE_UNIT, circle=(-1.5, _HALF_SIZE), is_filled_with_paper=True)
+_ZERO: Final = Design(unit=_WIDE_UNIT, circle=(-1.5, _HALF_SIZE), is_hollow=True)
 
 
 def _solid(body: str, line_end: float = 1, tip: Length = _MITRE) -> Design:

@@ -17,11 +17,13 @@ Colour = tuple[str, float]  # `#rrggbb` or `none`, and alpha
 
 
 class Canvas:
-    def __init__(self) -> None:
+    def __init__(self, background: str | None) -> None:
         self.elements: list[str] = []
         self.definitions: dict[str, str] = {}  # by id
         self.covered: list[Rect] = []  # ink that may lie outside the view's bounds
         self._omitted: dict[Omission, dict[str, None]] = {}
+        # Always opaque: on a dark page, black lines and text would otherwise vanish.
+        self.paper = self.colour(background)[0].replace(NO_PAINT, PAPER)
 
     def omit(self, kind: Omission, name: str) -> None:
         self._omitted.setdefault(kind, {})[name] = None

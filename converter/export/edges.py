@@ -6,7 +6,7 @@ from typing import Final
 
 from converter.export import paint
 from converter.export.arrowheads import DESIGNS, arrowhead
-from converter.export.canvas import INK, PAPER, Canvas
+from converter.export.canvas import INK, Canvas
 from converter.export.omissions import Omission
 from converter.export.syntax import number
 from converter.geometry import Point, Rect
@@ -56,10 +56,11 @@ def _end_of(
 
 
 def _head_fill(canvas: Canvas, style: Style, side: str, name: str) -> str:
+    if DESIGNS[name].is_hollow:
+        return paint.paint("fill", (canvas.paper, 1))
     if style.get(f"{side}Fill") == "0":
         return paint.NO_FILL
-    written = style.get(f"{side}FillColor") or style.get("strokeColor")
-    colour = canvas.colour(PAPER if DESIGNS[name].is_filled_with_paper else written, INK)
+    colour = canvas.colour(style.get(f"{side}FillColor") or style.get("strokeColor"), INK)
     return paint.paint("fill", colour, paint.opacity(style, "opacity", "fillOpacity"))
 
 

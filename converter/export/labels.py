@@ -14,11 +14,11 @@ from formats.drawio.document import Style
 
 SANS_FAMILIES: Final = "Helvetica,Arial,Arimo,sans-serif"
 _MONOSPACE_FAMILIES: Final = "'Courier New',monospace"
-# Share of the free width that lies left of a line, and the attribute that anchors it there.
-_ALIGNMENTS: Final[dict[str | None, tuple[float, str]]] = {
-    "left": (0, ' text-anchor="start"'),
-    "center": (0.5, ""),
-    "right": (1, ' text-anchor="end"'),
+# SVG's anchor, and the share of the free width that lies left of a line.
+ALIGNMENTS: Final[dict[str | None, tuple[str, float]]] = {
+    "left": ("start", 0),
+    "center": ("middle", 0.5),
+    "right": ("end", 1),
 }
 _ASCENT_EM: Final = 0.905
 _DESCENT_EM: Final = 0.212
@@ -70,7 +70,7 @@ def _line(canvas: Canvas, line: Line, box: Rect, style: Style, cell_id: str) -> 
     if not line.runs:
         return []
     # Anchored as aligned, a line stays in place when the reader's font is wider or narrower than ours.
-    share, anchor = _ALIGNMENTS.get(line.align or style.get("align"), _ALIGNMENTS["center"])
+    anchor, share = ALIGNMENTS.get(line.align or style.get("align"), ALIGNMENTS["center"])
     x = left + (box.right - left) * share
     elements = _highlights(canvas, line, x - line.width * share, y)
     first = line.runs[0].font
@@ -78,7 +78,7 @@ def _line(canvas: Canvas, line: Line, box: Rect, style: Style, cell_id: str) -> 
         plain = _look(canvas, Font(first.size, colour=first.colour), style)
         place = f'x="{number(left - first.size * _MARKER_GAP_EM)}" y="{number(y)}"'
         elements.append(f'<text {place} text-anchor="end"{plain}>{line.marker}</text>')
-    opening = f'<text x="{number(x)}" y="{number(y)}"{anchor}'
+    opening = f'<text x="{number(x)}" y="{number(y)}"' + (f' text-anchor="{anchor}"' if share != 0.5 else "")
     if len(line.runs) == 1 and not (first.link or first.rise):
         return [*elements, f"{opening}{_look(canvas, first, style)}>{escaped(line.runs[0].text)}</text>"]
     spans, rise = [], 0.0

@@ -22,7 +22,7 @@ def export_png(svg: str, scale: float) -> Picture:
     width, height = int(size[1]), int(size[2])
     zoom = min(scale, sqrt(MAX_PIXELS / (width * height)), MAX_SIDE_PX / max(width, height))
     diagnostics = [_scaled_down(width, height, scale, zoom)] if zoom < scale else []
-    foreign = raster.foreign_characters(svg)
+    svg, foreign = raster.with_fallback_fonts(svg)
     if missing := raster.missing_characters(foreign):
         diagnostics.append(Omission.CHARACTER.warning(missing))
     return Picture(raster.render(svg, zoom, with_system_fonts=bool(foreign)), tuple(diagnostics))

@@ -3,11 +3,12 @@
 import re
 import zlib
 from typing import Final
+from unicodedata import category
 
-import fontpkg_arimo
+import fontpkg_arimo  # type: ignore[import-untyped]
 import resvg_py
 
-from converter.text.metrics import is_invisible, load_face
+from converter.text.metrics import is_in_font
 
 _FONT_FILES: Final = [
     str(fontpkg_arimo.ROOT / "files" / f"Arimo{face}[wght].ttf") for face in ("", "-Italic")
@@ -32,17 +33,25 @@ def render(svg: str, zoom: float, with_system_fonts: bool) -> bytes:
     )
 
 
-def foreign_characters(svg: str) -> list[str]:
-    """The visible characters of the labels that the bundled font lacks."""
-    if svg.isascii():
-        return []
-    used = set("".join(re.findall(r"<text .*</text>", svg)))
-    return sorted(c for c in used - load_face(False, False).advances.keys() if not is_invisible(c))
+def with_fallback_fonts(svg: str) -> tuple[str, list[str]]:
+    """`svg` made ready for system fonts, and the characters that need them."""
+    foreign: set[str] = set()
+
+    def prepared(line: re.Match[str]) -> str:
+        if line[0].isascii() or not (lacking := [c for c in set(line[0]) if not is_in_font(c)]):
+            return line[0]
+        from converter.export.fallback import with_fonts_named
+
+        foreign.update(lacking)
+        return with_fonts_named(line[0])
+
+    return svg if svg.isascii() else re.sub(r"(?s)<text .*?</text>", prepared, svg), sorted(foreign)
 
 
 def missing_characters(characters: list[str]) -> list[str]:
     """Those that no installed font has. resvg does not tell, so they are drawn and compared with its box."""
-    unseen = [character for character in characters if character not in _drawable]
+    visible = (c for c in characters if category(c) != "Cf" and not "\ufe00" <= c <= "\ufe0f")
+    unseen = [character for character in visible if character not in _drawable]
     if not unseen:
         return []
     box, *tiles = _tiles([_NO_CHARACTER, *unseen])

@@ -1,9 +1,10 @@
 """A page as SVG. It holds the picture, its links and its tooltips, and nothing else of the document."""
 
+from dataclasses import replace
 from math import ceil, floor
 from typing import Final
 
-from converter.export.canvas import NO_PAINT, PAPER, Canvas
+from converter.export.canvas import Canvas
 from converter.export.edges import draw_edge
 from converter.export.labels import SANS_FAMILIES, draw_label
 from converter.export.omissions import Omission
@@ -13,7 +14,8 @@ from converter.export.vertices import VertexPainter
 from converter.geometry import Rect, bounds
 from converter.text import Font, lay_out_text
 from converter.view import EdgeView, VertexView, view_page
-from formats.drawio.document import Page
+from converter.view.placeholders import shown_value
+from formats.drawio.document import Cell, Page
 
 MARGIN_PX: Final = 16
 _MAX_COORDINATE_PX: Final = 1e9
@@ -22,15 +24,16 @@ _EFFECT_IS_OFF: Final = (None, "", "0", "none")
 
 
 def export_svg(page: Page) -> Picture:
-    view, canvas = view_page(page), Canvas()
+    view, canvas = view_page(page), Canvas(page.model_attributes.get("background"))
     vertices = VertexPainter(canvas)
     for item in view.items:
+        start = len(canvas.elements)
         _draw(canvas, vertices, item)
+        if item.cell.data and len(canvas.elements) > start:
+            _add_link_and_tooltip(canvas, start, page, item.cell)
     if page.model_attributes.get("backgroundImage"):
         canvas.omit(Omission.EFFECT, "backgroundImage")
     frame = _frame(bounds([view.bounds, *canvas.covered]))
-    # Always opaque: on a dark page, black lines and text would otherwise vanish.
-    paper, _ = canvas.colour(page.model_attributes.get("background"), PAPER)
     description = page.root.data.get("description")
     rows = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{frame.width}" height="{frame.height}"'
@@ -39,7 +42,7 @@ def export_svg(page: Page) -> Picture:
         f"<title>{escaped(page.name)}</title>",
         f"<desc>{escaped(description)}</desc>" if description else "",
         f"<defs>{''.join(canvas.definitions.values())}</defs>" if canvas.definitions else "",
-        f'<rect {rect_attributes(*frame.grown(1))} fill="{PAPER if paper == NO_PAINT else paper}"/>',
+        f'<rect {rect_attributes(*frame.grown(1))} fill="{canvas.paper}"/>',
         *canvas.elements,
         "</svg>\n",
     ]
@@ -47,24 +50,32 @@ def export_svg(page: Page) -> Picture:
 
 
 def _draw(canvas: Canvas, vertices: VertexPainter, item: VertexView | EdgeView) -> None:
-    cell, elements = item.cell, canvas.elements
-    start = len(elements)
     if isinstance(item, EdgeView):
         draw_edge(canvas, item)
     else:
         vertices.draw(item)
     if item.label:
-        draw_label(canvas, item.label, item.style, cell.id)
+        draw_label(canvas, item.label, item.style, item.cell.id)
     for effect in _EFFECTS_NOT_DRAWN:
         if item.style.get(effect) not in _EFFECT_IS_OFF:
             canvas.omit(Omission.EFFECT, effect)
-    if not cell.data or len(elements) == start:
-        return
-    link = canvas.link_tag(cell.data.get("link"), cell.id)
-    tooltip = lay_out_text(cell.data.get("tooltip", ""), Font()).text
+
+
+def _add_link_and_tooltip(canvas: Canvas, start: int, page: Page, cell: Cell) -> None:
+    """Around the elements from `start` on."""
+    link = canvas.link_tag(_filled(page, cell, "link"), cell.id)
+    tooltip = lay_out_text(_filled(page, cell, "tooltip"), Font()).text
     if link or tooltip:
-        elements.insert(start, (link or "<g>") + (f"<title>{escaped(tooltip)}</title>" if tooltip else ""))
-        elements.append("</a>" if link else "</g>")
+        title = f"<title>{escaped(tooltip)}</title>" if tooltip else ""
+        canvas.elements.insert(start, (link or "<g>") + title)
+        canvas.elements.append("</a>" if link else "</g>")
+
+
+def _filled(page: Page, cell: Cell, key: str) -> str:
+    """Links and tooltips may hold placeholders, as labels do."""
+    if key not in cell.data:
+        return ""
+    return shown_value(page, replace(cell, value=cell.data[key], data=cell.data | {"placeholder": ""}))
 
 
 def _frame(ink: Rect) -> Rect:

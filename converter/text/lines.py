@@ -26,33 +26,36 @@ class _Word(NamedTuple):
 
 
 def set_lines(flow: Flow, wrap_px: float | None) -> TextBlock:
+    worded = [(paragraph, list(_words(paragraph.spans))) for paragraph in flow.paragraphs]
+    widest_word = max((p.box.indent + word.width for p, words in worded for word in words), default=0)
+    # A word that does not fit widens the label, and all other lines may then be as wide.
+    room_px = inf if wrap_px is None else max(wrap_px, widest_word)
     lines: list[Line] = []
-    top = widest_word = 0.0
-    for paragraph in flow.paragraphs:
+    top = 0.0
+    for paragraph, words in worded:
         box, marker = paragraph.box, paragraph.marker
         top += paragraph.gap_above
         if paragraph.is_rule:
             lines.append(Line((), 0, top + _RULE_PX / 2, box.indent, is_rule=True))
             top += _RULE_PX
             continue
-        words = list(_words(paragraph.spans))
-        widest_word = max(widest_word, box.indent + max(word.width for word in words))
-        for spans in _fill(words, inf if wrap_px is None else wrap_px - box.indent + _SLACK_PX):
+        for spans in _fill(words, room_px - box.indent + _SLACK_PX):
             runs = _runs(spans)
             above, below = _extent(paragraph, spans)
-            lines.append(
-                Line(runs, sum(run.width for run in runs), top + above, box.indent, box.align, marker)
-            )
+            width = sum(run.width for run in runs)
+            lines.append(Line(runs, width, top + above, box.indent, box.align, marker))
             top += above + below
             marker = ""
     width = max((line.indent + line.width for line in lines), default=0)
+    if len(lines) > len(worded) and any(line.align or line.marker for line in lines):
+        width = room_px  # wrapped text takes all the room, which shows once lines keep to its sides
     return TextBlock(width, top + flow.gap_below, tuple(lines), widest_word, flow.approximated)
 
 
 def _words(spans: list[_Span]) -> Iterator[_Word]:
     """A word may change font on the way, so breaks are found in the whole text and mapped back."""
     index = offset = 0
-    for word in split_words("".join(text for text, _ in spans)):
+    for word in split_words("".join(text for text, _ in spans)) if spans else ():
         parts, missing = [], len(word)
         while missing:
             text, font = spans[index]

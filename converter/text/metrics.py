@@ -14,6 +14,7 @@ from converter.text.model import Font
 UNITS_PER_EM: Final = 2048
 MONOSPACE_UNITS: Final = 1229
 EMOJI_UNITS: Final = 2550
+ARABIC_UNITS: Final = 1000
 UNKNOWN_LETTER_UNITS: Final = 1300
 UNKNOWN_SYMBOL_UNITS: Final = 1840
 _FACE_NAMES: Final = ("regular", "bold", "italic", "bold-italic")
@@ -25,7 +26,7 @@ PICTOGRAPHS: Final = (
     "\u26bd\u26be\u26c4\u26c5\u26ce\u26d4\u26ea\u26f2\u26f3\u26f5\u26fa\u26fd\u2705\u270a\u270b\u2728\u274c"
     "\u274e\u2753-\u2755\u2757\u2795-\u2797\u27b0\u27bf\u2b1b\u2b1c\u2b50\u2b55\U0001f000-\U0001faff"
 )
-_EMOJI: Final = (
+EMOJI: Final = (
     "[\U0001f1e6-\U0001f1ff]{2}"  # a flag
     f"|(?:[{PICTOGRAPHS}]|[#*0-9\xa9\xae\u203c-\u3299](?=[\ufe0f\u20e3\U0001f3fb-\U0001f3ff]))"
     "(?:[\ufe0f\u20e3\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]|\u200d[\u2190-\u2bff\U0001f000-\U0001faff])*"
@@ -38,10 +39,13 @@ class Face(NamedTuple):
 
 
 @cache
-def load_face(bold: bool, italic: bool) -> Face:
+def load_face(bold: bool, italic: bool, ascii_only: bool) -> Face:
+    """Most diagrams need only ASCII, which takes a fraction of the time to load."""
     face = Face({}, {})
     table = Path(__file__).with_name("faces") / f"{_FACE_NAMES[bold + 2 * italic]}.txt"
-    for kind, first, *numbers in map(str.split, table.read_text(encoding="ascii").splitlines()):
+    rows = table.read_text(encoding="ascii").splitlines()
+    wanted = (row for row in rows if not ascii_only or row.startswith(("A 32 ", "K")))
+    for kind, first, *numbers in map(str.split, wanted):
         if kind == "A":
             face.advances.update(zip(map(chr, count(int(first))), map(int, numbers), strict=False))
         elif kind == "K":
@@ -64,17 +68,17 @@ def kerning_between(left: str, right: str, font: Font) -> float:
     """What the two characters add to their separate widths when they stand side by side."""
     if is_monospace(font.family):
         return 0
-    return load_face(font.bold, font.italic).kerning.get(left + right, 0) * font.size / UNITS_PER_EM
+    return load_face(font.bold, font.italic, True).kerning.get(left + right, 0) * font.size / UNITS_PER_EM
 
 
 @lru_cache(maxsize=16384)
 def _units(text: str, bold: bool, italic: bool, monospace: bool) -> int:
-    advances, kerning = load_face(bold, italic)
+    advances, kerning = load_face(bold, italic, text.isascii())
     total = 0 if monospace else sum(map(kerning.get, map(add, text, text[1:]), repeat(0)))
     if text.isascii():
         return total + (len(text) * MONOSPACE_UNITS if monospace else sum(map(advances.get, text, repeat(0))))
     if max(text) >= "\u203c":  # spares most European text the cost of compiling the pattern
-        text, emoji_count = re.subn(_EMOJI, "", text)
+        text, emoji_count = re.subn(EMOJI, "", text)
         total += emoji_count * EMOJI_UNITS
     for character, times in Counter(text).items():
         units = advances.get(character)
@@ -86,9 +90,8 @@ def _units(text: str, bold: bool, italic: bool, monospace: bool) -> int:
     return total
 
 
-def is_invisible(character: str) -> bool:
-    """Whether it only steers its neighbours, as joiners and variation selectors do."""
-    return unicode.category(character) in ("Cf", "Cc") or "\ufe00" <= character <= "\ufe0f"
+def is_in_font(character: str) -> bool:
+    return character in load_face(False, False, False).advances
 
 
 def _fallback_units(character: str) -> int:
@@ -100,4 +103,6 @@ def _fallback_units(character: str) -> int:
         return UNITS_PER_EM
     if breadth == "H":
         return UNITS_PER_EM // 2
+    if unicode.bidirectional(character) == "AL":
+        return ARABIC_UNITS
     return UNKNOWN_SYMBOL_UNITS if "\u2100" <= character <= "\u2bff" else UNKNOWN_LETTER_UNITS
