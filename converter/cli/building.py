@@ -50,9 +50,10 @@ def check(paths: tuple[Path, ...], workers: int | None, as_json: bool, **setting
 
 def _convert(request: Request, mode: Mode, workers: int | None, report: Report) -> None:
     from converter.workspace.batch import build_all
-    from converter.workspace.sources import Sources
+    from converter.workspace.scopes import Scopes
+    from converter.workspace.sources import find_sources
 
-    jobs = Sources(request).find()
+    jobs = list(find_sources(Scopes(request)).jobs.values())
     report.results(jobs, build_all(jobs, mode, workers or _core_count()))
     report.summary()
     raise SystemExit(0 if report.all_ok else 1)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from converter.options import Options
+from converter.workspace.job import Job
 from converter.workspace.patterns import folder_text, matches
 from converter.workspace.settings import Config, Folder, Request, combine, nearest_config_file
 
@@ -33,6 +34,9 @@ class Scope:
     def excludes(self, path: str) -> bool:
         return matches(self.folder.exclude, path, self._pattern_bases)
 
+    def named_job(self, file: Path) -> Job:
+        return Job(file, self.root, self.out, self.options_for(file.as_posix()), named=True)
+
     def options_for(self, file: str) -> Options:
         overrides = self.config.overrides
         fitting = tuple(
@@ -55,18 +59,18 @@ class Scopes:
         else:
             config = self._config_for(Path.cwd())
             starts = [folder.path for folder in config.folders] or [config.general.path]
-            self.all = [self._scope(start, config) for start in starts]
+            self.all = [self.under(config, start) for start in starts]
 
     def at(self, path: Path) -> Iterator[Scope]:
         """A path stands for itself, or for the configured folders below it if it is in none."""
         config = self._config_for(path if path.is_dir() else path.parent)
         if not any(path.is_relative_to(folder.path) for folder in config.folders):
             below = [folder.path for folder in config.folders if folder.path.is_relative_to(path)]
-            yield from (self._scope(start, config) for start in below or [path])
+            yield from (self.under(config, start) for start in below or [path])
         else:
-            yield self._scope(path, config)
+            yield self.under(config, path)
 
-    def _scope(self, start: Path, config: Config) -> Scope:
+    def under(self, config: Config, start: Path) -> Scope:
         around = [folder for folder in config.folders if start.is_relative_to(folder.path)]
         if around:
             folder = max(around, key=lambda folder: len(folder.path.parts))

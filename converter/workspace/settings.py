@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any, Final
 
 from converter.options import Options
+from converter.workspace.names import LINK_KIND, PICTURE_KINDS
 from formats.diagnostics import Diagnostic
 
 CONFIG_NAME: Final = "watch_config.yaml"
 CONFIG_VERSION: Final = 1
-EXPORT_KINDS: Final = ("svg", "png", "link")
+EXPORT_KINDS: Final = (*PICTURE_KINDS, LINK_KIND)
 NO_EXPORTS: Final = "none"
 
 Changes = Mapping[str, object]  # a dotted path into `Options`, such as "draw.theme", to its new value

@@ -2,11 +2,16 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from pathlib import Path
 from typing import Final
 
+from converter.workspace.files import BuildError, read_output
+from converter.workspace.inputs import load_hand_drawn
 from converter.workspace.job import Job
+from converter.workspace.names import folded, is_drawing, output_stem
 from converter.workspace.patterns import (
     IGNORE_FILE_NAME,
     IgnoreFiles,
@@ -16,47 +21,142 @@ from converter.workspace.patterns import (
     read_ignore_file,
 )
 from converter.workspace.scopes import Scope, Scopes
-from converter.workspace.settings import CONFIG_NAME, Request
-from formats.readers import DRAWING_SUFFIX, SOURCE_SUFFIXES
+from converter.workspace.settings import CONFIG_NAME
+from formats.drawio.stamps import STAMP_KEY, NewerFormatError, parse_fields
+from formats.readers import DRAWING_SUFFIX, SOURCE_SUFFIXES, may_be_other_content
 
-_COMPOSE_NAME: Final = re.compile(r"(docker-)?compose(\..+)?\.ya?ml", re.IGNORECASE)
+_SOURCE_SUFFIXES: Final = tuple(sorted(SOURCE_SUFFIXES))
+SCANNED_SUFFIXES: Final = (*_SOURCE_SUFFIXES, DRAWING_SUFFIX)
+
+_COMPOSE_NAME: Final = re.compile(r"(docker-compose.*|compose(\..+)?)\.ya?ml", re.IGNORECASE)
+_STAMP: Final = re.compile(STAMP_KEY.encode() + rb'="([ !#-~]*)"')
 
 
-class Sources:
-    """Raises ConfigError, here or in `find`, on meeting a broken config."""
+@dataclass(slots=True)
+class Found:
+    jobs: dict[Path, Job] = field(default_factory=dict)  # by source, in the order of the paths, then by name
+    is_scanned: dict[Path, bool] = field(default_factory=dict)  # for each folder that was met
+    unreadable: dict[Path, OSError] = field(default_factory=dict)  # folders
 
-    def __init__(self, request: Request) -> None:
-        self.scopes = Scopes(request)
-        self.unreadable: dict[Path, OSError] = {}
 
-    def find(self, enters: Callable[[Path], bool] = lambda folder: True) -> list[Job]:
-        self.unreadable = {}
-        jobs: dict[Path, Job] = {}
-        for scope in self.scopes.all:
-            if scope.start.is_dir():
-                for job in self._scan(scope, scope.start, ignore_files_above(scope.start)):
-                    jobs.setdefault(job.source, job)
-            elif scope.start.name != CONFIG_NAME:
-                jobs[scope.start] = Job(
-                    scope.start, scope.root, scope.out, scope.options_for(scope.start.as_posix()), True
-                )
-        return list(jobs.values())
+def find_sources(scopes: Scopes, *, reads_new_configs: bool = True) -> Found:
+    """A folder with a config of its own follows that one; a broken one raises ConfigError."""
+    finder = _Finder(scopes, reads_new_configs)
+    for scope in scopes.all:
+        finder.take(scope)
+    return finder.found
 
-    def _scan(self, scope: Scope, folder: Path, ignore_files: IgnoreFiles) -> Iterator[Job]:
-        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
-        stems = {
-            os.path.splitext(e.name)[0]
-            for e in entries
-            if os.path.splitext(e.name)[1].lower() in SOURCE_SUFFIXES
-        }
-        for entry in entries:
-            stem, suffix = os.path.splitext(entry.name)
-            path = folder / entry.name
-            if entry.name.startswith(".") or entry.name == CONFIG_NAME or path == scope.out:
+
+def source_of(file: Path) -> Path:
+    """The source beside a generated drawing; for any other file, the file itself."""
+    if is_drawing(file):
+        source_name = _sources_by_stem(each.name for each in sorted(file.parent.iterdir())).get(_stem(file.name))
+        if source_name and _is_generated(file, has_source=True):
+            return file.with_name(source_name)
+    return file
+
+
+class _Finder:
+    def __init__(self, scopes: Scopes, reads_new_configs: bool) -> None:
+        self._scopes = scopes
+        self._reads_new_configs = reads_new_configs
+        self._outs = {scope.out for scope in scopes.all}
+        self.found = Found()
+
+    def take(self, scope: Scope) -> None:
+        if scope.start.is_dir():
+            self._scan(scope)
+        elif os.path.lexists(scope.start) and not self._is_config(scope.start):
+            job = scope.named_job(source_of(scope.start))
+            self.found.jobs[job.source] = job
+
+    def _is_config(self, file: Path) -> bool:
+        return file.name == CONFIG_NAME or file in self._scopes.configs
+
+    def _scan(self, scope: Scope) -> None:
+        self._outs.add(scope.out)
+        waiting = [(scope.start, ignore_files_above(scope.start))]
+        while waiting:
+            waiting += reversed(list(self._scan_folder(scope, *waiting.pop())))
+
+    def _scan_folder(
+        self, scope: Scope, folder: Path, ignore_files: IgnoreFiles
+    ) -> Iterator[tuple[Path, IgnoreFiles]]:
+        """Takes the folder's files, and yields the folders to scan next."""
+        entries = self._entries(folder)
+        self.found.is_scanned[folder] = True
+        if CONFIG_NAME in entries and self._hand_over(scope, folder):
+            return
+        if IGNORE_FILE_NAME in entries:
+            ignore_files = read_ignore_file(folder / IGNORE_FILE_NAME, folder) + ignore_files
+        prefix = folder_text(folder)
+        sources = _sources_by_stem(entries)
+        for name, entry in entries.items():
+            if name.startswith("."):
                 continue
             if entry.is_dir(follow_symlinks=False):
-                yield from self._scan(scope, path, ignore_files)
-            elif suffix.lower() in SOURCE_SUFFIXES or (
-                suffix.lower() == DRAWING_SUFFIX and stem not in stems
-            ):
-                yield Job(path, scope.root, scope.out, scope.options_for(path.as_posix()), False)
+                inner, text = folder / name, f"{prefix}{name}/"
+                if inner in self._outs or scope.excludes(text) or is_ignored(ignore_files, text):
+                    self.found.is_scanned.setdefault(inner, False)
+                elif any(inner == other.path for other in scope.config.folders):
+                    self._scan(self._scopes.under(scope.config, inner))
+                else:
+                    yield inner, ignore_files
+            elif name.lower().endswith(SCANNED_SUFFIXES) and not _COMPOSE_NAME.fullmatch(name):
+                text = prefix + name
+                if scope.includes(text) and not scope.excludes(text) and not is_ignored(ignore_files, text):
+                    self._take_scanned(scope, folder / name, text, sources)
+
+    def _take_scanned(self, scope: Scope, file: Path, text: str, sources: Mapping[str, str]) -> None:
+        if self._is_config(file):
+            return
+        if is_drawing(file):
+            source_name = sources.get(_stem(file.name))
+            # A Mermaid file always claims the name, so the drawing need not be read.
+            is_claimed = source_name and not scope.out and not may_be_other_content(Path(source_name).suffix)
+            if is_claimed or _is_generated(file, has_source=source_name is not None):
+                return
+        self.found.jobs.setdefault(file, Job(file, scope.root, scope.out, scope.options_for(text), named=False))
+
+    def _entries(self, folder: Path) -> dict[str, os.DirEntry[str]]:
+        try:
+            with os.scandir(folder) as entries:
+                return {entry.name: entry for entry in sorted(entries, key=attrgetter("name"))}
+        except (FileNotFoundError, NotADirectoryError):  # it went while we were looking
+            return {}
+        except OSError as failure:
+            self.found.unreadable[folder] = failure
+            return {}
+
+    def _hand_over(self, scope: Scope, folder: Path) -> bool:
+        """So that a source gets the same settings whether it is named or found from further up."""
+        file = folder / CONFIG_NAME
+        if scope.request.config_file or file == scope.config.file:
+            return False
+        if not (file in self._scopes.configs or (self._reads_new_configs and file.is_file())):
+            return False
+        for inner in self._scopes.at(folder):
+            self._scan(replace(inner, root=scope.root) if scope.request.out else inner)
+        return True
+
+
+def _stem(name: str) -> str:
+    return folded(output_stem(name))
+
+
+def _sources_by_stem(names: Iterable[str]) -> dict[str, str]:
+    return {_stem(name): name for name in names if name.lower().endswith(_SOURCE_SUFFIXES)}
+
+
+def _is_generated(drawing: Path, *, has_source: bool) -> bool:
+    """A copy that a person gave another name is theirs. If in doubt it is not, and its build says why."""
+    try:
+        content = read_output(drawing) or b""
+        stamp = _STAMP.search(content)
+        if stamp:
+            return has_source or _stem(parse_fields(stamp[1].decode()).get("from", "")) == _stem(drawing.name)
+        # The editor may have saved it compressed.
+        loaded = load_hand_drawn(drawing, content).drawing if has_source else None
+    except (OSError, BuildError, NewerFormatError):
+        return False
+    return bool(loaded and loaded.stamps)
