@@ -127,6 +127,12 @@ def _collisions(problem, drawing, links):
         yield from (f"{kind}: {i} {j}" for (i, a), (j, b) in _near(these, those) if i != j and a.overlaps(b))
 
 
+def _may_enter(problem, link, key):
+    return problem.boxes[key].is_lane or key in _lineage(problem, link.source) + _lineage(
+        problem, link.target
+    )
+
+
 def _run_together(a, b):
     dx, dy = _gaps(a, b)
     if a.width == b.width == 0:

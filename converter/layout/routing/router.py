@@ -1,0 +1,206 @@
+"""Routes links one after another, shortest first, then tidies them together and labels them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Final
+
+from converter.geometry import Point, Side, corners_of
+from converter.layout.loops import draw_loops, loop_side
+from converter.layout.model import CLEARANCE_PX, Drawing, Link, Problem, Route, Size
+from converter.layout.routing.buckets import Area
+from converter.layout.routing.labels import label_spot
+from converter.layout.routing.nudging import nudge
+from converter.layout.routing.paths import CROSSING_BENDS, DESPERATE, EASY, TIGHT, find_path, straight_path
+from converter.layout.routing.ports import berths
+from converter.layout.routing.scene import (
+    CONTAINER,
+    Scene,
+    around,
+    label_area,
+    length_of,
+    overlap,
+    segment_areas,
+)
+from converter.layout.routing.search import BEND_PX
+
+_NEAR_PX: Final = 70
+_FAR_PX: Final = 300
+_ATTEMPTS: Final = ((EASY, _NEAR_PX), (EASY, _FAR_PX), (TIGHT, _FAR_PX), (DESPERATE, _FAR_PX))
+_SECOND_THOUGHTS_WORK: Final = 300_000
+
+
+def route_links(problem: Problem, drawing: Drawing, links: Iterable[Link]) -> None:
+    """Give these links new routes, in place, around the boxes and all other routes and labels."""
+    wanted = [link for link in links if link.is_visible]
+    if not wanted:
+        return
+    for link in wanted:
+        drawing.routes.pop(link.id, None)
+    scene = Scene(problem, drawing)
+    _add_loops(scene, [link for link in wanted if link.source == link.target])
+    lines = sorted((link for link in wanted if link.source != link.target), key=lambda k: _urgency(scene, k))
+    for link in lines:
+        if points := straight_path(scene, link):
+            scene.put(link, Route(points))
+    for link in lines:
+        if link.id not in drawing.routes:
+            scene.put(link, Route(_any_path(scene, link)))
+    _think_again(scene, lines)
+    nudge(scene, lines)
+    _add_labels(scene, lines)
+
+
+def _urgency(scene: Scene, link: Link) -> tuple[bool, float]:
+    """Links with fixed ports have the least choice, then short ones."""
+    a, b = scene.areas[link.source], scene.areas[link.target]
+    distance = abs(a[0] + a[2] - b[0] - b[2]) + abs(a[1] + a[3] - b[1] - b[3])
+    return not (link.source_port or link.target_port), distance
+
+
+def _add_loops(scene: Scene, loops: Sequence[Link]) -> None:
+    loops_by_box: defaultdict[str, list[Link]] = defaultdict(list)
+    for loop in loops:
+        loops_by_box[loop.source].append(loop)
+    for key, own in loops_by_box.items():
+        box, rect = scene.problem.boxes[key], scene.drawing.rects[key]
+        sides = dict.fromkeys((loop_side(box, scene.problem.direction), Side.RIGHT, Side.BOTTOM))
+        choices = [draw_loops(box, rect, own, side) for side in sides]
+        routes = min(choices, key=lambda routes: sum(_clashes(scene, k, routes[k.id]) for k in own))
+        for loop in own:
+            scene.put(loop, routes[loop.id])
+
+
+def _clashes(scene: Scene, loop: Link, route: Route) -> int:
+    areas = [around(segment_areas(route.points), 1)]
+    if loop.label and route.label_at:
+        areas.append(label_area(loop.label, route.label_at))
+    return sum(
+        overlap(item, area)
+        for area in areas
+        for item in scene.in_the_way(loop, area)
+        if item[5] != loop.source
+    )
+
+
+def _window(scene: Scene, link: Link, margin_px: int) -> Area:
+    """The surroundings of a link's ends, with room to get round the containers that lie between them."""
+    window = around((scene.areas[link.source], scene.areas[link.target]), margin_px)
+    if margin_px < _FAR_PX:
+        return window
+    foreign = [item[:4] for item in scene.in_the_way(link, window) if item[4] == CONTAINER]
+    return around([window, *foreign], _NEAR_PX) if foreign else window
+
+
+def _any_path(scene: Scene, link: Link) -> list[Point]:
+    for spacing, margin_px in _ATTEMPTS:
+        if points := find_path(scene, link, _window(scene, link, margin_px), spacing):
+            return points
+    return _blind_path(scene, link)
+
+
+def _blind_path(scene: Scene, link: Link) -> list[Point]:
+    """A line that minds nothing, for an end that is walled in or has no port left."""
+    ends = []
+    for at_source in (True, False):
+        berth = min(berths(scene, link, at_source=at_source), key=lambda berth: berth.cost_px)
+        out_px = CLEARANCE_PX if berth.side in (Side.RIGHT, Side.BOTTOM) else -CLEARANCE_PX
+        ends.append(
+            (berth.point(berth.middle), berth._replace(border=berth.border + out_px).point(berth.middle))
+        )
+    (start, out), (end, back) = ends
+    if start == end or out == back:
+        aside = Point(out.x + CLEARANCE_PX, out.y + CLEARANCE_PX)
+        return corners_of([start, Point(start.x, aside.y), aside, Point(aside.x, end.y), end])
+    return corners_of(
+        [start, out, Point(back.x, out.y) if start.x == out.x else Point(out.x, back.y), back, end]
+    )
+
+
+def _cost(scene: Scene, links: Iterable[Link]) -> float:
+    total = 0.0
+    for link in links:
+        points = scene.drawing.routes[link.id].points
+        total += length_of(points) + BEND_PX * (
+            len(points) + CROSSING_BENDS * len(scene.crossed_by(link, points))
+        )
+    return total
+
+
+def _think_again(scene: Scene, links: Sequence[Link]) -> None:
+    """A link may cross another only because that came first: try such pairs the other way round."""
+    work_limit = scene.work + _SECOND_THOUGHTS_WORK
+    ranks = {link.id: rank for rank, link in enumerate(links)}
+    for rank, link in enumerate(links):
+        for key in dict.fromkeys(scene.crossed_by(link, scene.drawing.routes[link.id].points)):
+            if scene.work > work_limit:
+                return
+            if ranks.get(key, rank) >= rank:
+                continue
+            pair = link, scene.links[key]
+            cost = _cost(scene, pair)
+            old_routes = [scene.take(member) for member in pair]
+            for member in pair:
+                if points := find_path(scene, member, _window(scene, member, _NEAR_PX), EASY):
+                    scene.put(member, Route(points))
+            if any(member.id not in scene.drawing.routes for member in pair) or _cost(scene, pair) >= cost:
+                for member, route in zip(pair, old_routes, strict=True):
+                    scene.put(member, route)
+
+
+def _add_labels(scene: Scene, links: Sequence[Link]) -> None:
+    movable = {link.id for link in links}
+    for link in links:
+        if link.label and not _label(scene, link, link.label, movable):
+            _label_on_detour(scene, link, link.label, movable)
+
+
+def _label(scene: Scene, link: Link, size: Size, movable: set[str]) -> bool:
+    """Put the label in the best place and say whether that is clear. Other lines give way if they can."""
+    routes = scene.drawing.routes
+    spot = label_spot(scene, link, size, routes[link.id].points)
+    scene.put(link, Route(routes[link.id].points, spot.centre))
+    if spot.is_clear:
+        return True
+    if not spot.hides_nothing or not movable.issuperset(spot.struck_by):
+        return False
+    old_routes = {key: routes[key] for key in spot.struck_by}
+    if all(_give_way(scene, scene.links[key]) for key in spot.struck_by):
+        return True
+    for key, route in old_routes.items():
+        scene.put(scene.links[key], route)
+    return False
+
+
+def _give_way(scene: Scene, link: Link) -> bool:
+    has_label = scene.drawing.routes[link.id].label_at is not None
+    for spacing, margin_px in _ATTEMPTS[:-1]:
+        if points := find_path(scene, link, _window(scene, link, margin_px), spacing):
+            scene.put(link, Route(points))
+            nudge(scene, [link])
+            if not (link.label and has_label) or _label(scene, link, link.label, set()):
+                return True
+    return False
+
+
+def _label_on_detour(scene: Scene, link: Link, size: Size, movable: set[str]) -> None:
+    """Look for a longer line with room for the label, leaving by each side in turn."""
+    first_choice = scene.drawing.routes[link.id]
+    sources, targets = berths(scene, link, at_source=True), berths(scene, link, at_source=False)
+    for leg_px in sorted(
+        {min(size) // 2 + EASY.leg_px, min(size) + 2 * EASY.leg_px, max(size) + 2 * EASY.leg_px}
+    ):
+        window = _window(scene, link, _NEAR_PX + leg_px)
+        spacing = EASY._replace(leg_px=leg_px)
+        detours = [
+            points
+            for ends in [([berth], targets) for berth in sources] + [(sources, [berth]) for berth in targets]
+            if (points := find_path(scene, link, window, spacing, ends=ends))
+        ]
+        detours.sort(
+            key=lambda p: length_of(p) + BEND_PX * (len(p) + CROSSING_BENDS * len(scene.crossed_by(link, p)))
+        )
+        for points in detours:
+            scene.put(link, Route(points))
+            if _label(scene, link, size, movable):
+                return
+    scene.put(link, first_choice)

@@ -1,0 +1,142 @@
+"""Everything that a route must mind, found by place and kept up to date as routes come and go."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import Final
+
+from converter.geometry import Point, Rect
+from converter.layout.model import TITLE_INDENT_PX, Box, Drawing, Link, Problem, Route, Size
+from converter.layout.routing.buckets import Area, Buckets, Item
+
+# Kinds of items. The last two exist only as seen by one link.
+NODE: Final = 0
+CONTAINER: Final = 1
+TEXT: Final = 2  # a title or a label
+LINE: Final = 3
+BORDER: Final = 4  # the title bar or a side of a container that the link may cross
+END: Final = 5  # a box that the link starts or stops at
+
+
+class Scene:
+    """A drawing with an index. Change its routes only through `put` and `take`."""
+
+    def __init__(self, problem: Problem, drawing: Drawing) -> None:
+        self.problem = problem
+        self.drawing = drawing
+        self.links = {link.id: link for link in problem.links}
+        self.areas = {key: area_of(full_rect(box, drawing.rects[key])) for key, box in problem.boxes.items()}
+        self.degrees = Counter(end for link in problem.links for end in (link.source, link.target))
+        self.work = 0  # done so far, in units of about a microsecond
+        self.lineages: dict[str, tuple[str, ...]] = {}  # a box, then its containers from the inside out
+        self._buckets = Buckets(drawing.rects.values())
+        self._items_by_link: dict[str, list[Item]] = {}
+        for key, box in problem.boxes.items():
+            self.lineages[key] = (key, *self.lineages[box.parent]) if box.parent else (key,)
+            self._buckets.add((*self.areas[key], CONTAINER if box.is_container else NODE, key))
+            if box.title.width:
+                self._buckets.add((*area_of(title_rect(box, drawing)), TEXT, key))
+        for link in problem.links:
+            if link.is_visible and link.id in drawing.routes:
+                self.put(link, drawing.routes[link.id])
+
+    def put(self, link: Link, route: Route) -> None:
+        """Give the link this route, in place of any other."""
+        self._forget(link)
+        self.drawing.routes[link.id] = route
+        items: list[Item] = [(*area, LINE, link.id) for area in segment_areas(route.points)]
+        if link.label and route.label_at:
+            items.append((*label_area(link.label, route.label_at), TEXT, link.id))
+        self._items_by_link[link.id] = items
+        for item in items:
+            self._buckets.add(item)
+
+    def take(self, link: Link) -> Route:
+        self._forget(link)
+        return self.drawing.routes.pop(link.id)
+
+    def near(self, area: Area) -> list[Item]:
+        """The items that meet or touch the area."""
+        found = self._buckets.near(area)
+        self.work += 6 + len(found) // 2
+        return found
+
+    def in_the_way(self, link: Link, area: Area, *, may_trespass: bool = False) -> list[Item]:
+        """The items near the area as the link sees them: without its own, and with its containers opened."""
+        boxes = self.problem.boxes
+        around = self.lineages[link.source][1:] + self.lineages[link.target][1:]
+        items: list[Item] = []
+        for item in self.near(area):
+            left, top, right, bottom, kind, key = item
+            if kind > CONTAINER:
+                if key != link.id:
+                    items.append(item)
+            elif key in (link.source, link.target) and key not in around:
+                items.append((left, top, right, bottom, END, key))
+            elif kind == CONTAINER and (key in around or may_trespass or boxes[key].is_lane):
+                items += borders(item, boxes[key].header_px)
+            else:
+                items.append(item)
+        return items
+
+    def crossed_by(self, link: Link, points: Sequence[Point]) -> list[str]:
+        """The other links that the line meets, once for each meeting."""
+        return [
+            item[5]
+            for area in segment_areas(points)
+            for item in self.near(area)
+            if item[4] == LINE and item[5] != link.id
+        ]
+
+    def _forget(self, link: Link) -> None:
+        for item in self._items_by_link.pop(link.id, ()):
+            self._buckets.remove(item)
+
+
+def borders(container: Item, header_px: int) -> list[Item]:
+    left, top, right, bottom, _, key = container
+    return [
+        (left, top, right, top + header_px, BORDER, key),
+        (left, bottom, right, bottom, BORDER, key),
+        (left, top, left, bottom, BORDER, key),
+        (right, top, right, bottom, BORDER, key),
+    ]
+
+
+def full_rect(box: Box, rect: Rect) -> Rect:
+    """The shape with its margins."""
+    top, right, bottom, left = box.margins
+    return Rect(rect.x - left, rect.y - top, rect.width + left + right, rect.height + top + bottom)
+
+
+def title_rect(box: Box, drawing: Drawing) -> Rect:
+    x, y, _, _ = drawing.rects[box.id]
+    indent_px = drawing.title_indents.get(box.id, TITLE_INDENT_PX)
+    return Rect(x + indent_px, y + (box.header_px - box.title.height) // 2, *box.title)
+
+
+def area_of(rect: Rect) -> Area:
+    x, y, width, height = rect
+    return x, y, x + width, y + height
+
+
+def label_area(size: Size, centre: Point) -> Area:
+    half_width, half_height = (size.width + 1) // 2, (size.height + 1) // 2
+    return centre.x - half_width, centre.y - half_height, centre.x + half_width, centre.y + half_height
+
+
+def segment_areas(points: Sequence[Point]) -> list[Area]:
+    return [(*p, *q) if p < q else (*q, *p) for p, q in pairwise(points)]
+
+
+def around(areas: Iterable[Area], margin_px: float) -> Area:
+    lefts, tops, rights, bottoms = zip(*areas, strict=True)
+    return min(lefts) - margin_px, min(tops) - margin_px, max(rights) + margin_px, max(bottoms) + margin_px
+
+
+def overlap(one: Area | Item, other: Area | Item) -> bool:
+    return one[0] < other[2] and other[0] < one[2] and one[1] < other[3] and other[1] < one[3]
+
+
+def length_of(points: Sequence[Point]) -> float:
+    return sum(abs(p.x - q.x) + abs(p.y - q.y) for p, q in pairwise(points))
