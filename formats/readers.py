@@ -35,9 +35,8 @@ def read_source(suffix: str, text: str) -> Reading:
     if suffix not in _READERS:
         subject = f"`{suffix}` files" if suffix else "files without a suffix"
         fix = _FIXES_BY_SUFFIX.get(suffix, f"name it with one of {', '.join(_READERS)}")
-        return Reading(
-            diagnostics=(error("source.unsupported", f"drawd does not read {subject}", None, fix),)
-        )
+        refusal = error("source.unsupported", f"drawd does not read {subject}", None, fix)
+        return Reading(diagnostics=(refusal,), unrecognised=True)
     module, function = _READERS[suffix]
     reading: Reading = getattr(import_module(module), function)(text)
     return reading

@@ -1,4 +1,4 @@
-"""Links that open a copy of a Document in the editor. The diagram travels after the `#`, so no server sees it."""
+"""Links that open a copy of a Document in the editor. It travels after the `#`, so no server sees it."""
 
 import re
 import zlib
@@ -16,7 +16,7 @@ PUBLIC_EDITOR: Final = "https://app.diagrams.net/"
 MAX_LINK_CHARACTERS: Final = 2_000_000  # Chromium refuses more
 
 # The editor percent-decodes the text that it inflates, and reads that byte by byte.
-_NEEDS_QUOTING: Final = re.compile(r"[%\x80-\U0010ffff]+")
+_NEEDS_QUOTING: Final = re.compile(r"[^\x00-$&-\x7f]+")  # `%` and all but ASCII
 
 
 def editor_link(

@@ -1,11 +1,13 @@
 """Stamps: what a generated page was made from, so that the file alone tells staleness and hand edits."""
 
 import re
+from collections.abc import Iterable
+from dataclasses import replace
 from hashlib import sha256
 from typing import Final, NamedTuple
 from urllib.parse import quote, unquote
 
-from formats.drawio.document import Cell, Geometry, Page, format_number, format_style
+from formats.drawio.document import Cell, Document, Geometry, Page, format_number, format_style
 from formats.drawio.normalize import in_document_order
 from formats.drawio.write import legal_text
 
@@ -29,14 +31,71 @@ class NewerFormatError(Exception):
 class PageStamp(NamedTuple):
     source_name: str
     page_id: str  # tells a page from a person's copy of it
-    place: int  # among the source's pages, from 0
+    outline: str  # a hash of the ids of the file's generated pages, in order
     revision: int
     source_hash: str  # of the page's source text and the settings that affect drawing
     content_hash: str  # of the page as generated
     repair_rounds: int
 
 
-_PAGE_FIELDS: Final = ("from", "page", "place", "revision", "source", "content", "repairs")
+_PAGE_FIELDS: Final = ("from", "page", "outline", "revision", "source", "content", "repairs")
+
+
+class HashedPage(NamedTuple):
+    """A page as it is now, beside what it was generated as."""
+
+    page: Page
+    stamp: PageStamp | None
+    content_hash: str
+
+    @property
+    def edited(self) -> bool:
+        return self.stamp is None or self.stamp.content_hash != self.content_hash
+
+    def stamped(self, stamp: PageStamp) -> "HashedPage":
+        if stamp == self.stamp:
+            return self
+        text = format_fields(dict(zip(_PAGE_FIELDS, stamp, strict=True)))
+        root = replace(self.page.root, attributes=self.page.root.attributes | {STAMP_KEY: text})
+        return HashedPage(
+            replace(self.page, cells=self.page.cells | {root.id: root}), stamp, self.content_hash
+        )
+
+
+class HashedDocument(NamedTuple):
+    document: Document
+    pages: dict[str, HashedPage]  # by id, in order
+
+    @property
+    def stamps(self) -> list[PageStamp]:
+        return [page.stamp for page in self.pages.values() if page.stamp]
+
+    @property
+    def content_hash(self) -> str:
+        return text_hash(*(f"{page_id} {page.content_hash}" for page_id, page in self.pages.items()))
+
+    @property
+    def outline(self) -> str:
+        return outline_hash(stamp.page_id for stamp in self.stamps)
+
+    @property
+    def rearranged(self) -> bool:
+        """Whether a person moved or deleted a generated page."""
+        return self.outline not in {stamp.outline for stamp in self.stamps}
+
+    @property
+    def edited(self) -> bool:
+        return self.rearranged or any(page.edited for page in self.pages.values())
+
+
+def hash_document(document: Document) -> HashedDocument:
+    """Raises `NewerFormatError`."""
+    pages = {page.id: HashedPage(page, _read_stamp(page), content_hash(page)) for page in document.pages}
+    return HashedDocument(document, pages)
+
+
+def outline_hash(page_ids: Iterable[str]) -> str:
+    return text_hash(*page_ids)
 
 
 def format_fields(fields: dict[str, object]) -> str:
@@ -56,19 +115,15 @@ def parse_fields(text: str) -> dict[str, str]:
     return {key: unquote(value) for key, _, value in pairs}
 
 
-def read_stamp(page: Page) -> PageStamp | None:
-    """None for a page that a person drew or duplicated. Raises `NewerFormatError`."""
+def _read_stamp(page: Page) -> PageStamp | None:
+    """None for a page that a person drew or duplicated."""
     fields = parse_fields(page.root.attributes.get(STAMP_KEY, ""))
     try:
-        name, page_id, place, revision, source, content, rounds = (fields[key] for key in _PAGE_FIELDS)
-        stamp = PageStamp(name, page_id, int(place), int(revision), source, content, int(rounds))
+        name, page_id, outline, revision, source, content, rounds = (fields[key] for key in _PAGE_FIELDS)
+        stamp = PageStamp(name, page_id, outline, int(revision), source, content, int(rounds))
     except (KeyError, ValueError):
         return None
     return stamp if stamp.page_id == page.id else None
-
-
-def write_stamp(page: Page, stamp: PageStamp) -> None:
-    page.root.attributes[STAMP_KEY] = format_fields(dict(zip(_PAGE_FIELDS, stamp, strict=True)))
 
 
 def text_hash(*parts: str) -> str:

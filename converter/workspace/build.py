@@ -1,0 +1,177 @@
+"""Builds one source: load it, convert it, make sure that nothing is in the way, and deliver."""
+
+from dataclasses import replace
+from hashlib import sha256
+from pathlib import Path
+from typing import TYPE_CHECKING, Final
+
+from converter.plan import Source
+from converter.receipt import Receipt, Status, shown_path
+from converter.verdict import skipped_checks, under_profile, with_severity
+from converter.workspace.claims import (
+    Previous,
+    collisions,
+    has_outputs,
+    in_the_way,
+    living_source,
+    load_previous,
+)
+from converter.workspace.delivery import SLOW_KINDS, Delivery
+from converter.workspace.exports import State, leftover_pictures, make_link, plan_exports
+from converter.workspace.files import BuildError, OvertakenError, describe_failure
+from converter.workspace.history import Reason
+from converter.workspace.inputs import load_bytes, load_hand_drawn, load_reading
+from converter.workspace.job import Job, Mode
+from converter.workspace.names import is_drawing
+from converter.workspace.survey import Surroundings, survey
+from formats.diagnostics import Diagnostic, Severity, error, has_errors
+from formats.drawio.stamps import HashedDocument
+from formats.limits import MAX_SOURCE_BYTES
+from formats.readers import may_be_other_content
+
+if TYPE_CHECKING:
+    from converter.pipeline import Conversion
+
+_ATTEMPTS: Final = 3
+
+
+def build_source(job: Job, mode: Mode, around: Surroundings | None = None) -> Receipt:
+    """Whatever goes wrong is in the receipt. `around` spares a batch from listing a folder for each job."""
+    content = None
+    try:
+        for attempts_left in reversed(range(_ATTEMPTS)):
+            content = load_bytes(job)
+            build = _build_hand_drawn if is_drawing(job.source) else _build_generated
+            try:
+                receipt = build(job, mode, content, around or survey([job])[0])
+                break
+            except OvertakenError:  # a save landed during the build, which must now take it into account
+                if not attempts_left:
+                    raise
+    except Exception as failure:
+        receipt = failed_receipt(job.source, *_explain(failure))
+    if receipt.source_sha256 or content is None or len(content) > MAX_SOURCE_BYTES:
+        return receipt
+    return replace(receipt, source_sha256=sha256(content).hexdigest())
+
+
+def failed_receipt(source: Path, *diagnostics: Diagnostic) -> Receipt:
+    return Receipt(source, Status.FAILED, diagnostics, checks=skipped_checks("the build failed before them"))
+
+
+def _build_generated(job: Job, mode: Mode, content: bytes, around: Surroundings) -> Receipt:
+    reading = load_reading(job, content)
+    if reading.unrecognised:
+        if job.named or not may_be_other_content(job.source.suffix) or has_outputs(job, around):
+            return failed_receipt(job.source, *reading.diagnostics)
+        return Receipt(
+            job.source, Status.SKIPPED, with_severity(reading.diagnostics, Severity.ERROR, Severity.NOTE)
+        )
+    source = Source(job.source.name, reading)
+    previous = load_previous(job, source, around)
+    if mode.check_stale:
+        from converter.workspace.staleness import check_source
+
+        return check_source(job, source, previous, around)
+    from converter.pipeline import convert
+
+    conversion = convert(source, previous.drawing, job.options, rebuild=mode.force, drop_edits=mode.relayout)
+    return _deliver(job, mode, conversion, previous, content, around)
+
+
+def _build_hand_drawn(job: Job, mode: Mode, content: bytes, around: Surroundings) -> Receipt:
+    drawing, damage, spans = load_hand_drawn(job.source, content)
+    if drawing is None:
+        return failed_receipt(job.source, *damage)
+    source = living_source(drawing, job.source)
+    if source and (mode.write or mode.check_stale):
+        return build_source(replace(job, source=source), mode)
+    if mode.check_stale:
+        from converter.workspace.staleness import check_hand_drawn
+
+        return check_hand_drawn(job, drawing, around)
+    from converter.pipeline import inspect
+
+    if source:  # the outputs are the source's, which is no rival of its own file
+        around = replace(around, rivals=[])
+    return _deliver(
+        job, mode, inspect(drawing, spans, job.options), Previous(job.source, content, drawing), None, around
+    )
+
+
+def _deliver(
+    job: Job,
+    mode: Mode,
+    conversion: "Conversion",
+    previous: Previous,
+    source: bytes | None,
+    around: Surroundings,
+) -> Receipt:
+    """`source` is None for a hand-drawn file, which is its own `previous`."""
+    receipt = Receipt(job.source, Status.FAILED, conversion.diagnostics, checks=conversion.checks)
+    pages = [(page.name, page.drawn) for page in conversion.pages]
+    contested = collisions(job, (name for name, _ in pages), around)
+    obstacles = contested or (() if mode.force else previous.obstacles)
+    drawing = conversion.drawing
+    if drawing is None:
+        return replace(receipt, diagnostics=receipt.diagnostics + obstacles)
+    link, about_link = make_link(drawing.document, around.stem, job.options.export.link)
+    about_link = under_profile(about_link, job.options.check)
+    exports = plan_exports(drawing, pages, job.options.export, around, link)
+    if not (contested or mode.force):
+        obstacles += tuple(in_the_way(export.path) for export in exports if export.state is State.FOREIGN)
+    if obstacles or has_errors(about_link):
+        found = receipt.diagnostics + about_link + obstacles
+        return replace(receipt, diagnostics=found, link=None if mode.write else link)
+
+    delivery = Delivery(job, mode)
+    try:
+        content = delivery.put_drawing(drawing, previous)
+        try:
+            for export in exports:
+                if export.kind not in SLOW_KINDS:
+                    delivery.put_export(export)
+        finally:
+            delivery.record(drawing, content, source, _reason(drawing, previous))
+        for export in exports:
+            if export.kind in SLOW_KINDS and mode.write:
+                delivery.put_export(export)
+        for path, picture in leftover_pictures(pages, around):
+            delivery.retire(path, picture)
+    except OvertakenError:
+        raise
+    except Exception as failure:
+        delivery.diagnostics += _explain(failure)
+    found = (*receipt.diagnostics, *about_link, *delivery.diagnostics)
+    status = Status.FAILED if has_errors(found) else Status.BUILT if delivery.changed else Status.UNCHANGED
+    outputs = tuple(delivery.outputs)
+    return replace(
+        receipt, status=status, diagnostics=found, version=delivery.version, outputs=outputs, link=link
+    )
+
+
+def _reason(drawing: HashedDocument, previous: Previous) -> Reason:
+    as_saved = previous.drawing is not None and previous.drawing.content_hash == drawing.content_hash
+    return Reason.HAND_EDIT if as_saved and drawing.edited else Reason.SOURCE
+
+
+def _explain(failure: Exception) -> tuple[Diagnostic, ...]:
+    match failure:
+        case BuildError():
+            return failure.diagnostics
+        case OvertakenError():
+            message = f"`{shown_path(failure.args[0])}` kept changing during the build, and is left as it is"
+            return (error("output.busy", message, None, "build again"),)
+        case OSError():
+            return (error("file.unusable", describe_failure(failure), None),)
+    import traceback
+
+    frame = traceback.extract_tb(failure.__traceback__)[-1]
+    return (
+        Diagnostic(
+            "internal-error",
+            f"drawd itself failed on this file ({type(failure).__name__}: {failure})",
+            evidence={"at": f"{Path(frame.filename).name}:{frame.lineno} in {frame.name}"},
+            fixes=("please report this, with the file",),
+        ),
+    )

@@ -1,0 +1,130 @@
+"""Who may write an output: no two sources the same one, and drawd no file that it did not make."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from converter.plan import Source, plan_pages
+from converter.receipt import shown_path
+from converter.workspace.files import BuildError, read_output
+from converter.workspace.inputs import in_other_file, load_bytes, load_drawing, load_hand_drawn, load_reading
+from converter.workspace.job import Job
+from converter.workspace.names import (
+    PICTURE_KINDS,
+    drawing_name,
+    folded,
+    is_drawing,
+    output_stem,
+    picture_stems,
+)
+from converter.workspace.survey import Surroundings
+from formats.diagnostics import Diagnostic, error
+from formats.drawio.stamps import HashedDocument
+from formats.drawio.write import legal_text
+
+_FORCE = "build with `--force`, which saves it into history and replaces it"
+
+
+class Previous(NamedTuple):
+    """What is where the `.drawio` file goes."""
+
+    path: Path
+    content: bytes | None = None
+    drawing: HashedDocument | None = None  # only if it is drawd's
+    obstacles: tuple[Diagnostic, ...] = ()  # why it may not be replaced
+
+
+def load_previous(job: Job, source: Source, around: Surroundings) -> Previous:
+    path = around.path_of(drawing_name(around.stem))
+    content = read_output(path)
+    if content is None:
+        return Previous(path)
+    drawing, damage, _ = load_drawing(path, content)
+    if drawing is None:
+        found = (replace(in_other_file(each, path), fixes=(*each.fixes, _FORCE)) for each in damage)
+        return Previous(path, content, obstacles=tuple(found))
+    if not _is_output_of(drawing, job, source):
+        return Previous(path, content, obstacles=(in_the_way(path),))
+    return Previous(path, content, drawing)
+
+
+def has_outputs(job: Job, around: Surroundings) -> bool:
+    """Whether this very source was built before."""
+    path = around.path_of(drawing_name(around.stem))
+    if path.is_symlink() or not path.is_file():
+        return False
+    drawing = load_drawing(path, path.read_bytes()).drawing
+    return drawing is not None and folded(legal_text(job.source.name)) in source_names(drawing, path).keys()
+
+
+def source_names(drawing: HashedDocument, path: Path) -> dict[str, str]:
+    """The sources, by folded name, that the stamps say the file at `path` is the output of.
+
+    A copy under another name has none.
+    """
+    stem = folded(legal_text(output_stem(path.name)))
+    names = (stamp.source_name for stamp in drawing.stamps)
+    return {folded(name): name for name in names if folded(output_stem(name)) == stem}
+
+
+def in_the_way(path: Path) -> Diagnostic:
+    message = f"`{shown_path(path)}` is in the way, and drawd did not make it"
+    return error(
+        "output.in-the-way", message, None, "rename it, or the source", _FORCE, subject=shown_path(path)
+    )
+
+
+def collisions(job: Job, page_names: Iterable[str], around: Surroundings) -> tuple[Diagnostic, ...]:
+    """An error for each other source that wants one of this one's outputs."""
+    if not around.rivals:
+        return ()
+    wanted = _claimed_stems(job, page_names)
+    found = []
+    for rival in around.rivals:
+        names = _page_names(rival)
+        shared = (
+            [] if names is None else [wanted[key] for key in _claimed_stems(rival, names) if key in wanted]
+        )
+        if shared:
+            outputs, other = shown_path(around.folder / shared[0]), shown_path(rival.source)
+            message = f"this file and `{other}` both want the outputs `{outputs}.*`"
+            found.append(error("output.collision", message, None, "rename one of the two", subject=other))
+    return tuple(found)
+
+
+def _is_output_of(drawing: HashedDocument, job: Job, source: Source) -> bool:
+    """A file renamed with its source is; a person's edited copy of another source's output is not."""
+    if source_names(drawing, Path(drawing_name(output_stem(job.source.name)))) or not drawing.edited:
+        return True
+    hashes = {page.source_hash for page in plan_pages(source, job.options.draw)}
+    return any(stamp.source_hash in hashes for stamp in drawing.stamps)
+
+
+def _claimed_stems(job: Job, page_names: Iterable[str]) -> dict[str, str]:
+    stem = output_stem(job.source.name)
+    has_pictures = any(kind in PICTURE_KINDS for kind in job.options.export.kinds)
+    return {folded(each): each for each in (stem, *picture_stems(stem, page_names if has_pictures else ()))}
+
+
+def _page_names(rival: Job) -> list[str] | None:
+    """None for a file that claims nothing: it is no diagram, or is another source's output."""
+    try:
+        content = load_bytes(rival)
+        if is_drawing(rival.source):
+            drawing = load_hand_drawn(rival.source, content).drawing
+            if drawing is None or living_source(drawing, rival.source):
+                return None
+            return [page.name for page in drawing.document.pages]
+    except (OSError, BuildError):
+        return None
+    reading = load_reading(rival, content)
+    if reading.unrecognised:
+        return None
+    return [page.name for page in plan_pages(Source(rival.source.name, reading), rival.options.draw)]
+
+
+def living_source(drawing: HashedDocument, path: Path) -> Path | None:
+    """The source beside a `.drawio` file that it was generated from."""
+    beside = (path.parent / name for name in source_names(drawing, path).values() if Path(name).name == name)
+    return next((source for source in beside if not is_drawing(source) and source.exists()), None)

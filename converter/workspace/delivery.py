@@ -1,0 +1,134 @@
+"""Puts a checked drawing and its exports on the disk, saving first whatever a person would lose."""
+
+from dataclasses import dataclass, field
+from hashlib import sha256
+from pathlib import Path
+from typing import Final
+
+from converter.receipt import Output, shown_path
+from converter.verdict import under_profile, with_severity
+from converter.workspace.claims import Previous
+from converter.workspace.export_stamps import add_stamp
+from converter.workspace.exports import Export, State
+from converter.workspace.files import BuildError, describe_failure, replace_file
+from converter.workspace.history import Entry, History, Reason
+from converter.workspace.job import Job, Mode
+from formats.diagnostics import Diagnostic, Severity, has_errors, warning
+from formats.drawio.stamps import HashedDocument, bytes_hash, text_hash
+from formats.drawio.write import write_document
+
+SLOW_KINDS: Final = ("png",)  # made last, and not at all if nothing is to be written
+
+_LOSSES: Final = {
+    State.CHANGED: ("output.edit-replaced", "was changed by hand"),
+    State.FOREIGN: ("output.taken-over", "was not made by drawd"),
+}
+
+
+@dataclass(slots=True)
+class Delivery:
+    """Gathers what it did, so that a failure half way is still reported truly."""
+
+    job: Job
+    mode: Mode
+    outputs: list[Output] = field(default_factory=list)
+    diagnostics: list[Diagnostic] = field(default_factory=list)
+    version: int | None = None
+    changed: bool = False
+
+    def put_drawing(self, drawing: HashedDocument, previous: Previous) -> bytes:
+        """Returns the file's content. A file that still holds is left as it was saved."""
+        content = previous.content
+        if content is None or drawing is not previous.drawing:
+            content = write_document(drawing.document).encode()
+        if content != previous.content:
+            self.changed = True
+            if self.mode.write:
+                self._preserve(previous, drawing)
+                replace_file(previous.path, content, previous.content)
+        self._list("drawio", previous.path, content)
+        return content
+
+    def put_export(self, export: Export) -> None:
+        content = export.present
+        due = export.state is not State.CURRENT or self.mode.force
+        if due or export.warned:
+            picture = export.make()
+            found = under_profile(picture.diagnostics, self.job.options.check)
+            self.diagnostics += (each for each in found if each not in self.diagnostics)
+            if has_errors(found):
+                return
+            if due or not found:  # the cause of the warnings may have gone, as when a font is installed
+                content = add_stamp(picture.content, export.stamp._replace(warned=bool(found)))
+        if content is None:
+            return
+        if content != export.present:
+            self.changed = True
+            if self.mode.write:
+                self._keep(export)
+                replace_file(export.path, content, export.present)
+        self._list(export.kind, export.path, content)
+
+    def retire(self, path: Path, content: bytes) -> None:
+        self.changed = True
+        if self.mode.write:
+            kept = History(self.job.source).keep(path.name, content)
+            path.unlink(missing_ok=True)
+            message = f"the page of `{shown_path(path)}` is gone, so it moved to `{shown_path(kept)}`"
+            self.diagnostics.append(Diagnostic("output.page-removed", message, severity=Severity.NOTE))
+
+    def record(self, drawing: HashedDocument, content: bytes, source: bytes | None, reason: Reason) -> None:
+        """The outputs are good even if there can be no version, as beside a read-only source."""
+        if not self.mode.write:
+            return
+        try:
+            self.version = History(self.job.source).record(_entry(reason, drawing, content, source)).version
+        except OSError as failure:
+            message = f"no version was recorded: {describe_failure(failure)}"
+            self.diagnostics.append(warning("history.unwritable", message, None))
+        except BuildError as failure:
+            self.diagnostics += with_severity(failure.diagnostics, Severity.ERROR, Severity.WARNING)
+
+    def _preserve(self, previous: Previous, drawing: HashedDocument) -> None:
+        if previous.content is None or (previous.drawing and not previous.drawing.edited):
+            return
+        if previous.drawing is None:
+            entry = Entry(Reason.TAKEN_OVER, previous.content, bytes_hash(previous.content), "", None)
+        else:
+            entry = _entry(Reason.HAND_EDIT, previous.drawing, previous.content, None)
+        version = History(self.job.source).preserve(entry)
+        if previous.drawing is None or _loses_edits(previous.drawing, drawing):
+            state = State.FOREIGN if previous.drawing is None else State.CHANGED
+            self._warn_of_loss(state, previous.path, version.path, version.version)
+
+    def _keep(self, export: Export) -> None:
+        if export.present is not None and export.state in (State.DISPLACED, *_LOSSES):
+            kept = History(self.job.source).keep(export.path.name, export.present)
+            if export.state in _LOSSES:
+                self._warn_of_loss(export.state, export.path, kept, None)
+
+    def _warn_of_loss(self, state: State, path: Path, kept: Path, version: int | None) -> None:
+        code, cause = _LOSSES[state]
+        where = f"version {version}, `{shown_path(kept)}`" if version else f"`{shown_path(kept)}`"
+        message = f"`{shown_path(path)}` {cause}, and was saved as {where} before it was replaced"
+        evidence = {"saved_as": shown_path(kept), "version": version}
+        self.diagnostics.append(Diagnostic(code, message, None, Severity.WARNING, shown_path(path), evidence))
+
+    def _list(self, kind: str, path: Path, content: bytes) -> None:
+        if self.mode.write:
+            self.outputs.append(describe_output(kind, path, content))
+
+
+def describe_output(kind: str, path: Path, content: bytes) -> Output:
+    return Output(kind, path, sha256(content).hexdigest(), len(content))
+
+
+def _entry(reason: Reason, drawing: HashedDocument, content: bytes, source: bytes | None) -> Entry:
+    made_from = text_hash(*(stamp.source_hash for stamp in drawing.stamps))
+    return Entry(reason, content, drawing.content_hash, made_from, source)
+
+
+def _loses_edits(before: HashedDocument, after: HashedDocument) -> bool:
+    kept = {page.content_hash for page in after.pages.values()}
+    replaced = any(page.edited and page.content_hash not in kept for page in before.pages.values())
+    return replaced or (before.rearranged and after.outline != before.outline)

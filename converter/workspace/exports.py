@@ -1,0 +1,165 @@
+"""The exports that a drawing should have, and how the files on the disk compare."""
+
+from collections.abc import Callable, Iterator, Sequence
+from enum import Enum, auto
+from functools import cache, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from converter.options import ExportOptions, LinkOptions
+from converter.workspace.export_stamps import ExportStamp, FoundStamp, find_stamp
+from converter.workspace.files import read_output
+from converter.workspace.inputs import newer_format
+from converter.workspace.names import LINK_KIND, PICTURE_KINDS, folded, link_name, picture_stems
+from converter.workspace.survey import Surroundings
+from formats.diagnostics import Diagnostic, spelling_fixes, warning
+from formats.drawio.document import Document, Page
+from formats.drawio.link import MAX_LINK_CHARACTERS, editor_link
+from formats.drawio.stamps import HashedDocument, HashedPage, NewerFormatError, text_hash
+
+if TYPE_CHECKING:
+    from converter.export import Picture
+
+
+class State(Enum):
+    MISSING = auto()
+    CURRENT = auto()
+    OUTDATED = auto()
+    DISPLACED = auto()  # as drawd wrote it, but of another page or under another name
+    CHANGED = auto()  # by a person
+    FOREIGN = auto()
+
+
+class Export(NamedTuple):
+    kind: str
+    path: Path
+    stamp: ExportStamp
+    make: Callable[[], "Picture"]
+    state: State
+    present: bytes | None
+    warned: bool  # making the present file gave diagnostics
+
+
+NamedPages = Sequence[tuple[str, HashedPage | None]]
+"""In the order that names the pictures. A page without cells keeps the pictures that it has."""
+
+
+def plan_exports(
+    drawing: HashedDocument, pages: NamedPages, options: ExportOptions, around: Surroundings, link: str
+) -> list[Export]:
+    exports = []
+    for stem, (_, page) in zip(picture_stems(around.stem, (name for name, _ in pages)), pages, strict=True):
+        if page is None:
+            continue
+        svg = cache(partial(_make_svg, page.page))
+        makers = {
+            "svg": ("", svg),
+            "png": (f"{options.png_scale:g}", partial(_make_png, svg, options.png_scale)),
+        }
+        for kind, (settings, make) in makers.items():
+            if kind in options.kinds:
+                inputs = text_hash(page.content_hash, settings)
+                exports.append(_compare(kind, f"{stem}.{kind}", page.page.id, inputs, make, around))
+    if LINK_KIND in options.kinds:
+        inputs = text_hash(drawing.content_hash, _link_settings(options.link))
+        make_page = partial(_make_link_page, around.stem, link)
+        exports.append(_compare(LINK_KIND, link_name(around.stem), "", inputs, make_page, around))
+    return exports
+
+
+def leftover_pictures(pages: NamedPages, around: Surroundings) -> Iterator[tuple[Path, bytes]]:
+    """This source's pictures of pages that it no longer has. None while a page fails: it may be one of them."""
+    if any(page is None for _, page in pages):
+        return
+    wanted = {folded(stem) for stem in picture_stems(around.stem, (name for name, _ in pages))}
+    for name in around.present:
+        stem, _, suffix = folded(name).rpartition(".")
+        path = around.folder / name
+        if suffix in PICTURE_KINDS and stem not in wanted and path.is_file() and not path.is_symlink():
+            content = path.read_bytes()
+            found = _find_stamp(path, content)
+            if found and found.stamp.owner == _owner(name, around):
+                yield path, content
+
+
+def make_link(document: Document, title: str, options: LinkOptions) -> tuple[str, tuple[Diagnostic, ...]]:
+    found = []
+    page_id = None
+    if options.page is not None:
+        ids = {str(number): page.id for number, page in enumerate(document.pages, 1)}
+        ids |= {page.name.casefold(): page.id for page in reversed(document.pages)}
+        page_id = ids.get(options.page.casefold())
+        if page_id is None:
+            fixes = spelling_fixes(options.page, (page.name for page in document.pages))
+            message = f"there is no page `{options.page}`, so the link opens the first"
+            found.append(warning("link.unknown-page", message, None, *fixes))
+    link = editor_link(
+        document, title, editor=options.editor, lightbox=options.lightbox, dark=options.dark, page_id=page_id
+    )
+    if len(link) > MAX_LINK_CHARACTERS:
+        message = (
+            f"the link has {len(link):,} characters, and browsers refuse more than {MAX_LINK_CHARACTERS:,}"
+        )
+        found.append(warning("link.too-long", message, None, "open the `.drawio` file itself"))
+    return link, tuple(found)
+
+
+def _compare(
+    kind: str, name: str, page_id: str, inputs: str, make: Callable[[], "Picture"], around: Surroundings
+) -> Export:
+    path = around.path_of(name)
+    stamp = ExportStamp(_owner(name, around), text_hash(page_id), inputs)
+    present = read_output(path)
+    found = None if present is None else _find_stamp(path, present)
+    state = State.MISSING if present is None else _state(found, stamp)
+    return Export(kind, path, stamp, make, state, present, found is not None and found.stamp.warned)
+
+
+def _state(found: FoundStamp | None, wanted: ExportStamp) -> State:
+    if found is None:
+        return State.FOREIGN
+    stamp, intact = found
+    if not intact:
+        return State.CHANGED if stamp.owner == wanted.owner else State.FOREIGN
+    if (stamp.owner, stamp.page) != (wanted.owner, wanted.page):
+        return State.DISPLACED
+    return (
+        State.CURRENT
+        if stamp.inputs == wanted.inputs and stamp.revision >= wanted.revision
+        else State.OUTDATED
+    )
+
+
+def _find_stamp(path: Path, content: bytes) -> FoundStamp | None:
+    try:
+        return find_stamp(content)
+    except NewerFormatError as failure:
+        raise newer_format(path, failure) from None
+
+
+def _owner(name: str, around: Surroundings) -> str:
+    return text_hash(folded(around.stem), folded(name))
+
+
+def _link_settings(options: LinkOptions) -> str:
+    return f"{options.editor} {options.lightbox} {options.dark} {options.page}"
+
+
+def _make_svg(page: Page) -> "Picture":
+    from converter.export import export_svg
+
+    return export_svg(page)
+
+
+def _make_png(make_svg: Callable[[], "Picture"], scale: float) -> "Picture":
+    from converter.export import export_png
+
+    svg = make_svg()
+    png = export_png(svg.content.decode(), scale)
+    return png._replace(diagnostics=svg.diagnostics + png.diagnostics)
+
+
+def _make_link_page(title: str, link: str) -> "Picture":
+    from converter.export import Picture, link_page
+
+    return Picture(link_page(title, link))

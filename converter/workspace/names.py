@@ -1,0 +1,67 @@
+"""Where the outputs of a source go, and what they are called. Every name is legal on Windows."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Final
+
+from converter.workspace.job import Job
+from formats.readers import DRAWING_SUFFIX
+
+LINK_KIND: Final = "link"
+PICTURE_KINDS: Final = ("svg", "png")
+
+_LINK_SUFFIX: Final = ".link.html"
+_MAX_PAGE_NAME_BYTES: Final = 60
+_FORBIDDEN: Final = re.compile(r'[\x00-\x1f<>:"/\\|?*]|[ .]$')
+_DEVICE: Final = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?= *(?:\.|$))", re.IGNORECASE)
+
+
+def folded(name: str) -> str:
+    """Equal for names that are one file on Windows or macOS."""
+    return name.lower() if name.isascii() else unicodedata.normalize("NFC", name).casefold()
+
+
+def legal_name(name: str) -> str:
+    name = _FORBIDDEN.sub("_", name)
+    device = _DEVICE.match(name)
+    return f"{device[0]}_{name[device.end() :]}" if device else name
+
+
+def is_drawing(path: Path) -> bool:
+    return path.suffix.lower() == DRAWING_SUFFIX
+
+
+def output_stem(source_name: str) -> str:
+    return legal_name(source_name.rpartition(".")[0] or source_name)
+
+
+def output_folder(job: Job) -> Path:
+    if job.out is None:
+        return job.source.parent
+    return job.out.joinpath(*map(legal_name, job.source.parent.relative_to(job.root).parts))
+
+
+def drawing_name(stem: str) -> str:
+    return stem + DRAWING_SUFFIX
+
+
+def link_name(stem: str) -> str:
+    return stem + _LINK_SUFFIX
+
+
+def picture_stems(stem: str, page_names: Iterable[str]) -> list[str]:
+    """`x` for the first page, and `x.PAGE` for each further one."""
+    stems: dict[str, str] = {}
+    taken = {folded(drawing_name(stem))}  # editors take `x.drawio.svg` for a picture that holds its diagram
+    for name in page_names:
+        words = "-".join(re.findall(r"\w+", unicodedata.normalize("NFC", name)))
+        page = words.encode()[:_MAX_PAGE_NAME_BYTES].decode(errors="ignore") or "page"
+        wanted = unique = f"{stem}.{page}" if stems else stem
+        number = 1
+        while folded(unique) in stems or folded(unique) in taken:
+            number += 1
+            unique = f"{wanted}-{number}"
+        stems[folded(unique)] = unique
+    return list(stems.values())

@@ -1,0 +1,77 @@
+"""Runs builds in worker processes."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Generator, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from multiprocessing.synchronize import Event
+from typing import Final
+
+from converter.receipt import Receipt
+from converter.workspace.build import build_source, failed_receipt
+from converter.workspace.job import Job, Mode
+from converter.workspace.survey import Surroundings
+from formats.diagnostics import error
+
+_MAX_CHUNK: Final = 8
+_CHUNKS_PER_WORKER: Final = 4  # at least, so that the workers end together
+
+Task = tuple[Job, Surroundings]
+
+_stop: Event  # in a worker: set when the batch is given up
+
+
+def build_in_pool(tasks: Sequence[Task], mode: Mode, workers: int) -> Iterator[Receipt]:
+    """Receipts in the order of the tasks. A source that kills its worker fails alone."""
+    size = max(1, min(_MAX_CHUNK, len(tasks) // (workers * _CHUNKS_PER_WORKER)))
+    done = yield from _until_crash(tasks, mode, workers, size)
+    while done < len(tasks):
+        done += yield from _until_crash(tasks[done:], mode, workers=1, size=1)
+        if done < len(tasks):
+            message = "the process that built this file died, perhaps for lack of memory"
+            yield failed_receipt(tasks[done][0].source, error("internal-error", message, None))
+            done += 1
+
+
+def _until_crash(tasks: Sequence[Task], mode: Mode, workers: int, size: int) -> Generator[Receipt, None, int]:
+    """Returns the number of receipts."""
+    # Forking is quickest, but is safe only on Linux and while there is one thread.
+    forks = sys.platform == "linux" and threading.active_count() == 1
+    context = multiprocessing.get_context("fork") if forks else multiprocessing.get_context("spawn")
+    stop = context.Event()
+    pool = ProcessPoolExecutor(workers, context, _start_worker, (stop,))
+    done = 0
+    try:
+        chunks = (tasks[start : start + size] for start in range(0, len(tasks), size))
+        for future in [pool.submit(_build_chunk, chunk, mode) for chunk in chunks]:
+            for receipt in future.result():
+                yield receipt
+                done += 1
+    except BrokenExecutor:
+        pass
+    except BaseException:
+        stop.set()
+        raise
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return done
+
+
+def _start_worker(stop: Event) -> None:
+    global _stop
+    _stop = stop
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears it, and sets `stop`
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _build_chunk(tasks: Sequence[Task], mode: Mode) -> list[Receipt]:
+    return [build_source(job, mode, around) for job, around in tasks if not _stop.is_set()]

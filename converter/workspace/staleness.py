@@ -1,0 +1,142 @@
+"""`--check`: whether the outputs answer to their sources, by their stamps alone."""
+
+import os
+from collections import defaultdict
+from collections.abc import Container, Iterator, Sequence
+from pathlib import Path
+
+from converter.plan import Source, plan_pages
+from converter.receipt import Receipt, Status, shown_path
+from converter.verdict import skipped_checks, under_profile
+from converter.workspace.claims import Previous, collisions, in_the_way, source_names
+from converter.workspace.delivery import describe_output
+from converter.workspace.exports import NamedPages, State, leftover_pictures, plan_exports
+from converter.workspace.files import BuildError
+from converter.workspace.inputs import load_drawing
+from converter.workspace.job import Job
+from converter.workspace.names import is_drawing
+from converter.workspace.patterns import IGNORE_FILE_NAME, is_ignored, read_ignore_file
+from converter.workspace.survey import Surroundings
+from formats.diagnostics import Diagnostic, error, has_errors
+from formats.drawio.stamps import HashedDocument, outline_hash
+
+_NOT_RUN = "`--check` compares stamps only"
+_CAUSES = {
+    State.MISSING: "is missing",
+    State.OUTDATED: "is out of date",
+    State.DISPLACED: "is out of date",
+    State.CHANGED: "was changed by hand",
+}
+
+
+def check_source(job: Job, source: Source, previous: Previous, around: Surroundings) -> Receipt:
+    plan = plan_pages(source, job.options.draw)
+    read = [*source.reading.diagnostics, *(found for page in plan for found in page.content.diagnostics)]
+    found = under_profile(read, job.options.check)
+    found += collisions(job, (page.name for page in plan), around) or previous.obstacles
+    if has_errors(found):
+        return _receipt(job.source, Status.FAILED, found)
+    drawing = previous.drawing
+    if drawing is None or previous.content is None:
+        return _receipt(job.source, Status.STALE, (*found, _stale(previous.path, _CAUSES[State.MISSING])))
+    outline = outline_hash(page.id for page in plan)
+    if not (
+        all(page.id in drawing.pages and page.is_met_by(drawing.pages[page.id]) for page in plan)
+        and all(
+            (stamp.outline, stamp.source_name) == (outline, plan[0].source_name) for stamp in drawing.stamps
+        )
+    ):
+        return _receipt(job.source, Status.STALE, (*found, _stale(previous.path, _CAUSES[State.OUTDATED])))
+    added = [(page.page.name, page) for page in drawing.pages.values() if page.stamp is None]
+    pages = [(page.name, drawing.pages[page.id]) for page in plan] + added
+    return _check_exports(job, drawing, pages, around, found, Previous(previous.path, previous.content))
+
+
+def check_hand_drawn(job: Job, drawing: HashedDocument, around: Surroundings) -> Receipt:
+    if names := source_names(drawing, job.source):
+        return _orphan(job.source, min(names.values()))
+    pages = [(page.page.name, page) for page in drawing.pages.values()]
+    if found := collisions(job, (name for name, _ in pages), around):
+        return _receipt(job.source, Status.FAILED, found)
+    return _check_exports(job, drawing, pages, around, (), Previous(job.source))
+
+
+def orphans_in_output_folders(jobs: Sequence[Job], found: Sequence[Surroundings]) -> Iterator[Receipt]:
+    """Generated files whose source is gone. Those beside their sources are jobs of their own."""
+    roots: defaultdict[Path, set[Path]] = defaultdict(set)
+    for job in jobs:
+        if job.out is not None and not job.named:
+            roots[job.out].add(job.root)
+    known = {around.folder / name for around in found for name in around.present if name[:-7] == around.stem}
+    known |= {job.source for job in jobs}
+    for out, homes in sorted(roots.items()):
+        for path in _drawings_below(out, skipped=roots.keys()):
+            if path not in known and (names := _source_names(path)):
+                folder = path.parent.relative_to(out)
+                if not any(os.path.lexists(home / folder / name) for home in homes for name in names):
+                    yield _orphan(path, min(names))
+
+
+def _check_exports(
+    job: Job,
+    drawing: HashedDocument,
+    pages: NamedPages,
+    around: Surroundings,
+    found: tuple[Diagnostic, ...],
+    file: Previous,
+) -> Receipt:
+    outputs = [describe_output("drawio", file.path, file.content)] if file.content else []
+    stale = [_stale(path, "shows a page that is gone") for path, _ in leftover_pictures(pages, around)]
+    for export in plan_exports(drawing, pages, job.options.export, around, link=""):
+        if export.state is State.FOREIGN:
+            found += (in_the_way(export.path),)
+        elif export.state is State.CURRENT and export.present:
+            outputs.append(describe_output(export.kind, export.path, export.present))
+        elif export.state is not State.MISSING or not _is_git_ignored(export.path):
+            stale.append(_stale(export.path, _CAUSES[export.state]))
+    status = Status.FAILED if has_errors(found) else Status.STALE if stale else Status.UNCHANGED
+    return Receipt(
+        job.source, status, (*found, *stale), outputs=tuple(outputs), checks=skipped_checks(_NOT_RUN)
+    )
+
+
+def _receipt(source: Path, status: Status, found: tuple[Diagnostic, ...]) -> Receipt:
+    return Receipt(source, status, found, checks=skipped_checks(_NOT_RUN))
+
+
+def _stale(path: Path, cause: str) -> Diagnostic:
+    shown = shown_path(path)
+    return error("output.stale", f"`{shown}` {cause}", None, "run `drawd build`", subject=shown)
+
+
+def _orphan(path: Path, source_name: str) -> Receipt:
+    message = f"this file was generated from `{source_name}`, which is gone"
+    fixes = ("delete the file and its exports", "or rename it, to keep it as a drawing of your own")
+    return _receipt(path, Status.STALE, (error("output.orphan", message, None, *fixes),))
+
+
+def _source_names(path: Path) -> list[str]:
+    try:
+        drawing = load_drawing(path, path.read_bytes()).drawing
+    except (OSError, BuildError):  # not known to be generated
+        return []
+    return list(source_names(drawing, path).values()) if drawing else []
+
+
+def _drawings_below(top: Path, skipped: Container[Path]) -> Iterator[Path]:
+    for parent, folders, names in os.walk(top):
+        folders[:] = sorted(name for name in folders if name[0] != "." and Path(parent, name) not in skipped)
+        paths = (Path(parent, name) for name in sorted(names))
+        yield from (path for path in paths if is_drawing(path) and path.is_file() and not path.is_symlink())
+
+
+def _is_git_ignored(path: Path) -> bool:
+    """By the rules of the repository around it, for the file or any folder above it."""
+    path = path.absolute()
+    top = next((above for above in path.parents if (above / ".git").exists()), path.parent)
+    rules = read_ignore_file(top / ".git/info/exclude", top)
+    for folder in reversed([above for above in path.parents if above.is_relative_to(top)]):
+        if folder != top and is_ignored(rules, f"{folder.as_posix()}/"):
+            return True
+        rules = read_ignore_file(folder / IGNORE_FILE_NAME, folder) + rules
+    return is_ignored(rules, path.as_posix())

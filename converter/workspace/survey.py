@@ -1,0 +1,97 @@
+"""What lies around each job, by name alone. Each folder is listed once, however many jobs it has."""
+
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+
+from converter.workspace.job import Job
+from converter.workspace.names import folded, output_folder, output_stem
+from formats.readers import DRAWING_SUFFIX, SOURCE_SUFFIXES
+
+_Key = tuple[str, str]  # an output folder and a stem, both folded
+
+
+@dataclass(slots=True)
+class Surroundings:
+    folder: Path  # of the outputs
+    stem: str
+    rivals: list[Job] = field(default_factory=list)  # whose outputs may have the same names
+    present: list[str] = field(default_factory=list)  # the names in `folder` that start with the stem
+
+    def path_of(self, name: str) -> Path:
+        """A file whose name differs only in case is this output, as it would be on Windows."""
+        alike = [other for other in self.present if folded(other) == folded(name)]
+        return self.folder / (name if name in alike else min(alike, default=name))
+
+
+def survey(jobs: Sequence[Job]) -> list[Surroundings]:
+    list_folder = cache(_list_folder)
+    found = [Surroundings(output_folder(job), output_stem(job.source.name)) for job in jobs]
+    asking: defaultdict[_Key, list[tuple[Job, Surroundings]]] = defaultdict(list)
+    for job, around in zip(jobs, found, strict=True):
+        asking[folded(str(around.folder)), folded(around.stem)].append((job, around))
+
+    # `x.a.svg` is a page of `x` or the first page of `x.a`, so stems meet if one extends the other.
+    others: defaultdict[_Key, list[Job]] = defaultdict(list)
+    for key, other in _contenders(jobs, found, list_folder):
+        others[key].append(other)
+    for (folder, stem), group in others.items():
+        for prefix in (stem, *_dotted_prefixes(stem)):
+            for job, around in asking.get((folder, prefix), ()):
+                around.rivals += (other for other in group if other.source != job.source)
+    for (folder, stem), askers in asking.items():
+        for prefix in _dotted_prefixes(stem):
+            for _, around in askers:
+                around.rivals += others.get((folder, prefix), ())
+
+    for path in dict.fromkeys(around.folder for around in found):
+        folder = folded(str(path))
+        for name in list_folder(path):
+            for prefix in _dotted_prefixes(folded(name)):
+                for _, around in asking.get((folder, prefix), ()):
+                    if around.folder == path:
+                        around.present.append(name)
+    return found
+
+
+def _contenders(
+    jobs: Sequence[Job], found: Sequence[Surroundings], list_folder: Callable[[Path], list[str]]
+) -> Iterator[tuple[_Key, Job]]:
+    """The jobs, and those of their siblings that are sources and start with the same word."""
+    by_folders: defaultdict[tuple[Path, Path], dict[str, Job]] = defaultdict(dict)
+    for job, around in zip(jobs, found, strict=True):
+        by_folders[job.source.parent, around.folder][job.source.name] = job
+    for (home, out), group in by_folders.items():
+        by_word = {_first_word(name): job for name, job in group.items()}
+        names = [name for name in list_folder(home) if _first_word(name) in by_word]
+        sources = [name for name in names if _suffix(name) in SOURCE_SUFFIXES]
+        stems = {folded(output_stem(name)) for name in sources}
+        drawings = [n for n in names if _suffix(n) == DRAWING_SUFFIX and folded(output_stem(n)) not in stems]
+        for name in sorted({*group, *sources, *drawings}):
+            job = group.get(name) or replace(by_word[_first_word(name)], source=home / name, named=False)
+            yield (folded(str(out)), folded(output_stem(name))), job
+
+
+def _list_folder(folder: Path) -> list[str]:
+    try:
+        return sorted(os.listdir(folder))  # noqa: PTH208 (paths would take most of the time)
+    except OSError:  # the build meets the same fault, and reports it
+        return []
+
+
+def _first_word(name: str) -> str:
+    return folded(output_stem(name)).partition(".")[0]
+
+
+def _suffix(name: str) -> str:
+    return name[name.rfind(".") :].lower()
+
+
+def _dotted_prefixes(name: str) -> Iterator[str]:
+    """`a.b` and `a`, for `a.b.c`."""
+    while "." in name:
+        name = name.rpartition(".")[0]
+        yield name
