@@ -1,0 +1,135 @@
+"""What front matter and directives set. Whatever no reader takes is reported at the end."""
+
+from collections.abc import Mapping
+from typing import Final, TypeVar
+
+from formats.diagnostics import spelling_fixes
+from formats.diagram import Arrangement, Graph, Look
+from formats.mermaid.entries import Entries, Entry
+from formats.mermaid.labels import plain_text
+from formats.mermaid.source import Source, quoted
+from formats.mermaid.styles import Appearance, length_px, read_property
+
+Choice = TypeVar("Choice")
+
+_MIN_GAP_PX: Final = 20  # an arrowhead and a bend
+_MAX_GAP_PX: Final = 1000
+_THEMES: Final = {
+    **dict.fromkeys(("default", "base", "neutral", "forest", "neo", "redux", "redux-color"), "light"),
+    **dict.fromkeys(("dark", "neo-dark", "redux-dark", "redux-dark-color"), "dark"),
+}
+_MATCHED_THEMES: Final = ("default", "base", "dark")
+_ARRANGEMENTS: Final = {
+    **dict.fromkeys(("dagre", "elk", "elk.layered", "layered"), Arrangement.LAYERED),
+    **dict.fromkeys(("tidy-tree", "elk.mrtree"), Arrangement.TREE),
+    **dict.fromkeys(("cose-bilkent", "elk.force", "elk.stress"), Arrangement.FORCE),
+}
+# For each CSS property, the theme variables that set it; of those given, the last wins.
+_FONT_VARIABLES: Final = {"font-family": ("fontFamily",), "font-size": ("fontSize",)}
+_NODE_VARIABLES: Final = {
+    "fill": ("primaryColor", "nodeBkg", "mainBkg"),
+    "stroke": ("primaryBorderColor", "nodeBorder"),
+    "color": ("textColor", "primaryTextColor", "nodeTextColor"),
+}
+_CONTAINER_VARIABLES: Final = {
+    "fill": ("tertiaryColor", "clusterBkg"),
+    "stroke": ("tertiaryBorderColor", "clusterBorder"),
+    "color": ("tertiaryTextColor", "titleColor"),
+}
+_EDGE_VARIABLES: Final = {
+    "stroke": ("lineColor", "defaultLinkColor"),
+    "color": ("textColor", "flowchartEdgeLabelColor"),
+}
+# Settings of Mermaid's own machinery, which say nothing about the picture.
+_MACHINERY: Final = frozenset(
+    ("logLevel", "securityLevel", "startOnLoad", "maxTextSize", "maxEdges", "htmlLabels", "useMaxWidth")
+)
+
+
+class Config:
+    def __init__(self, source: Source, entries: Entries) -> None:
+        self._source = source
+        self._entries = entries
+        self._taken: set[str] = set()
+
+    def is_on(self, key: str) -> bool:
+        entry = self._take(f"config.{key}")
+        return entry is not None and entry.text.lower() == "true"
+
+    def apply(self, graph: Graph, section: str) -> None:
+        """Lay the settings over a graph, whose own are under `config.SECTION`, and report the rest."""
+        if not self._entries:
+            return
+        if title := self._take("title"):
+            graph.title = plain_text(title.text)
+        if alt := self._take("alt"):
+            graph.description = graph.description or plain_text(alt.text)
+        graph.theme = self._theme(section)
+        graph.arrangement = self._choose(self._take("config.layout"), _ARRANGEMENTS, "layout")
+        graph.node_gap_px = self._gap_px(self._take(f"config.{section}.nodeSpacing"))
+        graph.rank_gap_px = self._gap_px(self._take(f"config.{section}.rankSpacing"))
+        font = self._appearance({"font-family": ("fontFamily",)}, "config") | self._appearance(
+            _FONT_VARIABLES
+        )
+        graph.node_look = Look(**font | self._appearance(_NODE_VARIABLES))
+        graph.container_look = Look(**font | self._appearance(_CONTAINER_VARIABLES))
+        graph.edge_look = Look(**font | self._appearance(_EDGE_VARIABLES))
+        self._report_untaken()
+
+    def _take(self, key: str) -> Entry | None:
+        self._taken.add(key)
+        return self._entries.get(key)
+
+    def _theme(self, section: str) -> str | None:
+        general, own = self._take("config.theme"), self._take(f"config.{section}.theme")
+        entry = own or general
+        theme = self._choose(entry, _THEMES, "theme")
+        if entry and theme and entry.text.lower() not in _MATCHED_THEMES:
+            self._source.note(
+                "not-drawn", f"the theme {quoted(entry.text)} is drawn as `{theme}`", entry.span
+            )
+        return "dark" if self.is_on("themeVariables.darkMode") | self.is_on("darkMode") else theme
+
+    def _choose(self, entry: Entry | None, choices: Mapping[str, Choice], what: str) -> Choice | None:
+        if entry and entry.text.lower() not in choices:
+            fixes = spelling_fixes(entry.text[:40], choices) or (f"use one of {', '.join(choices)}",)
+            self._source.warn("bad-setting", f"drawd has no {what} {quoted(entry.text)}", entry.span, *fixes)
+        return choices.get(entry.text.lower()) if entry else None
+
+    def _gap_px(self, entry: Entry | None) -> int | None:
+        if entry is None:
+            return None
+        wanted_px = length_px(entry.text)
+        if wanted_px is None:
+            message = f"a spacing must be a number of pixels, not {quoted(entry.text)}"
+            self._source.warn("bad-setting", message, entry.span, "write a number such as `50`")
+            return None
+        gap_px = min(max(round(wanted_px), _MIN_GAP_PX), _MAX_GAP_PX)
+        if gap_px != round(wanted_px):
+            self._source.note(
+                "not-drawn", f"a spacing of {wanted_px:g} px is drawn as {gap_px} px", entry.span
+            )
+        return gap_px
+
+    def _appearance(
+        self, variables: Mapping[str, tuple[str, ...]], section: str = "config.themeVariables"
+    ) -> Appearance:
+        appearance: Appearance = {}
+        for css_name, names in variables.items():
+            for name in names:
+                if entry := self._take(f"{section}.{name}"):
+                    appearance |= read_property(self._source, css_name, entry.text, entry.span)
+        return appearance
+
+    def _report_untaken(self) -> None:
+        untaken = [
+            key
+            for key in self._entries
+            if key not in self._taken and key != "config" and key.rpartition(".")[2] not in _MACHINERY
+        ]
+        if untaken:
+            names = ", ".join(quoted(key.removeprefix("config.")) for key in untaken[:12])
+            more = f" and {len(untaken) - 12} more" if untaken[12:] else ""
+            self._source.note(
+                "not-drawn", f"drawd does not apply {names}{more}", self._entries[untaken[0]].span
+            )

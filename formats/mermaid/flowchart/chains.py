@@ -1,0 +1,110 @@
+"""The statement that draws: nodes, joined by `&` and by links."""
+
+import re
+from typing import Final
+
+from formats.diagram import Node
+from formats.mermaid.entries import read_entries
+from formats.mermaid.flowchart.brackets import read_shape
+from formats.mermaid.flowchart.chart import Chart
+from formats.mermaid.flowchart.links import read_link
+from formats.mermaid.flowchart.metadata import apply_to_edge, apply_to_node
+from formats.mermaid.source import Mistake, Source, quoted
+
+# Mermaid's ids take most punctuation: `a.b`, `api/v1`, `x-ray` and even `R&D` are one id each.
+ID: Final = r"""(?!")(?:[\w!"#$&'*+.`?\\/,\u0300-\u0eff]++|%(?!%)|:(?!::)|-(?![->.]))++"""
+_NODE: Final = re.compile(rf"\s*+({ID})")
+_SUFFIX: Final = re.compile(r"([^\S\n]*+)(?:(?=[(\[{])|(?<!\s)(?=>)|(:::|@\{|&))")
+_STATEMENT_WORD: Final = r"(?:end\b\s*+(?:$|[;\n%])|(?:subgraph|style|classDef|class|linkStyle|click) ++\w)"
+_RESERVED: Final = frozenset(
+    ("end", "graph", "flowchart", "subgraph", "style", "linkStyle", "classDef", "class", "interpolate")
+)
+
+
+def read_chain(source: Source, chart: Chart) -> None:
+    sources = _read_group(source, chart, None)
+    while link := read_link(source):
+        targets = _read_group(source, chart, link.at)
+        chart.connect(sources, targets, link)
+        sources = targets
+
+
+def _read_group(source: Source, chart: Chart, after: int | None) -> list[str]:
+    """Read `a & b & c`. `after` is where the link that leads to it stands."""
+    ids = []
+    while True:
+        found = _read_id(source, after)
+        if after is None and (edge := chart.edge_named(found[1])) and _take_data_opener(source):
+            apply_to_edge(source, edge, read_entries(source))
+            return []
+        if found[1] in _RESERVED and found[1] not in chart.graph.nodes:
+            message = f"`{found[1]}` is a keyword of Mermaid, and is read here as a node"
+            source.repair(
+                "keyword", message, found.start(1), f"give it another id: `{found[1]}_[{found[1]}]`"
+            )
+        node = chart.mention(found[1], found.start(1))
+        ids.append(node.id)
+        after = _read_suffixes(source, chart, node)
+        if after is None:
+            return ids
+
+
+def _read_id(source: Source, after: int | None) -> re.Match[str]:
+    start = source.position
+    found = source.take(_NODE)
+    if after is not None and (not found or "\n" in found[0]):
+        at_line_end = not source.text[start : source.line_end(start)].strip()
+        if at_line_end and (not found or re.compile(_STATEMENT_WORD).match(source.text, found.start(1))):
+            source.position = start
+            raise Mistake("no-target", "no node follows this", after, "add the node, on the same line")
+    if not found:
+        raise unexpected(source, "a node's id", 'write a node as `id` or `id["label"]`')
+    return found
+
+
+def _take_data_opener(source: Source) -> bool:
+    suffix = source.peek(_SUFFIX)
+    return bool(suffix and suffix[2] == "@{" and source.take(_SUFFIX))
+
+
+def _read_suffixes(source: Source, chart: Chart, node: Node) -> int | None:
+    """Read a node's shape, classes and data. Gives the offset of the `&` that follows, if one does."""
+    has_shape = False
+    while suffix := source.peek(_SUFFIX):
+        gap, mark = suffix[1], suffix[2]
+        if not mark and has_shape:
+            break
+        source.position = suffix.end()
+        if mark == "&":
+            if not gap or not source.text[source.position : source.position + 1].isspace():
+                source.repair("spacing", "`&` is read as joining nodes", suffix.start(2), "write ` & `")
+            return suffix.start(2)
+        if mark == "@{":
+            apply_to_node(source, chart, node, read_entries(source), suffix.start(2))
+            continue
+        if gap:
+            source.repair("spacing", "the space after the node is passed over", suffix.start(), "remove it")
+        if mark:
+            read_class_suffix(source, chart, node.id)
+        else:
+            chart.shape(node, *read_shape(source))
+            has_shape = True
+    return None
+
+
+def read_class_suffix(source: Source, chart: Chart, node_id: str) -> None:
+    """Read the name after `:::`."""
+    name = source.peek(_NODE)
+    if not name or "\n" in name[0]:
+        raise unexpected(source, "the name of a class", "write it as `id:::name`")
+    source.position = name.end()
+    chart.styling.add_class(node_id, name[1], name.start(1))
+
+
+def unexpected(source: Source, expected: str, *fixes: str) -> Mistake:
+    rest = source.text[source.position : source.line_end(source.position)].lstrip()
+    at = source.line_end(source.position) - len(rest)
+    seen = quoted(rest) if rest[:1].isprintable() else f"the invisible character U+{ord(rest[0]):04X}"
+    return Mistake(
+        "syntax", f"expected {expected}, not {seen if rest else 'the end of the line'}", at, *fixes
+    )

@@ -1,0 +1,88 @@
+"""Links between nodes: stroke, heads, length and label."""
+
+import re
+from typing import Final, NamedTuple
+
+from formats.diagram import Head, Line
+from formats.mermaid.flowchart.brackets import read_between
+from formats.mermaid.labels import Text, from_string
+from formats.mermaid.source import Mistake, Source, quoted
+
+
+class Link(NamedTuple):
+    at: int
+    id: str | None
+    line: Line
+    tail: Head
+    head: Head
+    min_ranks: int
+    label: Text | None
+
+
+_MAX_RANKS: Final = 10  # as in Mermaid
+_HEADS: Final = {">": Head.ARROW, "<": Head.ARROW, "o": Head.CIRCLE, "x": Head.CROSS}
+_SOLID, _THICK, _DOTTED = r"--++[xo>]|---++", r"==++[xo>]|===++", r"-?\.++-[xo>]?"
+# A link may start on the line after its source. The id can only be there if the text has an `@`.
+_LINK: Final = re.compile(
+    r"""\s*+(?:(?P<id>[^\s"\[\](){}|@;]++)@\s*+)?(?P<tail>[xo<]?)"""
+    rf"(?:(?P<whole>{_SOLID}|{_THICK}|{_DOTTED}|~~~++)|(?P<opener>--|==|-\.)|(?P<near>->|=>|[–—]+>|[→⟶]))"
+)
+_CLOSER_BY_OPENER: Final = {"--": _SOLID, "==": _THICK, "-.": r"-?(?<!\.)\.++-[xo>]?"}
+_FORBIDDEN_BY_OPENER: Final = {"--": "--", "==": "=", "-.": "."}
+_STRING: Final = re.compile(r'\s*+"([^"]*+)"')
+_PIPE: Final = re.compile(r"\s*+(?=\|)")
+
+
+def read_link(source: Source) -> Link | None:
+    """Read the link at the cursor, if there is one."""
+    found = source.take(_LINK)
+    if not found:
+        return None
+    at, tail, stroke, label = found.start("tail"), found["tail"], found["whole"], None
+    if found["opener"]:
+        label, stroke = _read_inner_label(source, found["opener"], at)
+    else:
+        if found["near"]:
+            stroke = "==>" if found["near"] == "=>" else "-->"
+            source.repair("link", f"{quoted(found['near'])} is read as `{stroke}`", at, f"write `{stroke}`")
+        if source.take(_PIPE):
+            label = _read_piped_label(source)
+    head = _HEADS.get(stroke[-1], Head.NONE)
+    if tail and _HEADS[tail] is not head:
+        message = f"the `{tail}` is not drawn: a link has a head at its start only if it ends with the same"
+        source.warn("left-out", message, at, "use `<-->`, `o--o` or `x--x`, or swap the two nodes")
+        tail = ""
+    line = Line.DOTTED if "." in stroke else {"=": Line.THICK, "~": Line.INVISIBLE}.get(stroke[0], Line.SOLID)
+    ranks = min(stroke.count(".") or len(stroke) - 2, _MAX_RANKS)
+    return Link(at, found["id"], line, head if tail else Head.NONE, head, ranks, label)
+
+
+def _read_piped_label(source: Source) -> Text:
+    label = read_between(source, "|", "|")
+    if source.text.startswith(">", source.position):
+        source.repair("link", "the `>` after the label is passed over", source.position, "remove it")
+        source.position += 1
+    return label
+
+
+def _read_inner_label(source: Source, opener: str, at: int) -> tuple[Text, str]:
+    """The `text` of `-- text -->`, and the stroke that ends it."""
+    string = source.take(_STRING)
+    closer = re.compile(_CLOSER_BY_OPENER[opener]).search(source.text, source.position)
+    bare = source.text[source.position : closer.start()] if closer else ""
+    is_valid = '"' not in bare and _FORBIDDEN_BY_OPENER[opener] not in bare
+    is_broken = "\n" in bare.strip()
+    if not closer or (is_broken and not is_valid) or not (string or bare.strip()):
+        whole = {"--": "-->", "==": "==>", "-.": "-.->"}[opener]
+        fixes = (f"write `{whole}` for a link", f"write `{opener} text {whole[-3:]}` for one with a label")
+        source.position = at
+        raise Mistake("unclosed", f"`{opener}` starts a link's label, which is not ended", at, *fixes)
+    source.position = closer.end()
+    label = from_string(string[1] if string else "", at)
+    label = label._replace(written=label.written + bare)
+    if not is_valid:
+        source.repair("label", f"the label is read as {quoted(label.written)}", at, "put it in double quotes")
+    elif is_broken:
+        message = f"this link's label runs on to a later line: {quoted(label.written)}"
+        source.warn("label-runs-on", message, at, "end the link on this line, or put the label in quotes")
+    return label, closer[0]

@@ -1,0 +1,268 @@
+"""A flowchart's statements. A mistake costs the rest of its line, not the file."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Final
+
+from formats.diagram import Direction
+from formats.markup import is_safe_link
+from formats.mermaid.flowchart.brackets import read_between
+from formats.mermaid.flowchart.chains import ID, read_chain, read_class_suffix, unexpected
+from formats.mermaid.flowchart.chart import Chart
+from formats.mermaid.labels import Text, from_string, plain_text
+from formats.mermaid.preamble import second_diagram
+from formats.mermaid.source import Mistake, Refusal, Source, quoted
+from formats.mermaid.styles import PROPERTY_NAMES, Appearance, read_styles
+
+_DIRECTIONS: Final = {
+    **dict.fromkeys(("TD", "TB", "BR", "v"), Direction.DOWN),
+    **dict.fromkeys(("LR", ">"), Direction.RIGHT),
+    **dict.fromkeys(("BT", "^"), Direction.UP),
+    **dict.fromkeys(("RL", "<"), Direction.LEFT),
+}
+_BLANK: Final = r"[^\S\n]"
+_SEPARATORS: Final = re.compile(r"[\s;]*+")
+_STATEMENT_END: Final = re.compile(rf"{_BLANK}*+(?=[;\n]|%%|\Z)")
+_DIRECTION: Final = re.compile(rf"{_BLANK}*+(\w++|[<>^])")
+# A keyword that is followed by a link, a bracket or `&` is a node that was given its name.
+_KEYWORD: Final = re.compile(
+    rf"(?:(?:classDef|class|style|linkStyle|click|direction|flowchart|graph)(?={_BLANK}++[\w\"#$*/.])"
+    rf"|subgraph(?=[\s;]|\Z)|end(?=[\s;]|%%|\Z)|accTitle(?={_BLANK}*+:)|accDescr(?=\s*+[:{{])"
+    rf"|mermaid(?={_BLANK}++\w[^\n{{]{{0,500}}+\{{{_BLANK}*+\n)|%%)"
+    rf"(?!(?<!%){_BLANK}*+(?:[xo<]?(?:--|==|-\.|~~~)|&|\w+@[-=]))"
+)
+_TITLE: Final = re.compile(rf'{_BLANK}*+(?:"([^"]*+)")?+((?:[^\[;\n:%]|:(?!::)|%(?!%))*+)')
+# Patterns that many files do without are compiled when first used.
+_PLAIN_TITLE: Final = r"""[\w\s!"#$%&'*+.`?\\/:^-]*+"""
+_NAMES: Final = rf"{_BLANK}++((?:[^\s;,]++|,{_BLANK}*+)++)"
+_STYLES: Final = rf"{_BLANK}++((?:[^;\n%]|%(?!%)|;(?={_BLANK}*+(?:{'|'.join(PROPERTY_NAMES)}):))++)"
+_CURVE: Final = rf"{_BLANK}++(interpolate){_BLANK}++\w++"
+_CLICK_ACTION: Final = rf"""(?x) {_BLANK}++
+    (?: (?:href{_BLANK}++)? "(?P<url>[^"\n]*+)" | call{_BLANK}++[^(\n]++\([^)\n]*+\) | (?!href\b)[\w.$]++ )
+    (?: {_BLANK}++ "(?P<tooltip>[^"]*+)" )? (?: {_BLANK}++ _(?:self|blank|parent|top) )?"""
+_ACCESSIBLE_TEXT: Final = r"\s*+(?::(.*+)|\{([^}]*+)\})"
+
+
+def read_statements(source: Source, chart: Chart) -> None:
+    """Read the rest of the header, and all that follows."""
+    _attempt(_read_header, source, chart, source.position)
+    while source.take(_SEPARATORS) and source.position < len(source.text):
+        at = source.position
+        keyword = source.take(_KEYWORD)
+        _attempt(_RULES[keyword[0]] if keyword else _read_chain, source, chart, at)
+
+
+def _attempt(rule: "_Rule", source: Source, chart: Chart, at: int) -> None:
+    try:
+        rule(source, chart, at)
+    except Mistake as mistake:
+        source.error(mistake.code, mistake.message, mistake.at, *mistake.fixes)
+        text, start = source.text, max(source.position, mistake.at)
+        end = source.line_end(start)
+        # A label or a map that opens in the rest of the line may go on below it.
+        if mistake.code != "unclosed" and text.count('"', start, end) % 2:
+            rest_of_label = re.compile(r'[^"]*+"[\])}|]').match(text, end)
+            end = source.line_end(rest_of_label.end()) if rest_of_label else end
+        elif text.rfind("@{", start, end) > text.rfind("}", start, end):
+            rest_of_map = re.compile(r"[^{}]*+\}").match(text, end)
+            end = source.line_end(rest_of_map.end()) if rest_of_map else end
+        if re.compile(r";\s*+(?:end|subgraph)\b").search(text, start, end):
+            chart.nesting.is_doubtful = True
+        source.position = end
+
+
+def _expect_end(source: Source, *fixes: str, expected: str = "the end of the statement") -> None:
+    if not source.take(_STATEMENT_END):
+        raise unexpected(source, expected, *fixes)
+
+
+def _expect(source: Source, pattern: str, expected: str, example: str) -> re.Match[str]:
+    if found := source.take(re.compile(pattern)):
+        return found
+    raise unexpected(source, expected, f"write it as `{example}`")
+
+
+def _read_header(source: Source, chart: Chart, at: int) -> None:
+    if not source.peek(_STATEMENT_END):
+        chart.graph.direction = _read_direction_word(source)
+    if not source.peek(_STATEMENT_END):
+        message = "what follows the direction is read as a statement"
+        source.repair("spacing", message, source.position, "start it on a new line")
+
+
+def _read_direction_word(source: Source) -> Direction:
+    found = source.peek(_DIRECTION)
+    if not found or not (direction := _DIRECTIONS.get(found[1]) or _DIRECTIONS.get(found[1].upper())):
+        raise unexpected(source, "a direction", "write `TD`, `LR`, `BT` or `RL`")
+    source.position = found.end()
+    if found[1] not in _DIRECTIONS:
+        word = found[1].upper()
+        source.repair("letter-case", f"`{found[1]}` is read as `{word}`", found.start(1), f"write `{word}`")
+    return direction
+
+
+def _read_direction(source: Source, chart: Chart, at: int) -> None:
+    direction = _read_direction_word(source)
+    source.position = source.position if source.peek(_STATEMENT_END) else source.line_end(at)  # as Mermaid
+    if block := chart.nesting.innermost:
+        block.subgraph.direction = direction
+    elif direction is not (chart.graph.direction or Direction.DOWN):
+        fix = "put the direction in the header, as in `flowchart LR`"
+        source.warn("no-effect", "`direction` has no effect outside a subgraph", at, fix)
+
+
+def _read_chain(source: Source, chart: Chart, at: int) -> None:
+    read_chain(source, chart)
+    fixes = (
+        'give a node with spaces in its name an id: `id["two words"]`',
+        "label a link as `a -->|text| b`",
+    )
+    _expect_end(source, *fixes, expected="a link or the end of the statement")
+
+
+def _read_subgraph(source: Source, chart: Chart, at: int) -> None:
+    name, title = "", Text("", at)
+    try:
+        name, title = _read_subgraph_names(source, at)
+    finally:  # even a broken header opens a subgraph, or its `end` would be a second error
+        chart.open_subgraph(name, title, at)
+    if name and source.text.startswith(":::", source.position):
+        fix = "write `class id name` below the subgraph"
+        source.repair("class", "`:::` is read as giving the subgraph a class", source.position, fix)
+        source.position += 3
+        read_class_suffix(source, chart, name)
+    _expect_end(source, 'write it as `subgraph id["title"]`, on a line of its own')
+
+
+def _read_subgraph_names(source: Source, at: int) -> tuple[str, Text]:
+    """The id, if the subgraph has one, and the title."""
+    found = source.take(_TITLE)
+    assert found, "the pattern matches the empty text"
+    string = from_string(found[1] or "", at)
+    name = (string.written + found[2]).strip()
+    if found[1] is None and name.startswith('"'):
+        raise Mistake("unclosed", "this quote is not closed", found.start(2), 'add the closing `"`')
+    if re.search("--[->]", found[2]):
+        raise Mistake("syntax", "a subgraph's title holds a link", at, "start the links on a new line")
+    if source.text.startswith("[", source.position):
+        return name, read_between(source, "[", "]")
+    if not found[2].isalnum() and not re.fullmatch(_PLAIN_TITLE, found[2]):
+        source.repair("label", f"the title is read as {quoted(name)}", at, "put it in double quotes")
+    return name if len(name.split()) == 1 else "", Text(name, at, string.is_markdown)
+
+
+def _read_end(source: Source, chart: Chart, at: int) -> None:
+    chart.close_subgraph(at)
+
+
+def _read_names(source: Source, expected: str, example: str) -> tuple[list[str], int]:
+    """A list with commas, and where it starts."""
+    found = _expect(source, _NAMES, expected, example)
+    if len(found[1].split()) > 1:
+        source.repair("spacing", "the space after a comma is passed over", found.start(1), "remove it")
+    return found[1].replace(",", " ").split(), found.start(1)
+
+
+def _read_appearance(source: Source, example: str) -> Appearance:
+    found = _expect(source, _STYLES, "styles", example)
+    return read_styles(source, found[1], found.start(1))
+
+
+def _read_style(source: Source, chart: Chart, at: int) -> None:
+    example = "style id fill:#eee,stroke:#333"
+    ids, ids_at = _read_names(source, "a node's id", example)
+    appearance = _read_appearance(source, example)
+    if ids[1:]:
+        source.repair(
+            "class", "the style is given to each of these nodes", ids_at, "use `classDef` and `class`"
+        )
+    for node_id in ids:
+        if not re.fullmatch(ID, node_id):
+            raise Mistake("syntax", f"{quoted(node_id)} is no id", ids_at, f"write it as `{example}`")
+        chart.style(node_id, appearance, ids_at)
+
+
+def _read_class_definition(source: Source, chart: Chart, at: int) -> None:
+    example = "classDef name fill:#eee,stroke:#333"
+    names, _ = _read_names(source, "the name of a class", example)
+    chart.styling.define_classes(names, _read_appearance(source, example))
+
+
+def _read_class(source: Source, chart: Chart, at: int) -> None:
+    example = "class a,b name"
+    ids, ids_at = _read_names(source, "a node's id", example)
+    name = _expect(source, rf"{_BLANK}++([^\s;%]++)", "the name of a class", example)
+    _expect_end(source, f"write it as `{example}`")
+    for element_id in ids:
+        if element_id in chart.graph.nodes or chart.edge_named(element_id):
+            chart.styling.add_class(element_id, name[1], name.start(1))
+        elif not source.has_errors:
+            message = f"`class` has no effect: nothing above it is called {quoted(element_id)}"
+            source.warn("no-effect", message, ids_at, "correct the id, or move the line below the node")
+
+
+def _read_link_style(source: Source, chart: Chart, at: int) -> None:
+    example = "linkStyle 0,2 stroke:#c00"
+    numbers, numbers_at = _read_names(source, "the number of a link", example)
+    if not all(re.fullmatch(r"default|[0-9]{1,9}", number) for number in numbers):
+        message = "`linkStyle` takes `default` or the numbers of links"
+        raise Mistake("syntax", message, numbers_at, f"write it as `{example}`; the first link is 0")
+    if curve := source.take(re.compile(_CURVE)):
+        source.note("not-drawn", "links are drawn with right angles, whatever the curve", curve.start(1))
+    if not curve or not source.peek(_STATEMENT_END):
+        chart.styling.style_links(numbers, _read_appearance(source, example), numbers_at)
+
+
+def _read_click(source: Source, chart: Chart, at: int) -> None:
+    example = 'click id "https://example.org" "tooltip"'
+    ids, ids_at = _read_names(source, "a node's id", example)
+    action = _expect(source, _CLICK_ACTION, "an address in double quotes", example)
+    _expect_end(source, f"write it as `{example}`")
+    url = action["url"] and action["url"].strip()
+    if url is None:
+        source.note("not-drawn", "a draw.io file runs no callbacks", at, "give a link instead")
+    elif url and not is_safe_link(url):
+        fix = "use an `http`, `https`, `mailto` or relative link"
+        source.warn("left-out", f"the link {quoted(url)} is left out", action.start("url"), fix)
+        url = None
+    chart.add_click(ids, url or None, plain_text(action["tooltip"] or "") or None, ids_at)
+
+
+def _read_accessible_text(source: Source, chart: Chart, at: int) -> None:
+    found = source.take(re.compile(_ACCESSIBLE_TEXT))
+    if not found:
+        raise Refusal("unclosed", "the description is not closed", at, "add `}` below it")
+    chart.accessible_texts[source.text[at : found.start()]] = plain_text(found[1] or found[2] or "")
+
+
+def _read_trailing_comment(source: Source, chart: Chart, at: int) -> None:
+    source.repair("comment", "the rest of the line is read as a comment", at, "put it on a line of its own")
+    source.position = source.line_end(at)
+
+
+def _refuse_second_header(source: Source, chart: Chart, at: int) -> None:
+    raise second_diagram(at)
+
+
+def _refuse_embedded_diagram(source: Source, chart: Chart, at: int) -> None:
+    message = "a diagram inside a flowchart is not supported yet"
+    raise Refusal("unsupported-type", message, at, "move it to a file of its own")
+
+
+_Rule = Callable[[Source, Chart, int], None]
+_RULES: Final[Mapping[str, _Rule]] = {
+    "subgraph": _read_subgraph,
+    "end": _read_end,
+    "direction": _read_direction,
+    "style": _read_style,
+    "classDef": _read_class_definition,
+    "class": _read_class,
+    "linkStyle": _read_link_style,
+    "click": _read_click,
+    "accTitle": _read_accessible_text,
+    "accDescr": _read_accessible_text,
+    "%%": _read_trailing_comment,
+    "flowchart": _refuse_second_header,
+    "graph": _refuse_second_header,
+    "mermaid": _refuse_embedded_diagram,
+}

@@ -1,0 +1,128 @@
+"""What is no part of any diagram's own syntax: a pasted fence, comments, directives and front matter."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Final
+
+from formats.mermaid.config import Config
+from formats.mermaid.entries import Entries, Entry, read_entries
+from formats.mermaid.source import Mistake, Source
+
+if TYPE_CHECKING:
+    from formats.structured.values import Value
+
+_OPENING_FENCE: Final = r"(?im)^[ \t]*+(`{3,}+|~{3,}+)[ \t]*+mermaid\b.*|\A\s*+(`{3,}+)[ \t]*+$"
+_DIRECTIVE_OR_COMMENT: Final = r"(?m)%%\{|^[^\S\n]*+%%(?!\{).*"
+_FRONT_MATTER_RULE: Final = r"(?m)^[ \t]*+---[ \t]*+$"
+_PLAIN_TITLE: Final = r"title: ++(\w[^:#\n]*)"
+_TAG_WITH_ATTRIBUTES: Final = r"<\w[^<>\n]*+>"
+_CONFIG_DIRECTIVES: Final = ("init", "initialize")
+
+
+def read_preamble(source: Source) -> Config:
+    """Take all of it out of the text, and give what it sets. A directive wins over front matter."""
+    if "```" in source.text or "~~~" in source.text:
+        _remove_fence(source)
+    directed = _remove_comments_and_directives(source) if "%%" in source.text else {}
+    front = _remove_front_matter(source) if source.text.lstrip().startswith("---") else {}
+    if '="' in source.text:  # the quotes of an HTML attribute do not end the label around it
+        source.text = re.sub(_TAG_WITH_ATTRIBUTES, _single_quote_attributes, source.text)
+    source.position = 0
+    return Config(source, front | directed)
+
+
+def _single_quote_attributes(tag: re.Match[str]) -> str:
+    return re.sub(r'="([^"]*)"', r"='\1'", tag[0])
+
+
+def _remove_fence(source: Source) -> None:
+    text = source.text
+    opening = re.search(_OPENING_FENCE, text)
+    if not opening or text.count('"', 0, opening.start()) % 2:  # inside a label
+        return
+    at = opening.start(1 if opening[1] else 2)
+    closing = re.compile(rf"(?m)^[ \t]*+{text[at]}{{3,}}+[ \t]*+$").search(text, opening.end())
+    if not closing:
+        message = "this code fence is not closed, so the diagram may be cut short"
+        raise Mistake("unclosed", message, at, "remove the line if the diagram is whole")
+    if second := re.compile(_OPENING_FENCE).search(text, closing.end()):
+        raise second_diagram(second.start(1))
+    has_prose = text[:at].strip() or text[closing.end() :].strip()
+    what = "code fence and the text around it are" if has_prose else "code fence is"
+    source.repair("fence", f"the Markdown {what} passed over", at, "keep only the diagram in the file")
+    source.blank([(0, opening.end()), (closing.start(), len(text))])
+
+
+def second_diagram(at: int) -> Mistake:
+    return Mistake("second-diagram", "a second diagram starts here", at, "move it to a file of its own")
+
+
+def _remove_comments_and_directives(source: Source) -> Entries:
+    pattern = re.compile(_DIRECTIVE_OR_COMMENT)
+    entries: Entries = {}
+    ranges = []
+    while found := pattern.search(source.text, source.position):
+        source.position = found.end()
+        if found[0] == "%%{":
+            entries |= _read_directive(source, found.start())
+        ranges.append((found.start(), source.position))
+    source.blank(ranges)
+    return entries
+
+
+def _read_directive(source: Source, at: int) -> Entries:
+    closes_at = source.text.find("}%%", at)
+    if closes_at < 0:
+        raise Mistake("unclosed", "this directive is not closed", at, "end it with `}%%`")
+    try:
+        entries = read_entries(source)
+    except Mistake:
+        entries = {}
+    is_whole, source.position = source.position == closes_at + 1, closes_at + 3
+    if not entries or not is_whole:
+        fix = 'write it as `%%{init: {"theme": "dark"}}%%`, and check its quotes and braces'
+        source.warn("bad-setting", "this directive cannot be read and is passed over", at, fix)
+        return {}
+    parts = ((*key.partition("."), entry) for key, entry in entries.items())
+    return {f"config.{rest if head in _CONFIG_DIRECTIVES else head}": entry for head, _, rest, entry in parts}
+
+
+def _remove_front_matter(source: Source) -> Entries:
+    rule = re.compile(_FRONT_MATTER_RULE)
+    opening = rule.search(source.text)
+    if not opening or source.text[: opening.start()].strip():
+        return {}
+    at = source.text.index("---")
+    closing = rule.search(source.text, opening.end())
+    if not closing:
+        raise Mistake("unclosed", "the front matter is not closed", at, "add a line `---` below it")
+    first_line = source.span(at).line
+    if first_line > 1:
+        source.repair(
+            "front-matter", "front matter is read although it is not first", at, "move it to line 1"
+        )
+    body = source.text[opening.end() : closing.start()]
+    source.blank([(at, closing.end())])
+    if title := re.fullmatch(_PLAIN_TITLE, body.strip()):  # the usual case, spared the import of YAML
+        return {"title": Entry(title[1], source.span(opening.end() + body.index("title")))}
+    return _read_yaml(source, "\n" * (first_line - 1) + body)
+
+
+def _read_yaml(source: Source, text: str) -> Entries:
+    from formats.structured.tree import Fields, load
+
+    fields = Fields("mermaid")
+    root = fields.mapping(load(text, fields), "front matter")
+    for found in fields.diagnostics:
+        source.error("front-matter", found.message, found.span or 0, *found.fixes)
+    return dict(_flatten(root, ""))
+
+
+def _flatten(value: "Value", path: str) -> Iterator[tuple[str, Entry]]:
+    from formats.structured.values import Map, Scalar
+
+    if isinstance(value, Map):
+        for key, inner in value.entries.items():
+            yield from _flatten(inner, f"{path}.{key}" if path else key)
+    else:
+        yield path, Entry(value.text if isinstance(value, Scalar) else "[…]", value.span)
