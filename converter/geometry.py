@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable
 from enum import IntEnum
+from math import ceil
 from typing import Final, NamedTuple
 
 from formats.drawio.document import Point
 
-__all__ = ["RECTANGULAR", "Outline", "Point", "Rect", "Side", "bounds", "corners_of"]
+__all__ = ["RECTANGULAR", "Outline", "Point", "Rect", "Side", "bounds", "corners_of", "even"]
 
 
 class Side(IntEnum):
@@ -80,3 +81,8 @@ def corners_of(points: Iterable[Point]) -> list[Point]:
         if not kept or kept[-1] != point:
             kept.append(point)
     return kept
+
+
+def even(length: float) -> int:
+    """Rounded up, so that its half is a whole number too."""
+    return 2 * ceil(length / 2)

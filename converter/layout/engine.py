@@ -1,0 +1,41 @@
+"""Chooses the algorithm for a problem. Those that most diagrams do not need are imported late."""
+
+from converter.layout.layered import draw_layered
+from converter.layout.model import Drawing, Problem
+from formats.diagram import Arrangement
+
+
+def draw(problem: Problem) -> Drawing:
+    drawing = _draw_as_asked(problem) or _draw_in_layers(problem)
+    if any(box.pin for box in problem.boxes.values()):
+        from converter.layout.pins import apply_pins
+
+        apply_pins(problem, drawing)
+    return drawing
+
+
+def _draw_as_asked(problem: Problem) -> Drawing | None:
+    """None if the problem asks for layers, or does not suit what it asks for."""
+    if problem.arrangement is Arrangement.TREE:
+        from converter.layout.tree import draw_tree
+
+        return draw_tree(problem)
+    if problem.arrangement is Arrangement.CIRCLE:
+        from converter.layout.circle import draw_circle
+
+        return draw_circle(problem)
+    if problem.arrangement is Arrangement.FORCE:
+        from converter.layout.force import draw_force
+
+        return draw_force(problem)
+    return None
+
+
+def _draw_in_layers(problem: Problem) -> Drawing:
+    drawing, left_over = draw_layered(problem)
+    unrouted = {*left_over, *(link for link in problem.links if link.source_port or link.target_port)}
+    if unrouted:
+        from converter.layout.routing import route_links
+
+        route_links(problem, drawing, [link for link in problem.links if link in unrouted and link.is_visible])
+    return drawing

@@ -1,0 +1,79 @@
+"""Orders each layer for few crossings."""
+
+from converter.layout.layered.graph import LOW_FLANK, Item, Kind, Level, Part, number
+from converter.layout.layered.search import reduce_crossings
+from converter.layout.layered.sweep import Stack, outer_key, publish, tied_part
+
+
+def order_layers(page: Level, seed: int) -> None:
+    """Ensures: every layer is numbered and sorted by band."""
+    levels = list(page.walk())
+    tied = {tied_part(item) for level in levels for item in level.items}
+    for level in reversed(levels):
+        for part in level.parts:
+            _start_in_source_order(part)
+            if part.strands and part not in tied:
+                reduce_crossings(Stack(part), seed)
+        _publish_flanks(level)
+    for level in levels:
+        _settle_flanks(level)
+
+
+def _start_in_source_order(part: Part) -> None:
+    """Depth first, which draws any tree without a crossing. Strands that run back go to the outside."""
+    seen: dict[Item, int] = {}
+    roots = [item for item in part.items if item.box and not any(step.strand.upper.box for step in item.ups)]
+    todo = roots[::-1]
+    while todo:
+        item = todo.pop()
+        if item not in seen:
+            seen[item] = len(seen)
+            downs = item.downs
+            if len(downs) > 1:
+                downs = sorted(downs, key=lambda step: (step.strand.is_reversed, step.strand.index))
+            todo += [step.lower for step in reversed(downs)]
+    for layer in reversed(part.layers):
+        for item in layer:
+            if item not in seen:  # it only leads from a gate
+                seen[item] = seen[item.downs[0].lower]
+        layer.sort(key=lambda item: (item.band, seen[item]))
+        number(layer)
+
+
+def _inner_key(flank: Item) -> float:
+    if flank.downs:
+        return flank.downs[0].lower.pos + flank.downs[0].lower_shift
+    return flank.ups[0].upper.pos + flank.ups[0].upper_shift
+
+
+def _outermost_is_latest(flank: Item) -> int:
+    """1 if, of two nested flank strands, the one at the higher position lies later in the flow; else -1."""
+    return -1 if (flank.band == LOW_FLANK) == bool(flank.downs) else 1
+
+
+def _publish_flanks(level: Level) -> None:
+    """Flanks lie along their side in the order of their channels. Those of one node may yet change places."""
+    places = {
+        gate: (gate.rank - bool(gate.ups), bool(gate.downs), _outermost_is_latest(gate) * _inner_key(gate))
+        for gate in level.gates
+        if gate.kind is Kind.FLANK
+    }
+    in_order = sorted(set(places.values()), reverse=level.frame.is_backwards)
+    fractions = {place: (at + 1) / (len(in_order) + 1) for at, place in enumerate(in_order)}
+    for gate, place in places.items():
+        publish(gate, fractions[place])
+
+
+def _settle_flanks(level: Level) -> None:
+    if not level.wired or all(gate.kind is Kind.GATE for gate in level.gates):
+        return
+    flow = -1 if level.frame.is_backwards else 1
+
+    def key(item: Item) -> tuple[int, float, float]:
+        if item.kind is Kind.FLANK:
+            return item.band, _inner_key(item), flow * _outermost_is_latest(item) * outer_key(item)
+        return item.band, item.pos, 0
+
+    for layer in level.wired.layers:
+        layer.sort(key=key)
+        number(layer)

@@ -1,0 +1,132 @@
+"""Barycentre sweeps that pass through containers, and the crossing count that judges them."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+
+from converter.layout.layered.graph import Item, Kind, Layer, Part, number
+
+
+def inversions(keys: Iterable[float]) -> int:
+    seen: list[float] = []
+    count = 0
+    for key in keys:
+        if not seen or seen[-1] <= key:
+            seen.append(key)
+        else:
+            at = bisect_right(seen, key)
+            count += len(seen) - at
+            seen.insert(at, key)
+    return count
+
+
+def crossings_below(layer: Layer) -> int:
+    keys: list[float] = []
+    for item in layer:
+        downs = item.downs
+        if len(downs) == 1:
+            keys.append(downs[0].lower.pos + downs[0].lower_shift)
+        elif item.inner:
+            keys += [key for _, key in sorted([(s.upper_shift, s.lower.pos + s.lower_shift) for s in downs])]
+        elif downs:
+            keys += sorted([step.lower.pos + step.lower_shift for step in downs])
+    return inversions(keys)
+
+
+def tied_part(item: Item) -> Part | None:
+    """The part inside a container whose order depends on the order outside, as it flows on the same axis."""
+    inner = item.inner
+    if inner and any(gate.kind is Kind.GATE and gate.outer for gate in inner.gates):
+        return inner.wired
+    return None
+
+
+def outer_key(gate: Item) -> float:
+    """Where the strand that passes a gate goes next, one level up."""
+    step = gate.outer
+    if not step:
+        return gate.pos
+    return step.lower.pos + step.lower_shift if step.upper_gate is gate else step.upper.pos + step.upper_shift
+
+
+def publish(gate: Item, fraction: float) -> None:
+    """Tell the outer level how far along its side a gate lies."""
+    if step := gate.outer:
+        if step.upper_gate is gate:
+            step.upper_shift = fraction - 0.5
+        else:
+            step.lower_shift = fraction - 0.5
+
+
+class Stack:
+    """A part with the parts that are tied to it, which are ordered as one."""
+
+    def __init__(self, part: Part) -> None:
+        self.part = part
+        self.layers = part.layers
+        self.inner = {item: Stack(tied) for item in part.items if (tied := tied_part(item))}
+        self.gate_layers = [
+            layer
+            for layer in (part.layers[0], part.layers[-1])
+            if any(item.kind is Kind.GATE and item.outer for item in layer)
+        ]
+        self.has_bands = any(item.band for item in part.items)
+        self.size: int = sum(map(len, part.layers)) + sum(stack.size for stack in self.inner.values())
+
+    def walk(self) -> Iterator["Stack"]:
+        yield self
+        for stack in self.inner.values():
+            yield from stack.walk()
+
+    def within(self, ranks: range) -> list["Stack"]:
+        """The stacks at any depth inside the containers of these layers."""
+        return [deeper for item, stack in self.inner.items() if item.rank in ranks for deeper in stack.walk()]
+
+    def publish_gates(self) -> None:
+        for layer in self.gate_layers:
+            for gate in layer:
+                publish(gate, (gate.pos + 1) / (len(layer) + 1))
+
+    def sweep(self, ranks: Iterable[int], down: bool) -> None:
+        """Sort each of these layers by the one before it, and carry the sweep through its containers."""
+        backwards = self.part.level.frame.is_backwards
+        for rank in ranks:
+            layer = self.layers[rank]
+            if len(layer) > 1:
+                self._sort(layer, down)
+            if self.inner:
+                for item in layer:
+                    if stack := self.inner.get(item):
+                        stack.sweep_all(down == (stack.part.level.frame.is_backwards == backwards))
+        self.publish_gates()
+
+    def sweep_all(self, down: bool) -> None:
+        count = len(self.layers)
+        entry = self.layers[0 if down else -1]
+        if len(entry) > 1 and any(layer is entry for layer in self.gate_layers):
+            entry.sort(key=lambda gate: (gate.band, outer_key(gate)))
+            number(entry)
+        self.sweep(range(count) if down else range(count - 1, -1, -1), down)
+
+    def _sort(self, layer: Layer, down: bool) -> None:
+        keyed: list[tuple[float, int, Item]] = []
+        loose: list[Item] = []
+        for item in layer:
+            steps = item.ups if down else item.downs
+            if not steps:
+                loose.append(item)
+                continue
+            total = 0.0
+            if down:
+                for step in steps:
+                    total += step.upper.pos + step.upper_shift
+            else:
+                for step in steps:
+                    total += step.lower.pos + step.lower_shift
+            keyed.append((total / len(steps), item.pos, item))
+        keyed.sort()
+        layer[:] = [item for _, _, item in keyed]
+        for item in loose:
+            layer.insert(item.pos, item)
+        if self.has_bands:
+            layer.sort(key=lambda item: item.band)
+        number(layer)
