@@ -1,15 +1,22 @@
 """The commands that convert sources: `build`, `check` and `watch`."""
 
+import errno
 import os
+import sys
 from pathlib import Path
-from typing import Any
+from typing import Any, Final
 
 import click
 
 from converter.cli.options import batch_options, rebuild_options, request_from
-from converter.cli.report import Report
+from converter.cli.report import Report, counted
+from converter.receipt import shown_path
 from converter.workspace.job import Mode
+from converter.workspace.scopes import Scopes
 from converter.workspace.settings import Request
+from formats.readers import SOURCE_SUFFIXES
+
+_MAX_NAMED_PLACES: Final = 3
 
 
 @click.command()
@@ -38,26 +45,81 @@ def build(
 
 @click.command()
 @batch_options
+@rebuild_options
+@click.option(
+    "--poll", is_flag=True, help="Look for changes twice a second: for Docker, WSL and network mounts."
+)
+def watch(
+    paths: tuple[Path, ...],
+    workers: int | None,
+    as_json: bool,
+    force: bool,
+    relayout: bool,
+    poll: bool,
+    **settings: Any,
+) -> None:
+    """Build, then rebuild each source as it is saved.
+
+    PATHS are as for `build`. A broken source keeps its last good outputs, and a changed config applies
+    at once. --force and --relayout apply to the first build only. Ctrl-C stops.
+    """
+    from converter.daemon.foreground import watch_until_stopped
+    from converter.daemon.watcher import Watcher
+
+    report = Report(as_json)
+    watcher = Watcher(request_from(paths, **settings), workers or _core_count(), report)
+
+    def announce() -> None:
+        report.summary()
+        sources = counted(len(watcher.index.jobs), "source")
+        report.note(f"watching {_places(watcher.index.scopes)} ({sources}); Ctrl-C stops")
+
+    try:
+        watch_until_stopped(watcher, Mode(force=force, relayout=relayout), poll, announce)
+    except OSError as failure:
+        if failure.errno not in (errno.ENOSPC, errno.EMFILE):
+            raise
+        raise click.ClickException(
+            f"the system will watch no more ({failure.strerror}); use --poll"
+        ) from failure
+    report.note("stopped")
+
+
+@click.command()
+@batch_options
 def check(paths: tuple[Path, ...], workers: int | None, as_json: bool, **settings: Any) -> None:
     """Validate and lay out sources, and write nothing.
 
     It reports what `build` would. To learn whether outputs are up to date, use `build --check`.
     """
-    _convert(
-        request_from(paths, **settings), Mode(write=False), workers, Report(as_json, only_validates=True)
-    )
+    report = Report(as_json, only_validates=True)
+    _convert(request_from(paths, **settings), Mode(write=False), workers, report)
 
 
 def _convert(request: Request, mode: Mode, workers: int | None, report: Report) -> None:
     from converter.workspace.batch import build_all
-    from converter.workspace.scopes import Scopes
     from converter.workspace.sources import find_sources
 
-    jobs = list(find_sources(Scopes(request)).jobs.values())
+    scopes = Scopes(request)
+    found = find_sources(scopes)
+    jobs = [*found.jobs.values(), *(found.orphans.values() if mode.check_stale else ())]
+    for failure in found.unreadable.values():
+        report.unreadable_folder(failure)
+    if not jobs:
+        suffixes = ", ".join(sorted(SOURCE_SUFFIXES))
+        report.note(f"no sources in {_places(scopes)}")
+        report.note(
+            f"  a scan takes {suffixes}, unless they are hidden, git-ignored or left out by the config"
+        )
     report.results(jobs, build_all(jobs, mode, workers or _core_count()))
     report.summary()
-    raise SystemExit(0 if report.all_ok else 1)
+    sys.exit(0 if report.all_ok else 1)
+
+
+def _places(scopes: Scopes) -> str:
+    places = [f"`{shown_path(start)}`" for start in dict.fromkeys(scope.start for scope in scopes.all)]
+    return ", ".join(places) if len(places) <= _MAX_NAMED_PLACES else f"{len(places):,} places"
 
 
 def _core_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1

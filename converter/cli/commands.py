@@ -4,9 +4,13 @@ from typing import Any, Final
 
 import click
 
-from converter.cli.building import build, check
+from converter.cli.building import build, check, watch
+from converter.cli.links import link, open_in_editor
 from converter.cli.report import Report
+from converter.cli.starting import init, schema
 from converter.cli.terminal import harmless
+from converter.cli.versions import history
+from converter.workspace.files import describe_failure
 from converter.workspace.settings import ConfigError
 
 _BAD_USAGE: Final = 2
@@ -26,6 +30,10 @@ class _Commands(click.Group):
         except click.ClickException as refusal:
             refusal.message = harmless(refusal.message)  # it may quote a file's name
             raise
+        except BrokenPipeError:  # click ends quietly, as `drawd build | head` expects
+            raise
+        except OSError as failure:
+            raise click.ClickException(harmless(describe_failure(failure))) from failure
         except KeyboardInterrupt:
             Report().note("interrupted")
             ctx.exit(_INTERRUPTED)
@@ -33,7 +41,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[build, check],
+    commands=[build, watch, check, link, open_in_editor, history, init, schema],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="drawd", message="%(package)s %(version)s")

@@ -7,7 +7,9 @@ from typing import Final
 
 from converter.cli.diagnostics import show_diagnostics
 from converter.cli.terminal import Channel, ProgressBar
+from converter.options import Options
 from converter.receipt import Receipt, Status, shown_path
+from converter.workspace.files import describe_failure
 from converter.workspace.job import Job
 from converter.workspace.settings import ConfigError
 from formats.diagnostics import Severity
@@ -36,15 +38,16 @@ class Report:
         self._warning_count = 0
         self.all_ok = True
 
-    def results(self, jobs: Sequence[Job], receipts: Iterable[Receipt]) -> None:
+    def results(self, jobs: Sequence[Job], receipts: Iterable[Receipt | None]) -> None:
         encodings = {job.source: job.options.encoding for job in jobs}
         bar = ProgressBar(len(jobs))
         bar.show(0)
         try:
             for done, receipt in enumerate(receipts, start=1):
-                bar.hide()
-                self._result(receipt, encodings[receipt.source])
-                bar.show(done)
+                if receipt:
+                    bar.hide()
+                    self._result(receipt, encodings.get(receipt.source, Options().encoding))
+                bar.show(min(done, len(jobs)))
         finally:
             bar.hide()
 
@@ -61,6 +64,9 @@ class Report:
     def problem(self, text: str) -> None:
         self.all_ok = False
         self._log.line(f" {text}", "error:", "red")
+
+    def unreadable_folder(self, failure: OSError) -> None:
+        self.problem(f"cannot look for sources in {describe_failure(failure)}")
 
     def config_mistakes(self, mistakes: ConfigError) -> None:
         show_diagnostics(self._log, mistakes.file, mistakes.diagnostics)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Final
 
 from converter.options import Options
+from converter.workspace.files import write_new
 from converter.workspace.names import LINK_KIND, PICTURE_KINDS
 from formats.diagnostics import Diagnostic
 
@@ -91,3 +92,8 @@ def theme_names() -> tuple[str, ...]:
 def is_editor_address(address: str) -> bool:
     """Links are opened and published, so no other scheme may lead one."""
     return re.fullmatch(r"(?i)https?://(\[[0-9a-f:.]+\]|[\w.-]+)(:\d+)?([/?][!-~]*)?", address) is not None
+
+
+def write_commented_config(file: Path) -> None:
+    """Raises FileExistsError rather than replace anything."""
+    write_new(file, Path(__file__).with_name("commented_config.yaml").read_bytes())

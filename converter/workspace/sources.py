@@ -35,6 +35,7 @@ _STAMP: Final = re.compile(STAMP_KEY.encode() + rb'="([ !#-~]*)"')
 @dataclass(slots=True)
 class Found:
     jobs: dict[Path, Job] = field(default_factory=dict)  # by source, in the order of the paths, then by name
+    orphans: dict[Path, Job] = field(default_factory=dict)  # generated drawings with no source beside them
     is_scanned: dict[Path, bool] = field(default_factory=dict)  # for each folder that was met
     unreadable: dict[Path, OSError] = field(default_factory=dict)  # folders
 
@@ -50,7 +51,9 @@ def find_sources(scopes: Scopes, *, reads_new_configs: bool = True) -> Found:
 def source_of(file: Path) -> Path:
     """The source beside a generated drawing; for any other file, the file itself."""
     if is_drawing(file):
-        source_name = _sources_by_stem(each.name for each in sorted(file.parent.iterdir())).get(_stem(file.name))
+        source_name = _sources_by_stem(each.name for each in sorted(file.parent.iterdir())).get(
+            _stem(file.name)
+        )
         if source_name and _is_generated(file, has_source=True):
             return file.with_name(source_name)
     return file
@@ -110,13 +113,16 @@ class _Finder:
     def _take_scanned(self, scope: Scope, file: Path, text: str, sources: Mapping[str, str]) -> None:
         if self._is_config(file):
             return
+        jobs = self.found.jobs
         if is_drawing(file):
             source_name = sources.get(_stem(file.name))
             # A Mermaid file always claims the name, so the drawing need not be read.
             is_claimed = source_name and not scope.out and not may_be_other_content(Path(source_name).suffix)
-            if is_claimed or _is_generated(file, has_source=source_name is not None):
+            if is_claimed or (source_name and _is_generated(file, has_source=True)):
                 return
-        self.found.jobs.setdefault(file, Job(file, scope.root, scope.out, scope.options_for(text), named=False))
+            if not source_name and _is_generated(file, has_source=False):
+                jobs = self.found.orphans
+        jobs.setdefault(file, Job(file, scope.root, scope.out, scope.options_for(text), named=False))
 
     def _entries(self, folder: Path) -> dict[str, os.DirEntry[str]]:
         try:

@@ -1,0 +1,155 @@
+"""Turns the system's file events into batches of settled paths."""
+
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from typing import Final, NamedTuple, Self
+
+from watchdog import events
+from watchdog.observers import Observer
+from watchdog.observers.api import BaseObserver, ObservedWatch
+from watchdog.observers.polling import PollingObserverVFS
+
+from converter.daemon.settling import Settler, Sign
+
+Folders = Mapping[Path, bool]  # to whether all that is below the folder is watched too
+
+_POLL_INTERVAL_S: Final = 0.5
+_FOLDER_CHECK_INTERVAL_S: Final = 1
+
+# Without `opened` and its kin, which our own reads would set off.
+_SIGN_BY_EVENT: Final[Mapping[type[events.FileSystemEvent], Sign]] = {
+    events.FileClosedEvent: Sign.FINISHED,
+    events.FileCreatedEvent: Sign.CHANGED,
+    events.FileModifiedEvent: Sign.CHANGED,
+    events.FileAttribEvent: Sign.CHANGED,
+    events.FileMovedEvent: Sign.RESHAPED,
+    events.FileDeletedEvent: Sign.RESHAPED,
+    events.DirCreatedEvent: Sign.RESHAPED,
+    events.DirMovedEvent: Sign.RESHAPED,
+    events.DirDeletedEvent: Sign.RESHAPED,
+    events.EventsLostEvent: Sign.RESHAPED,
+}
+
+
+class _Change(NamedTuple):
+    path: Path
+    sign: Sign
+    is_folder: bool
+
+
+class _Watch(NamedTuple):
+    handle: ObservedWatch
+    inode: int
+
+
+class Feed(events.FileSystemEventHandler):
+    """Observes `folders()` from the moment it is entered. Raises OSError if the system will not watch one."""
+
+    def __init__(
+        self, folders: Callable[[], Folders], matters: Callable[[Path, bool], bool], poll: bool
+    ) -> None:
+        self._folders = folders
+        self._matters = matters
+        self._observer: BaseObserver = (
+            PollingObserverVFS(os.stat, _list_for_polling, polling_interval=_POLL_INTERVAL_S)
+            if poll
+            else Observer()
+        )
+        self._reports_closing = sys.platform == "linux" and not poll
+        self._watches: dict[tuple[Path, bool], _Watch] = {}
+        self._changes: SimpleQueue[_Change | None] = SimpleQueue()
+        self._settler = Settler()
+        self.is_stopped = False
+
+    def __enter__(self) -> Self:
+        self._observer.start()
+        self._renew_watches()
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        self._observer.stop()
+        self._observer.join()
+
+    def stop(self) -> None:
+        """Ends `batches`. Safe in a signal handler."""
+        self.is_stopped = True
+        self._changes.put(None)
+
+    def batches(self) -> Iterator[set[Path]]:
+        while not self.is_stopped:
+            for folder in self._renew_watches():  # nobody saw what happened in it until now
+                self._settler.add(folder, Sign.RESHAPED, time.monotonic())
+            if settled := self._wait_for_settled(time.monotonic() + _FOLDER_CHECK_INTERVAL_S):
+                yield settled
+
+    def dispatch(self, event: events.FileSystemEvent) -> None:
+        """Called on watchdog's thread."""
+        sign = _SIGN_BY_EVENT.get(type(event))
+        if sign is None:
+            return
+        path = Path(os.fsdecode(event.src_path))
+        if self._reports_closing and _is_being_written(event, path):
+            sign = Sign.OPEN
+        self._changes.put(_Change(path, sign, event.is_directory))
+        if event.dest_path:
+            sign = Sign.RESHAPED if event.is_directory else Sign.FINISHED
+            self._changes.put(_Change(Path(os.fsdecode(event.dest_path)), sign, event.is_directory))
+
+    def _wait_for_settled(self, deadline_s: float) -> set[Path]:
+        while not self.is_stopped and (now_s := time.monotonic()) < deadline_s:
+            until_s = min(self._settler.next_due_s() or deadline_s, deadline_s)
+            with suppress(Empty):
+                self._note(self._changes.get(timeout=max(until_s - now_s, 0)))
+            for _ in range(self._changes.qsize()):  # a later event may unsettle a path again
+                self._note(self._changes.get())
+            if settled := self._settler.take_settled(time.monotonic()):
+                return settled
+        return set()
+
+    def _note(self, change: _Change | None) -> None:
+        if change and self._matters(change.path, change.is_folder):
+            self._settler.add(change.path, change.sign, time.monotonic())
+
+    def _renew_watches(self) -> list[Path]:
+        """Watches what is new, or was replaced by another folder of its name, and returns those folders."""
+        inodes = {
+            wanted: inode for wanted in self._folders().items() if (inode := _inode(wanted[0])) is not None
+        }
+        alive = {emitter.watch for emitter in self._observer.emitters if emitter.is_alive()}
+        for wanted, watch in list(self._watches.items()):
+            if inodes.get(wanted) != watch.inode or watch.handle not in alive:
+                self._observer.unschedule(self._watches.pop(wanted).handle)
+        new = [wanted for wanted in inodes if wanted not in self._watches]
+        for folder, is_recursive in new:
+            with suppress(FileNotFoundError):
+                handle = self._observer.schedule(
+                    self, str(folder), recursive=is_recursive, event_filter=list(_SIGN_BY_EVENT)
+                )
+                self._watches[folder, is_recursive] = _Watch(handle, inodes[folder, is_recursive])
+        return [folder for folder, _ in new]
+
+
+def _is_being_written(event: events.FileSystemEvent, path: Path) -> bool:
+    """A new file with content may have been moved in, and then no closing follows."""
+    if isinstance(event, events.FileCreatedEvent):
+        with suppress(OSError):
+            return path.lstat().st_size == 0
+    return isinstance(event, events.FileModifiedEvent)
+
+
+def _inode(folder: Path) -> int | None:
+    try:
+        return folder.stat().st_ino
+    except OSError:
+        return None
+
+
+def _list_for_polling(folder: str | None) -> Iterator[os.DirEntry[str]]:
+    """Without hidden folders: .git and the history hold most files and no sources."""
+    with os.scandir(folder) as entries:
+        yield from (entry for entry in entries if not (entry.name.startswith(".") and entry.is_dir()))

@@ -1,0 +1,105 @@
+"""What a path has to do with the watched sources."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Set
+from functools import cache
+from pathlib import Path
+from typing import Final
+
+from converter.workspace.job import Job
+from converter.workspace.names import (
+    PICTURE_KINDS,
+    drawing_name,
+    folded,
+    link_name,
+    output_folder,
+    output_stem,
+)
+from converter.workspace.patterns import IGNORE_FILE_NAME
+from converter.workspace.scopes import Scopes
+from converter.workspace.settings import CONFIG_NAME
+from converter.workspace.sources import SCANNED_SUFFIXES, find_sources
+
+_HIDDEN: Final = "."
+_OUTPUT_SUFFIXES: Final = (drawing_name(""), link_name(""), *(f".{kind}" for kind in PICTURE_KINDS))
+
+
+class Index:
+    """The result of one scan. Raises ConfigError as `find_sources` does."""
+
+    def __init__(self, scopes: Scopes, *, reads_new_configs: bool) -> None:
+        self.scopes = scopes
+        self.found = find_sources(scopes, reads_new_configs=reads_new_configs)
+        self.jobs = self.found.jobs
+        self._outs = {each.out for each in (*scopes.all, *self.jobs.values()) if each.out}
+        self._named = {*(scope.start for scope in scopes.all), *scopes.configs}
+        self._jobs_by_claim: dict[Path, dict[str, list[Job]]] = defaultdict(lambda: defaultdict(list))
+        for job in self.jobs.values():
+            self._jobs_by_claim[output_folder(job)][folded(output_stem(job.source.name))].append(job)
+        self.folders = self._folders_to_watch()
+
+    def matters(self, path: Path, is_folder: bool) -> bool:
+        """Whether a change there could change the sources or their outputs."""
+        if path in self.jobs or path in self._named:
+            return True
+        if is_folder:
+            return self._would_scan(path) or any(path.is_relative_to(out) for out in self._outs)
+        if path.name == IGNORE_FILE_NAME:
+            return self._would_scan(path.parent)
+        if path.name == CONFIG_NAME and path.parent in self.folders:
+            return True
+        return any(self.owners(path)) or (
+            path.name.lower().endswith(SCANNED_SUFFIXES) and self._would_scan(path)
+        )
+
+    def owners(self, output: Path) -> Iterator[Job]:
+        """The jobs that may write this file: `x.y.svg` is a picture of `x.y`, or a page of `x`."""
+        if folded(output.name).endswith(_OUTPUT_SUFFIXES) and (
+            claims := self._jobs_by_claim.get(output.parent)
+        ):
+            stem = folded(output.name)
+            while stem := stem.rpartition(".")[0]:
+                yield from claims.get(stem, ())
+
+    def rivals(self, job: Job) -> list[Job]:
+        """The jobs that want the outputs of this one, itself among them if it is still a job."""
+        return self._jobs_by_claim.get(output_folder(job), {}).get(folded(output_stem(job.source.name)), [])
+
+    def below(self, folders: Set[Path]) -> Iterator[Job]:
+        """The jobs whose source or outputs lie in one of these, however deep."""
+
+        @cache
+        def is_inside(folder: Path) -> bool:
+            return folder in folders or not folders.isdisjoint(folder.parents)
+
+        for outputs, claims in self._jobs_by_claim.items():
+            for jobs in claims.values():
+                yield from (job for job in jobs if is_inside(outputs) or is_inside(job.source.parent))
+
+    def _would_scan(self, path: Path) -> bool:
+        """A folder that is new to us counts as scanned until the next scan says otherwise."""
+        for step in (path, *path.parents):
+            if step in self.found.is_scanned:
+                return self.found.is_scanned[step]
+            if step.name.startswith(_HIDDEN):
+                return False
+        return False
+
+    def _folders_to_watch(self) -> dict[Path, bool]:
+        """To whether all below is watched too. Without overlaps, which would report each change twice."""
+        files = {*self.scopes.configs, *(scope.start for scope in self.scopes.all if scope.start.is_file())}
+        trees = (self._named - files) | self._outs
+        outermost = {tree: True for tree in sorted(trees) if not _is_covered(tree, trees - {tree})}
+        return {
+            file.parent: False for file in sorted(files) if not _is_covered(file.parent, trees)
+        } | outermost
+
+
+def _is_covered(folder: Path, trees: Set[Path]) -> bool:
+    """A hidden folder needs a watch of its own, because polling passes over it."""
+    for step in (folder, *folder.parents):
+        if step in trees:
+            return True
+        if step.name.startswith(_HIDDEN):
+            return False
+    return False

@@ -1,0 +1,135 @@
+"""Keeps outputs in step with batches of changed paths, wherever these come from."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence, Set
+from contextlib import closing
+from hashlib import sha256
+from pathlib import Path
+from typing import Protocol
+
+from converter.daemon.index import Index
+from converter.receipt import Receipt, Status, shown_path
+from converter.workspace.batch import build_all
+from converter.workspace.files import BuildError, read_output
+from converter.workspace.job import Job, Mode
+from converter.workspace.patterns import IGNORE_FILE_NAME
+from converter.workspace.scopes import Scopes
+from converter.workspace.settings import CONFIG_NAME, ConfigError, Request
+from formats.diagnostics import Diagnostic
+
+
+class Listener(Protocol):
+    def results(self, jobs: Sequence[Job], receipts: Iterable[Receipt | None]) -> None:
+        """One item for each job, in any order; None where there is nothing new to say."""
+
+    def note(self, text: str) -> None: ...
+
+    def unreadable_folder(self, failure: OSError) -> None: ...
+
+    def config_mistakes(self, mistakes: ConfigError) -> None: ...
+
+
+class Watcher:
+    """Raises ConfigError if it cannot start. Later mistakes in a config go to the listener."""
+
+    def __init__(self, request: Request, workers: int, listener: Listener) -> None:
+        self._request = request
+        self._workers = workers
+        self._listener = listener
+        self._output_hashes: dict[Path, str] = {}  # as last reported; they tell our writes from others'
+        self._verdicts: dict[Path, tuple[bool, tuple[Diagnostic, ...]]] = {}  # by source
+        self._is_stopped = False
+        self.index = Index(Scopes(request), reads_new_configs=True)
+
+    def stop(self) -> None:
+        """Start no further build. Safe in a signal handler."""
+        self._is_stopped = True
+
+    def build_everything(self, mode: Mode) -> None:
+        """Scans again, since the first scan only told what to observe."""
+        self.index = Index(self.index.scopes, reads_new_configs=False)
+        for failure in self.index.found.unreadable.values():
+            self._listener.unreadable_folder(failure)
+        self._build(list(self.index.jobs.values()), mode, saved=set())
+
+    def follow(self, batches: Iterable[Set[Path]]) -> None:
+        for batch in batches:
+            if changed := {path for path in batch if not self._is_as_we_left_it(path)}:
+                self._build(self._jobs_after(changed), Mode(), saved=changed)
+
+    def _is_as_we_left_it(self, path: Path) -> bool:
+        if path not in self._output_hashes:
+            return False
+        try:
+            content = read_output(path)
+        except (OSError, BuildError):
+            return False
+        return content is not None and sha256(content).hexdigest() == self._output_hashes[path]
+
+    def _jobs_after(self, changed: Set[Path]) -> list[Job]:
+        touched = [] if all(map(self._is_known_file, changed)) else self._scan_again(changed)
+        for path in changed:
+            touched += [self.index.jobs[path]] if path in self.index.jobs else self.index.owners(path)
+        # Two sources that want one output both fail, and the one that is left recovers.
+        rivals = {rival.source: rival for job in touched for rival in self.index.rivals(job)}
+        return [rivals[source] for source in sorted(rivals)]
+
+    def _is_known_file(self, path: Path) -> bool:
+        return os.path.lexists(path) if path in self.index.jobs else path in self._output_hashes
+
+    def _scan_again(self, changed: Set[Path]) -> list[Job]:
+        """The jobs that went, have new settings, or lie in a changed folder."""
+        before = self.index
+        configs_may_differ = any(
+            path.name == CONFIG_NAME or path in before.scopes.configs or path in before.folders
+            for path in changed
+        )
+        reloaded = self._reload() if configs_may_differ else None
+        self.index = now = reloaded or Index(before.scopes, reads_new_configs=False)
+        for folder in sorted(now.found.unreadable.keys() - before.found.unreadable.keys()):
+            self._listener.unreadable_folder(now.found.unreadable[folder])
+        gone = [job for source, job in before.jobs.items() if source not in now.jobs]
+        for job in gone:
+            self._verdicts.pop(job.source, None)
+            if not os.path.lexists(job.source):
+                self._listener.note(f"{shown_path(job.source)} is gone; what was made from it stays")
+        # Any other new source may be half written, and waits for its own event.
+        resettled = [job for source, job in now.jobs.items() if reloaded and before.jobs.get(source) != job]
+        folders = {path.parent if path.name == IGNORE_FILE_NAME else path for path in changed}
+        return [*gone, *resettled, *now.below(folders)]
+
+    def _reload(self) -> Index | None:
+        """None if the settings stay as they are."""
+        before = self.index.scopes
+        # Going on with the defaults would scatter outputs over folders that the config left out.
+        for file in sorted({scope.config.file for scope in before.all if scope.config.file}):
+            if not file.exists():
+                self._listener.note(f"{shown_path(file)} is gone; its settings stay in force")
+                return None
+        try:
+            index = Index(Scopes(self._request), reads_new_configs=True)
+        except ConfigError as mistakes:
+            self._listener.config_mistakes(mistakes)
+            self._listener.note(
+                f"{shown_path(mistakes.file)} has mistakes; the previous settings stay in force"
+            )
+            return None
+        if index.scopes.configs != before.configs:
+            self._listener.note("the config changed; its new settings are in force")
+        return index
+
+    def _build(self, jobs: list[Job], mode: Mode, saved: Set[Path]) -> None:
+        if jobs and not self._is_stopped:
+            self._listener.results(jobs, self._news(jobs, mode, saved))
+
+    def _news(self, jobs: list[Job], mode: Mode, saved: Set[Path]) -> Iterator[Receipt | None]:
+        """A save always gets its answer; a build set off in another way only if it has something new."""
+        with closing(build_all(jobs, mode, self._workers)) as receipts:
+            for receipt in receipts:
+                self._output_hashes.update((output.path, output.sha256) for output in receipt.outputs)
+                verdict = (receipt.ok, receipt.diagnostics)
+                is_news = receipt.status is Status.BUILT or self._verdicts.get(receipt.source) != verdict
+                self._verdicts[receipt.source] = verdict
+                yield receipt if is_news or receipt.source in saved else None
+                if self._is_stopped:
+                    return
