@@ -5,14 +5,14 @@ import re
 from collections.abc import Collection, Iterable
 from typing import Final, TypeVar
 
-from formats.diagnostics import Diagnostic, Severity, Span, spelling_fixes
+from formats.diagnostics import Span
+from formats.findings import Findings, listed, quoted
 from formats.structured.values import Items, Map, Scalar, Value
 
 Word = TypeVar("Word", bound=str)
 
 _BOOLEANS: Final = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _NUMBER: Final = re.compile(r"[-+]?(\d{1,15}(\.\d*)?|\.\d+)", re.ASCII)
-_MAX_QUOTED_CHARACTERS: Final = 60
 
 
 def is_null(value: Value) -> bool:
@@ -23,47 +23,23 @@ def is_null(value: Value) -> bool:
 def _described(value: Value) -> str:
     if not isinstance(value, Scalar):
         return "a list" if isinstance(value, Items) else "a map"
-    return f"`{value.text[:_MAX_QUOTED_CHARACTERS]}`" if value.text else "empty"
+    return quoted(value.text) if value.text else "empty"
 
 
-class Fields:
-    """Reads values and collects the mistakes, whose codes start with `prefix`.
+class Fields(Findings):
+    """Reads values and collects the mistakes.
 
     Every accessor takes None for a key that is absent, and gives None (or an empty collection) for that
     and for a mistake. `what` names the value in messages, such as "`theme`" or "a folder".
     """
-
-    def __init__(self, prefix: str) -> None:
-        self._prefix = prefix
-        self._found: dict[tuple[str, Span], Diagnostic] = {}
-
-    @property
-    def diagnostics(self) -> tuple[Diagnostic, ...]:
-        """In the order of the file."""
-        return tuple(self._found[key] for key in sorted(self._found, key=lambda key: key[1]))
-
-    def report(
-        self,
-        code: str,
-        message: str,
-        span: Span,
-        *fixes: str,
-        subject: str = "",
-        known: Iterable[str] = (),
-        severity: Severity = Severity.ERROR,
-    ) -> None:
-        """A mistake in an anchored value is met once for each alias, and kept once."""
-        evidence = {"known": names} if (names := sorted(map(str, known))) else {}
-        found = Diagnostic(f"{self._prefix}.{code}", message, span, severity, subject, evidence, fixes)
-        self._found.setdefault((code, span), found)
 
     def wrong_type(self, value: Value, what: str, wanted: str, *fixes: str) -> None:
         message = f"{what} must be {wanted}, but is {_described(value)}"
         self.report("wrong-type", message, value.span, *(fixes or [f"write {wanted}"]))
 
     def unknown_key(self, key: str, span: Span, what: str, known: Collection[str], *fixes: str) -> None:
-        fixes = fixes or spelling_fixes(key, known) or (f"use one of {_listed(known)}",)
-        self.report("unknown-key", f"{what} has no key `{key}`", span, *fixes, known=known)
+        fixes = fixes or self.spelling(key, known) or (f"use one of {listed(known)}",)
+        self.report("unknown-key", f"{what} has no key {quoted(key)}", span, *fixes, known=known)
 
     def mapping(self, value: Value | None, what: str, known: Collection[str] | None = None) -> Map:
         """A map whose keys are among `known`, if that is given. Nothing at all is an empty map."""
@@ -143,12 +119,8 @@ class Fields:
         by_folded = {choice.casefold(): choice for choice in choices}
         if text.casefold() not in by_folded:
             known = by_folded.values()
-            fixes = spelling_fixes(text, known) or (f"use one of {_listed(known)}",)
+            fixes = self.spelling(text, known) or (f"use one of {listed(known)}",)
             self.report(
                 "bad-choice", f"{what} cannot be {_described(value)}", value.span, *fixes, known=known
             )
         return by_folded.get(text.casefold())
-
-
-def _listed(words: Iterable[str]) -> str:
-    return ", ".join(f"`{word}`" for word in words)

@@ -15,10 +15,11 @@ from typing import Any, Final
 import yaml
 
 from formats.diagnostics import Span
+from formats.findings import Refusal, quoted
 from formats.structured.fields import Fields
 from formats.structured.values import Items, Map, Scalar, Value
 
-__all__ = ["Fields", "Items", "Map", "Scalar", "Value", "load", "load_documents"]
+__all__ = ["Fields", "Items", "Map", "Scalar", "Value", "load", "load_documents", "only_document"]
 
 MAX_DEPTH: Final = 200
 MAX_VALUES: Final = 400_000  # with aliases expanded, as is the next
@@ -41,6 +42,7 @@ _FIX_BY_PROBLEM: Final = {
     "escape": "write `\\\\` for a backslash, or use single quotes",
     "expected key": f"{_ALIGN}; if it has quotes or brackets, put all of its text in quotes",
     "expected '-'": _ALIGN,
+    "nesting depth": "flatten it",
 }
 
 
@@ -48,7 +50,7 @@ def load_documents(text: str, fields: Fields) -> list[Value] | None:
     """The documents that are not empty, or None if the text cannot be read. Mistakes go to `fields`."""
     try:
         return _Composer(yaml.parse(text, Loader=yaml.CBaseLoader), fields).documents()
-    except _Refusal as refusal:
+    except Refusal as refusal:
         fields.report(*refusal.args)
     except yaml.MarkedYAMLError as mistake:
         _report_syntax(mistake, fields)
@@ -61,7 +63,10 @@ def load_documents(text: str, fields: Fields) -> list[Value] | None:
 
 def load(text: str, fields: Fields) -> Value | None:
     """The file's only document, or None if it has none or cannot be read. Mistakes go to `fields`."""
-    documents = load_documents(text, fields) or []
+    return only_document(load_documents(text, fields) or [], fields)
+
+
+def only_document(documents: list[Value], fields: Fields) -> Value | None:
     if len(documents) > 1:
         message = "a second YAML document starts here"
         fields.report("several-documents", message, documents[1].span, "remove the `---` above it")
@@ -79,10 +84,6 @@ def _report_syntax(mistake: yaml.MarkedYAMLError, fields: Fields) -> None:
     is_open = any(word in context for word in ("flow sequence", "flow mapping", "quoted", "simple key"))
     mark = mistake.context_mark if is_open else mistake.problem_mark
     fields.report("syntax", f"this is not valid YAML: {problem} {context}".rstrip(), _span_of(mark), fix)
-
-
-class _Refusal(Exception):
-    """Reading cannot go on. The arguments are those of `Fields.report`."""
 
 
 class _Composer:
@@ -134,7 +135,7 @@ class _Composer:
         if name not in self._anchors:
             message = f"no anchor `&{name}` ends before this alias"
             fix = f"define `&{name}` above, or {_QUOTE}"
-            raise _Refusal("unknown-anchor", message, span, fix)
+            raise Refusal("unknown-anchor", message, span, fix)
         value, values, characters, height = self._anchors[name]
         self._count(values, characters, depth + height, span)
         return value
@@ -145,10 +146,10 @@ class _Composer:
         if depth > self._deepest:
             self._deepest = depth
         if depth > MAX_DEPTH:
-            raise _Refusal("too-deep", f"YAML is nested over {MAX_DEPTH} levels deep", span, "flatten it")
+            raise Refusal("too-deep", f"YAML is nested over {MAX_DEPTH} levels deep", span, "flatten it")
         if self._values > MAX_VALUES or self._characters > MAX_CHARACTERS:
             message = f"the file expands to over {MAX_VALUES:,} values or {MAX_CHARACTERS:,} characters"
-            raise _Refusal("too-large", message, span, "split it, or use fewer aliases")
+            raise Refusal("too-large", message, span, "split it, or use fewer aliases")
 
     def _map(self, content: Iterator[Value], span: Span) -> Map:
         own, merged = Map({}, {}, span), Map({}, {}, span)
@@ -158,7 +159,7 @@ class _Composer:
             elif key.text == _MERGE_KEY and key.is_plain:
                 self._merge(value, merged, key.span)
             elif key.text in own.entries:
-                message = f"`{key.text}` is already set on line {own.key_spans[key.text].line}"
+                message = f"{quoted(key.text)} is already set on line {own.key_spans[key.text].line}"
                 self._fields.report("duplicate-key", message, key.span, "rename or remove one of the two")
             else:
                 own.entries[key.text] = value

@@ -1,0 +1,111 @@
+"""Every key of a YAML diagram. The reader and the JSON Schema are both made from these tables."""
+
+from typing import Final
+
+from formats.diagram import Arrangement, Direction, Head, Kind, Line, Shape
+from formats.structured.records import Key, Record
+from formats.structured.value_types import (
+    BOOLEAN,
+    COLOUR,
+    DATA,
+    LINK,
+    NAME,
+    POSITION,
+    TEXT,
+    choice,
+    integer,
+    number,
+    part,
+)
+
+_GAP: Final = integer(10, 1000)
+_SIZE: Final = number(1, 10_000)
+
+_LOOK: Final = {
+    "stroke": Key(COLOUR, "The colour of the outline or line."),
+    "stroke_width": Key(number(0, 100), "The width of the outline or line, in px."),
+    "text_colour": Key(COLOUR, "The colour of the label.", ("text_color", "font_color", "fontColor")),
+    "font_size": Key(number(1, 200), "The size of the label, in px."),
+    "bold": Key(BOOLEAN, "Whether the label is bold."),
+    "italic": Key(BOOLEAN, "Whether the label is italic."),
+    "line": Key(choice(Line), "The pattern of the outline or line.", ("dashed", "dotted")),
+}
+_NODE_LOOK: Final = {
+    "kind": Key(choice(Kind), "What it stands for. The theme picks its shape and colour.", ("type",)),
+    "shape": Key(choice(Shape), "A shape in place of the one that `kind` gives."),
+    "icon": Key(TEXT, "The name of an icon."),
+    "fill": Key(COLOUR, "The colour inside.", ("color", "colour", "background", "fillColor")),
+    "width": Key(_SIZE, "The width, in px."),
+    "height": Key(_SIZE, "The height, in px."),
+}
+_EDGE_LOOK: Final = {
+    "head": Key(choice(Head), "The mark at the `to` end.", ("arrow",)),
+    "tail": Key(choice(Head), "The mark at the `from` end."),
+    "stroke": _LOOK["stroke"]._replace(mistaken_for=("color", "colour", "strokeColor")),
+}
+_ELEMENT: Final = {
+    "label": Key(TEXT, "The text that is drawn.", ("name", "text", "title")),
+    "style": Key(part("style_names"), "Names from `styles`, or a raw draw.io style.", ("class",)),
+    "link": Key(LINK, "Where a click leads.", ("url", "href")),
+    "tooltip": Key(TEXT, "The text that draw.io shows on hover."),
+    "data": Key(DATA, "Names and values that draw.io keeps as the cell's data."),
+    **_LOOK,
+}
+_NODE: Final = {
+    **_ELEMENT,
+    **_NODE_LOOK,
+    "children": Key(part("nodes"), "The nodes inside it.", ("nodes", "child", "childs", "contains")),
+    "parent": Key(NAME, "The id of the container that it is in.", ("group", "container")),
+    "lane": Key(NAME, "The id of the lane that it is in."),
+    "direction": Key(choice(Direction), "The direction of the flow inside it."),
+    "position": Key(POSITION, "A fixed top left corner, relative to its container.", ("x", "y", "pos")),
+}
+_EDGE: Final = {"id": Key(NAME, "A name that stays when the edge changes."), **_ELEMENT, **_EDGE_LOOK}
+_SETTINGS: Final = {
+    "title": Key(TEXT, "The heading above the diagram."),
+    "description": Key(TEXT, "What the diagram shows, for screen readers."),
+    "direction": Key(choice(Direction), "The direction of the flow."),
+    "layout": Key(choice(Arrangement), "The family of layout."),
+    "theme": Key(TEXT, "The name of a theme, such as `light` or `dark`."),
+    "node_gap": Key(_GAP, "The space between neighbours, in px."),
+    "rank_gap": Key(_GAP, "The space between rows, in px."),
+    "styles": Key(part("styles"), "Looks that nodes and edges use by name."),
+}
+CONTENT: Final = {
+    "nodes": Key(part("nodes"), "The shapes: a map by id, or a list."),
+    "edges": Key(part("edges"), "The lines between nodes.", ("links", "connections")),
+    "lanes": Key(part("nodes"), "Swimlanes, written like `nodes`.", ("swimlanes",)),
+    "same_row": Key(part("rows"), "Lists of siblings that stand side by side."),
+}
+
+STYLE: Final = Record(
+    "a style", {**_LOOK, **_NODE_LOOK, **_EDGE_LOOK, "style": Key(TEXT, "A raw draw.io style.")}
+)
+NODE: Final = Record("a node", _NODE, takes_data=True, not_data=("id", "edges", "same_row", "lanes"))
+LISTED_NODE: Final = Record(
+    "a node",
+    {"id": Key(NAME, "The name that edges use."), **_NODE},
+    required=("id",),
+    takes_data=True,
+    not_data=NODE.not_data[1:],
+)
+ARROW_EDGE: Final = Record("an edge with an arrow", _EDGE, takes_data=True, not_data=("from", "to"))
+EDGE: Final = Record(
+    "an edge",
+    {
+        "from": Key(NAME, "The id of the node where it starts.", ("source", "src")),
+        "to": Key(NAME, "The id of the node where it ends.", ("target", "dest", "dst")),
+        **_EDGE,
+    },
+    required=("from", "to"),
+    takes_data=True,
+)
+PAGE: Final = Record("a page", {**_SETTINGS, **CONTENT})
+LISTED_PAGE: Final = Record(
+    "a page", {"name": Key(NAME, "The name on the page's tab."), **PAGE.keys}, required=("name",)
+)
+FILE: Final = Record(
+    "a diagram",
+    {**PAGE.keys, "pages": Key(part("pages"), "Several diagrams: a map by name, or a list.")},
+    takes_extensions=True,
+)

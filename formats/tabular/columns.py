@@ -1,0 +1,88 @@
+"""What the columns of a plain spreadsheet mean, by the words in its header."""
+
+import unicodedata
+from collections.abc import Mapping
+from enum import StrEnum, auto
+from functools import cache
+from typing import Final
+
+
+class Role(StrEnum):
+    FROM = auto()
+    TO = auto()
+    LABEL = auto()
+    ID = auto()
+    NAME = auto()
+    MANAGER = auto()
+    GROUP = auto()
+    KIND = auto()
+    SHAPE = auto()
+    COLOUR = auto()
+    LINK = auto()
+
+
+# English, German, French, Spanish, Chinese and Japanese. Of two columns in one role, the earlier word wins.
+_WORDS: Final[Mapping[Role, str]] = {
+    Role.FROM: """from, source, from id, source id, from node, source node, von, quelle, de, depuis, origine,
+        desde, origen, fuente, 从, 從, 源, 来源, 來源, 起点, 起點, 源节点,
+        から, 元, 始点, 接続元, 送信元, ソース""",
+    Role.TO: """to, target, to id, target id, to node, target node, destination, nach, zu, an, ziel, vers, à,
+        cible, hacia, hasta, para, destino, objetivo, 到, 至, 目标, 目標, 终点, 終點, 目标节点,
+        へ, まで, 先, 終点, 接続先, 送信先, 宛先, ターゲット""",
+    Role.LABEL: """label, edge label, beschriftung, bezeichnung, libellé, étiquette, etiqueta,
+        标签, 標籤, ラベル""",
+    Role.ID: """id, employee id, kennung, personalnummer, identifiant, matricule, identificador,
+        编号, 編號, 工号, 社員番号, 番号""",
+    Role.NAME: """name, full name, employee name, employee, mitarbeiter, nom, nom complet, nombre,
+        nombre completo, 姓名, 名称, 名稱, 名字, 名前, 氏名""",
+    Role.MANAGER: """manager id, parent id, reports to id, supervisor id, manager, reports to, parent,
+        supervisor, line manager, manager name, parent name, vorgesetzter, vorgesetzte, vorgesetzte/r,
+        vorgesetzte(r), berichtet an, übergeordnet, führungskraft, responsable, supérieur,
+        supérieur hiérarchique, rattaché à, rapporte à, jefe, jefa, gerente, superior, reporta a, depende de,
+        padre, 上级, 上級, 直属上级, 经理, 經理, 主管, 汇报给, 汇报对象, 父级,
+        上司, 上長, 親, マネージャー, 報告先""",
+    Role.GROUP: "group, gruppe, groupe, grupo, 分组, 分組, 组, グループ",
+    Role.KIND: "kind, art, nature, clase, 种类, 種類",
+    Role.SHAPE: "shape, form, forme, forma, 形状, 形狀, 形, 図形",
+    Role.COLOUR: "colour, color, farbe, couleur, 颜色, 顏色, 色",
+    Role.LINK: "link, url, hyperlink, lien, enlace, 链接, 連結, リンク",
+}
+_MAX_NAME_CHARACTERS: Final = 100
+NODE_ROLES: Final = (Role.GROUP, Role.KIND, Role.SHAPE, Role.COLOUR, Role.LINK)
+
+Meaning = Role | tuple[Role, Role]
+"""A role, or one end of an edge and the role for that end, as in `target group`."""
+
+Columns = dict[Meaning, int]
+
+
+def letters_of(name: str) -> str:
+    """`Reports_To `, `reports to` and `ReportsTo` are one word, as are `Libellé` and `libelle`."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name[:_MAX_NAME_CHARACTERS].casefold())))
+
+
+@cache
+def _meanings() -> dict[str, tuple[int, Meaning]]:
+    words: list[tuple[str, Meaning]] = [(word, role) for role in Role for word in _WORDS[role].split(",")]
+    for end, prefixes in ((Role.FROM, ("from", "source")), (Role.TO, ("to", "target"))):
+        for role in NODE_ROLES:
+            names = (role, "color") if role is Role.COLOUR else (role,)
+            words += [(prefix + name, (end, role)) for prefix in prefixes for name in names]
+    return {letters_of(word): (rank, meaning) for rank, (word, meaning) in enumerate(words)}
+
+
+def find_columns(names: list[str]) -> Columns:
+    words = [letters_of(name) for name in names]
+    known = sorted((_meanings()[word][0], index) for index, word in enumerate(words) if word in _meanings())
+    columns: Columns = {}
+    for _, index in known:
+        columns.setdefault(_meanings()[words[index]][1], index)
+    return columns
+
+
+def is_edge_list(columns: Columns) -> bool:
+    return Role.FROM in columns and Role.TO in columns
+
+
+def is_hierarchy(columns: Columns) -> bool:
+    return Role.MANAGER in columns and (Role.ID in columns or Role.NAME in columns)

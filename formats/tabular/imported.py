@@ -1,0 +1,226 @@
+"""A table in the format of draw.io's importer: directives, a header, and a row for each node."""
+
+import re
+import zlib
+from collections.abc import Sequence
+from typing import Final
+
+from formats.diagnostics import Span
+from formats.diagram import Graph, Node
+from formats.findings import Findings, Refusal, quoted
+from formats.graphs import MAX_COORDINATE_PX, add_node, nest, refuse_past
+from formats.markup import Markup, from_text, to_text
+from formats.tabular.columns import letters_of
+from formats.tabular.connections import Connect, Connector, Member, publish, read_connects
+from formats.tabular.directives import Directive, Directives, end_of_directives, read_number
+from formats.tabular.ids import ids_from_text
+from formats.tabular.layouts import arrange
+from formats.tabular.references import Index
+from formats.tabular.rows import MAX_COLUMNS, Header, Row, possible_headers, read_rows
+from formats.tabular.templates import Parts, Templates
+
+_MAX_SIZE_PX: Final = 10_000
+_MAX_PADDING_PX: Final = 1000
+_MAX_ID_CHARACTERS: Final = 200
+_NAMED_COLUMN: Final = (
+    r"%([^%]{1,80})%"
+    r'|"(?:from|to)"++\s*+:\s*+"++([^"]{1,80})"'
+    r"|(?:identity|parent|name|link) *+: *+([^,;\t]{1,80})"
+)
+
+
+def read_imported(lines: Sequence[str], start: int, findings: Findings) -> Graph:
+    header = _find_header(lines, start)
+    directives = Directives(lines, start, header.separator, len(header.names), findings)
+    importer = _Importer(header, directives, findings)
+    rows = read_rows(lines, header, findings)
+    if not rows:
+        raise Refusal("empty", "there are no rows below the header", Span(header.line), "add a row")
+    return importer.read(rows)
+
+
+def _find_header(lines: Sequence[str], start: int) -> Header:
+    """The first line below the directives, unless it is a title: then a later one has their columns."""
+    end = end_of_directives(lines, start)
+    directives = [line for line in lines[start:end] if not line.startswith("##")]
+    named = {letters_of("".join(found)) for line in directives for found in re.findall(_NAMED_COLUMN, line)}
+    candidates = []
+    for readings in possible_headers(lines, end):
+        header = max(
+            readings, key=lambda header: (len(named & {*map(letters_of, header.names)}), len(header.names))
+        )
+        candidates.append(header)
+        if not named.isdisjoint(filter(None, map(letters_of, header.names))):
+            return header
+    if not candidates:
+        raise Refusal(
+            "empty", "there is no table below the directives", Span(start + 1), "add a header and rows"
+        )
+    return candidates[0]
+
+
+class _Importer:
+    def __init__(self, header: Header, directives: Directives, findings: Findings) -> None:
+        self._names = header.names
+        self._directives = directives
+        self._findings = findings
+        self._graph = Graph(padding_px=directives.number("padding", -_MAX_PADDING_PX, _MAX_PADDING_PX))
+        self._templates = templates = Templates(header.names, directives.texts_by_name("vars"), findings)
+        self._connects: list[Connect] = read_connects(directives, templates, findings)
+        self._columns = {
+            key: templates.column(directives.get(key))
+            for key in ("labelname", "stylename", "identity", "parent", "link", "left", "top")
+        }
+        self._choices = {
+            key: Index(directives.texts_by_name(f"{key}s").items()) for key in ("label", "style")
+        }
+        self._sizes = {key: self._read_size(key) for key in ("width", "height")}
+        self._ignored = self._read_ignored()
+        self._label_column = templates.find_column("label")
+        self._first_column = next((index for index, name in enumerate(header.names) if name), 0)
+        if (collapsed := directives.get("collapsed")) and collapsed.text.lower() == "true":
+            findings.warn("bad-value", "containers are drawn open", collapsed.span, "fold them in draw.io")
+        seen: set[str] = set()
+        for name in filter(None, header.names):
+            if name in seen:
+                message = f"two columns are called {quoted(name)}"
+                findings.report("duplicate-column", message, Span(header.line), "rename one")
+            seen.add(name)
+
+    def read(self, rows: list[Row]) -> Graph:
+        members = self._add_nodes(rows)
+        self._nest(members)
+        connector = Connector(self._graph, members, self._directives.get("unknownStyle"), self._findings)
+        for connect in self._connects:
+            connector.add_edges(connect)
+        arrange(self._graph, self._directives, self._findings)
+        return self._graph
+
+    def _read_ignored(self) -> set[int]:
+        """What a misspelt name seems to mean is left out too, or the slip would publish it."""
+        directive = self._directives.get("ignore")
+        if directive is None:
+            return set()
+        names = [name.strip() for name in re.split("[,;\t]", directive.text)]
+        refuse_past(len(names), MAX_COLUMNS, "ignored columns", directive.span)
+        columns = [self._templates.column(directive._replace(text=name)) for name in names]
+        unknown = [name for name, column in zip(names, columns, strict=True) if name and column is None]
+        meant = [self._findings.nearest(name, self._names) for name in unknown]
+        columns += [self._names.index(name) for name in meant if name]
+        return {column for column in columns if column is not None}
+
+    def _read_size(self, key: str) -> tuple[float | None, int | None]:
+        """A number for all rows, or the column that has one for each."""
+        directive = self._directives.get(key)
+        if directive is None or directive.text.lower() == "auto":
+            return None, None
+        if key == "height" and directive.text.lower() == "width":
+            return self._read_size("width")
+        if directive.text.startswith("@"):
+            return None, self._templates.column(directive._replace(text=directive.text[1:]))
+        return read_number(directive, 1, _MAX_SIZE_PX, self._findings), None
+
+    def _add_nodes(self, rows: list[Row]) -> list[Member]:
+        """Rows with one identity share a node, which the first of them describes."""
+        members = []
+        by_identity: dict[str, Node] = {}
+        nameless: list[Member] = []
+        for row in rows:
+            identity = row.cell(self._columns["identity"])
+            node = self._node(row, self._directives.text("namespace") + identity)
+            first = by_identity.setdefault(identity, node) if identity else node
+            if (first.label, first.style) != (node.label, node.style) and to_text(node.label).strip():
+                message = (
+                    f"{quoted(identity)} is drawn as line {first.span.line} has it; this row only adds edges"
+                )
+                self._findings.warn(
+                    "repeated-row", message, row.span, "give each node an identity of its own"
+                )
+            members.append((row, first))
+            if not identity:
+                nameless.append((row, node))
+        texts = [to_text(node.label)[:_MAX_ID_CHARACTERS] for _, node in nameless]
+        digests = [self._digest(row, node) for row, node in nameless]
+        taken = {node.id for node in by_identity.values()}
+        for (_, node), made_id in zip(nameless, ids_from_text(texts, digests, taken), strict=True):
+            node.id = made_id
+        for _, node in members:
+            add_node(self._graph, node)
+        return members
+
+    def _digest(self, row: Row, node: Node) -> str:
+        """Tells rows with one label apart: by what edges know them by, or else by what is published of them."""
+        keys = [row.cell(connect.to_column) for connect in self._connects]
+        return f"{zlib.crc32(repr(keys if any(keys) else [node.style, node.data]).encode()):08x}"
+
+    def _node(self, row: Row, node_id: str) -> Node:
+        style = self._templates.style(self._chosen("style", row) or self._directives.get("style"), row)
+        node = Node(id=node_id, span=row.span, label=self._label(row, style), style=style, themed=not style)
+        node.width_px, node.height_px = (
+            self._number(row, key, column, 1, _MAX_SIZE_PX) if size is None else size
+            for key, (size, column) in self._sizes.items()
+        )
+        left, top = (
+            self._number(row, key, self._columns[key], -MAX_COORDINATE_PX, MAX_COORDINATE_PX)
+            for key in ("left", "top")
+        )
+        node.position = None if left is None and top is None else (left or 0, top or 0)
+        for column, (name, text) in enumerate(zip(self._names, row.cells, strict=False)):
+            if column == self._columns["link"]:
+                publish(node, "link", text, self._findings)
+            elif name and column not in self._ignored and not self._is_shown(column):
+                publish(node, name, text, self._findings)
+        if any("\n" in cell for cell in row.cells):
+            message = "a cell holds a line break: it is kept, though draw.io's importer would split the row"
+            self._findings.warn(
+                "line-break", message, row.span, "if it is not meant, close the quote on this line"
+            )
+        return node
+
+    def _is_shown(self, column: int) -> bool:
+        """draw.io has no room for data called `id` or `label`, nor need of it when the cell has these."""
+        return column == self._label_column or (
+            column == self._columns["identity"] and self._names[column] == "id"
+        )
+
+    def _chosen(self, key: str, row: Row) -> Directive | None:
+        """The label or style that the row names."""
+        return next(iter(self._choices[key].find(row.cell(self._columns[f"{key}name"]))), None)
+
+    def _label(self, row: Row, style: str) -> Markup:
+        chosen = self._chosen("label", row)
+        template = chosen or self._directives.get("label")
+        parts: Parts = self._templates.parts(template) if template else [self._first_column]
+        column = self._label_column
+        if not chosen and row.cell(column) and column not in self._ignored and column not in parts:
+            return from_text(row.cell(column))
+        return self._templates.label([(parts, row)], style, template.span if template else row.span)
+
+    def _number(self, row: Row, key: str, column: int | None, minimum: float, maximum: float) -> float | None:
+        if row.cell(column).lower() in ("", "auto"):
+            return None
+        return read_number(Directive(key, row.cell(column), row.span), minimum, maximum, self._findings)
+
+    def _nest(self, members: list[Member]) -> None:
+        directive = self._directives.get("parent")
+        if directive is None or self._columns["parent"] is None:
+            return
+        if self._columns["identity"] is None:
+            message = "`parent` has no effect without `identity`"
+            self._findings.warn("bad-value", message, directive.span, "add `# identity: ` and a column")
+            return
+        described = [(row, node) for row, node in members if node.span == row.span]
+        index = Index((row.cell(self._columns["identity"]), node) for row, node in described)
+        for row, node in described:
+            name = row.cell(self._columns["parent"])
+            if found := index.find(name):
+                node.parent = found[0].id
+            elif name:
+                fixes = self._findings.spelling(name, index.exact) or ("add a row for it",)
+                message = f"no row matches the parent {quoted(name)}, so this one stays at the top level"
+                self._findings.warn("unmatched-reference", message, row.span, *fixes)
+        nest(self._graph, self._findings)
+        for row, node in described:
+            if node.is_container:
+                node.style = self._templates.style(self._directives.get("parentstyle"), row)
+                node.themed, node.label = not node.style, self._label(row, node.style)

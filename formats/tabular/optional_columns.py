@@ -1,0 +1,94 @@
+"""The group, kind, shape, colour and link columns of a plain spreadsheet."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from typing import Final, TypeVar
+
+from formats.colours import parse_colour
+from formats.diagnostics import Span
+from formats.diagram import PLAIN, Edge, Graph, Kind, Look, Node, Shape
+from formats.findings import Findings, quoted
+from formats.graphs import add_node
+from formats.markup import from_text
+from formats.tabular.columns import Role, letters_of
+from formats.tabular.ids import unused_id
+from formats.tabular.rows import folded
+
+Choice = TypeVar("Choice", bound=StrEnum)
+
+_KINDS: Final = {kind.replace("_", ""): kind for kind in Kind}
+_SHAPES: Final = {shape.replace("_", ""): shape for shape in Shape} | {
+    "rectangle": Shape.BOX,
+    "diamond": Shape.DECISION,
+    "rhombus": Shape.DECISION,
+    "cylinder": Shape.DATABASE,
+    "oval": Shape.ELLIPSE,
+    "parallelogram": Shape.LEAN_RIGHT,
+}
+
+
+class OptionalColumns:
+    def __init__(self, graph: Graph, findings: Findings) -> None:
+        self._graph = graph
+        self._findings = findings
+        self._said: dict[str, dict[Role, tuple[str, Span]]] = {}  # by node id
+        self._refused: set[tuple[Role, str]] = set()
+
+    def describe_node(self, node: Node, role: Role, text: str, span: Span) -> None:
+        """A node may be in many rows. The first that fills a column decides."""
+        if not text:
+            return
+        first, first_span = self._said.setdefault(node.id, {}).setdefault(role, (text, span))
+        if folded(first) != folded(text):
+            message = f"{quoted(node.id)} keeps the {role} {quoted(first)} from line {first_span.line}"
+            self._findings.warn("conflict", message, span, "write the same in both rows, or leave one empty")
+
+    def describe_edge(self, edge: Edge, colour: str, link: str) -> None:
+        if found := self._colour(colour, edge.span):
+            edge.look = Look(stroke=found)
+        edge.link = self._findings.safe_link(link, edge.span)
+
+    def finish(self) -> None:
+        """Apply what was said of the nodes. Groups come last, so that they take no node's id."""
+        groups: dict[str, Node] = {}
+        for node in list(self._graph.nodes.values()):
+            said = (
+                dict.fromkeys(Role, ("", node.span)) | self._said[node.id] if node.id in self._said else None
+            )
+            if said is None:
+                continue
+            node.kind = self._choice(Role.KIND, _KINDS, *said[Role.KIND])
+            node.shape = self._choice(Role.SHAPE, _SHAPES, *said[Role.SHAPE])
+            node.look = Look(fill=fill) if (fill := self._colour(*said[Role.COLOUR])) else PLAIN
+            node.link = self._findings.safe_link(*said[Role.LINK])
+            name, span = said[Role.GROUP]
+            if name and folded(name) not in groups:
+                group_id = unused_id(f"group {name}", self._graph.nodes)
+                group = Node(id=group_id, span=span, label=from_text(name), is_container=True)
+                groups[folded(name)] = add_node(self._graph, group)
+            node.parent = groups[folded(name)].id if name else None
+
+    def _choice(self, role: Role, choices: Mapping[str, Choice], text: str, span: Span) -> Choice | None:
+        choice = choices.get(letters_of(text))
+        if text and choice is None and self._is_new(role, text):
+            fixes = self._findings.spelling(text, set(choices.values())) or ("leave the cell empty",)
+            self._findings.warn("bad-value", f"no {role} is called {quoted(text)}", span, *fixes)
+        return choice
+
+    def _colour(self, text: str, span: Span) -> str | None:
+        if not text:
+            return None
+        colour = (
+            parse_colour(text)
+            or parse_colour(text.replace(" ", ""))
+            or parse_colour(f"#{text}" * (len(text) == 6))
+        )
+        if colour is None and self._is_new(Role.COLOUR, text):
+            fix = "write a CSS colour such as `teal` or `#0b7285`"
+            self._findings.warn("bad-value", f"{quoted(text)} is no colour", span, fix)
+        return colour[0] if colour else None
+
+    def _is_new(self, role: Role, text: str) -> bool:
+        is_new = (role, text) not in self._refused
+        self._refused.add((role, text))
+        return is_new
