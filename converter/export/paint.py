@@ -9,12 +9,8 @@ from formats.drawio.document import Style
 
 NO_FILL: Final = ' fill="none"'
 _MAX_LENGTH_PX: Final = 1000
-_GRADIENT_AXES: Final = {
-    "south": 'x2="0" y2="1"',
-    "north": 'y1="1" x2="0"',
-    "east": 'x2="1"',
-    "west": 'x1="1" x2="0"',
-}
+_COMPASS: Final = ("east", "south", "west", "north")  # clockwise
+_GRADIENT_AXES: Final = ('x2="1"', 'x2="0" y2="1"', 'x1="1" x2="0"', 'y1="1" x2="0"')
 _LINE_STYLES: Final = (
     ("linecap", "stroke-linecap", ("round", "square")),
     ("linejoin", "stroke-linejoin", ("round", "bevel")),
@@ -50,7 +46,7 @@ def fill(canvas: Canvas, style: Style, key: str | None) -> str:
     if colour[0] == NO_PAINT:
         return NO_FILL
     if key == "fillColor" and (end := canvas.colour(style.get("gradientColor")))[0] != NO_PAINT:
-        colour = _gradient(canvas, colour, end, style.get("gradientDirection") or ""), 1
+        colour = _gradient(canvas, colour, end, style), 1
     return paint("fill", colour, opacity(style, "opacity", "fillOpacity"))
 
 
@@ -89,17 +85,28 @@ def shadow(style: Style, data: str, is_filled: bool, is_stroked: bool) -> str:
     return f'<path d="{data}"{inside}{outline} opacity=".25" transform="translate(2 3)"/>'
 
 
-def _gradient(canvas: Canvas, start: Colour, end: Colour, direction: str) -> str:
-    if direction != "radial" and direction not in _GRADIENT_AXES:
-        direction = "south"
-    name = direction + "".join(f"-{colour[1:]}{round(alpha * 255):02x}" for colour, alpha in (start, end))
+def _gradient(canvas: Canvas, start: Colour, end: Colour, style: Style) -> str:
+    is_radial, heading = style.get("gradientDirection") == "radial", _gradient_heading(style)
+    name = "radial" if is_radial else _COMPASS[heading]
+    name += "".join(f"-{colour[1:]}{round(alpha * 255):02x}" for colour, alpha in (start, end))
     stops = "".join(
         f'<stop offset="{offset}" stop-color="{colour}" stop-opacity="{number(alpha)}"/>'
         for offset, (colour, alpha) in enumerate((start, end))
     )
     canvas.definitions[name] = (
         f'<radialGradient id="{name}">{stops}</radialGradient>'
-        if direction == "radial"
-        else f'<linearGradient id="{name}" {_GRADIENT_AXES[direction]}>{stops}</linearGradient>'
+        if is_radial
+        else f'<linearGradient id="{name}" {_GRADIENT_AXES[heading]}>{stops}</linearGradient>'
     )
     return f"url(#{name})"
+
+
+def _gradient_heading(style: Style) -> int:
+    """An index into the compass. The gradient turns and flips with its shape."""
+    own, turn = (
+        _COMPASS.index(written) if (written := style.get(key)) in _COMPASS else default
+        for key, default in (("gradientDirection", 1), ("direction", 0))
+    )
+    heading = own + turn
+    is_flipped = style.get("flipV" if heading % 2 else "flipH") == "1"
+    return (heading + 2 * is_flipped) % 4

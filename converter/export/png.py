@@ -16,16 +16,18 @@ def export_png(svg: str, scale: float) -> Picture:
     """`svg` must come from `export_svg`: resvg would read the files that any other SVG names."""
     from converter.export import raster
 
-    size = re.search(r'<svg [^>]*? width="(\d+)" height="(\d+)"', svg)
+    size = re.search(r'<svg [^>]*?(width="(\d+)" height="(\d+)")', svg)
     if not size:
         raise ValueError("not an SVG picture made by drawd")
-    width, height = int(size[1]), int(size[2])
+    width, height = int(size[2]), int(size[3])
     zoom = min(scale, sqrt(MAX_PIXELS / (width * height)), MAX_SIDE_PX / max(width, height))
     diagnostics = [_scaled_down(width, height, scale, zoom)] if zoom < scale else []
-    svg, foreign = raster.with_fallback_fonts(svg)
+    across, down = (max(1, round(side * zoom)) for side in (width, height))
+    resized = svg.replace(size[1], f'width="{across}" height="{down}" preserveAspectRatio="none"', 1)
+    ready, foreign = raster.with_fallback_fonts(resized)
     if missing := raster.missing_characters(foreign):
         diagnostics.append(Omission.CHARACTER.warning(missing))
-    return Picture(raster.render(svg, zoom, with_system_fonts=bool(foreign)), tuple(diagnostics))
+    return Picture(raster.render(ready, with_system_fonts=bool(foreign)), tuple(diagnostics))
 
 
 def _scaled_down(width: int, height: int, scale: float, zoom: float) -> Diagnostic:

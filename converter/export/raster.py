@@ -18,11 +18,10 @@ _NO_CHARACTER: Final = "\U0010fffd"  # private use: every font draws its "missin
 _drawable: set[str] = set()  # found in an installed font before
 
 
-def render(svg: str, zoom: float, with_system_fonts: bool) -> bytes:
+def render(svg: str, with_system_fonts: bool) -> bytes:
     """Without system fonts the result is the same on every machine, and the first call is quicker."""
     return resvg_py.svg_to_bytes(
         svg,
-        zoom=zoom,
         skip_system_fonts=not with_system_fonts,
         font_files=_FONT_FILES,
         # Text in a family that is not loaded would vanish without a word.
@@ -63,7 +62,9 @@ def _tiles(characters: list[str]) -> list[bytes]:
     """Each character's rows of a PNG. Equal glyphs give equal rows even before PNG's filters are undone."""
     texts = "".join(f'<text y="{_TILE_PX * row - 5}">{c}</text>' for row, c in enumerate(characters, 2))
     size = f'width="{_TILE_PX}" height="{_TILE_PX * (len(characters) + 1)}"'
-    png = render(f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-size="8">{texts}</svg>', 1, True)
+    png = render(
+        f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-size="8">{texts}</svg>', with_system_fonts=True
+    )
     compressed, start = b"", 8
     while start < len(png):
         length = int.from_bytes(png[start : start + 4])

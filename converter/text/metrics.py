@@ -17,6 +17,7 @@ EMOJI_UNITS: Final = 2550
 ARABIC_UNITS: Final = 1000
 UNKNOWN_LETTER_UNITS: Final = 1300
 UNKNOWN_SYMBOL_UNITS: Final = 1840
+_SOFT_HYPHEN: Final = "\xad"  # in the font, but not shown within a line
 _FACE_NAMES: Final = ("regular", "bold", "italic", "bold-italic")
 _MONOSPACE_WORDS: Final = ("mono", "courier", "consol", "menlo", "monaco", "code")
 
@@ -80,7 +81,7 @@ def _units(text: str, bold: bool, italic: bool, monospace: bool) -> int:
     if max(text) >= "\u203c":  # spares most European text the cost of compiling the pattern
         text, emoji_count = re.subn(EMOJI, "", text)
         total += emoji_count * EMOJI_UNITS
-    for character, times in Counter(text).items():
+    for character, times in Counter(text.replace(_SOFT_HYPHEN, "")).items():
         units = advances.get(character)
         if units is None:
             units = _fallback_units(character)

@@ -1,12 +1,12 @@
 """Label HTML as paragraphs of styled text. It reads whatever the editor or a person wrote, however broken."""
 
-import html
 import re
 from dataclasses import dataclass, field
 from typing import Final, NamedTuple
 
 from converter.text.css import BLOCK_TAGS, Box, box_of, declarations_of, font_of
 from converter.text.model import Font
+from formats.markup import decode_entities
 
 _TOKEN: Final = (
     r"(?s)<!--.*?(?:-->|\Z)|<[!?][^>]*+>?"
@@ -82,7 +82,7 @@ class _Reader:
         for number, line in enumerate(written.split("\n")):  # the editor turns each newline into <br>
             if number:
                 self._break_line()
-            self._add_span(html.unescape(line))
+            self._add_span(decode_entities(line))
 
     def open(self, tag: str, written_attributes: str) -> None:
         if tag == "br":
@@ -92,7 +92,7 @@ class _Reader:
             self.close(tag)
         parent = self._stack[-1]
         attributes = {
-            name.lower(): html.unescape("".join(value))
+            name.lower(): decode_entities("".join(value))
             for name, *value in (re.findall(_ATTRIBUTE, written_attributes) if written_attributes else ())
         }
         css = declarations_of(tag, attributes)
