@@ -30,6 +30,9 @@ class SpatialIndex(Generic[T]):
             self._height += 1
         self._top = level
 
+    def __len__(self) -> int:
+        return len(self._values)
+
     def meeting(self, rect: Rect) -> list[T]:
         left, top, width, height = rect
         right, bottom = left + width, top + height

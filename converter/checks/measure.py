@@ -1,0 +1,99 @@
+"""Distances and intersections of lines and shapes."""
+
+import math
+from collections.abc import Iterable
+from typing import Final
+
+from converter.geometry import Point, Rect
+from converter.shapes import Contour
+
+SLACK_PX: Final = 1  # things that meet by less than this only touch
+_KINK_PX: Final = 0.5
+
+
+def gaps(a: Rect, b: Rect) -> tuple[float, float]:
+    """Across and down; negative by as much as they overlap."""
+    ax, ay, a_width, a_height = a
+    bx, by, b_width, b_height = b
+    return max(ax, bx) - min(ax + a_width, bx + b_width), max(ay, by) - min(ay + a_height, by + b_height)
+
+
+def distance(a: Rect, b: Rect) -> float:
+    across, down = gaps(a, b)
+    return math.hypot(max(across, 0), max(down, 0))
+
+
+def overhang(inner: Rect, outer: Rect) -> float:
+    """How far `inner` sticks out; zero or less if it does not."""
+    return max(outer.x - inner.x, outer.y - inner.y, inner.right - outer.right, inner.bottom - outer.bottom)
+
+
+def reach(point: Point, rect: Rect, contour: Contour) -> float:
+    """Below 1 inside the contour that is inscribed in `rect`, and above 1 outside."""
+    x, y, width, height = rect
+    if width <= 0 or height <= 0:
+        return math.inf
+    u, v = abs(2 * (point.x - x) / width - 1), abs(2 * (point.y - y) / height - 1)
+    return max(u, v) if contour is Contour.BOX else u + v if contour is Contour.DIAMOND else math.hypot(u, v)
+
+
+def covers(rect: Rect, shape: Rect, contour: Contour = Contour.BOX) -> bool:
+    """Whether a rectangle reaches into a shape by more than the slack."""
+    if max(gaps(rect, shape)) >= -SLACK_PX:
+        return False
+    x, y = shape.centre
+    nearest = Point(min(max(x, rect.x), rect.right), min(max(y, rect.y), rect.bottom))
+    return reach(nearest, shape.grown(-SLACK_PX), contour) < 1
+
+
+def length_inside(a: Point, b: Point, rect: Rect, contour: Contour = Contour.BOX) -> float:
+    """How much of the line from `a` to `b` lies strictly inside the contour."""
+    x, y, width, height = rect
+    if width <= 0 or height <= 0:
+        return 0
+    u, v = 2 * (a.x - x) / width - 1, 2 * (a.y - y) / height - 1
+    du, dv = 2 * (b.x - a.x) / width, 2 * (b.y - a.y) / height
+    first, last = 0.0, 1.0
+    if contour is Contour.OVAL:
+        square = du * du + dv * dv or 1
+        middle = -(u * du + v * dv) / square
+        half = math.sqrt(max(0, middle * middle - (u * u + v * v - 1) / square))
+        first, last = max(first, middle - half), min(last, middle + half)
+    else:  # a diamond is a box, seen along its diagonals
+        for start, step in (
+            ((u, du), (v, dv)) if contour is Contour.BOX else ((u + v, du + dv), (u - v, du - dv))
+        ):
+            if step:
+                low, high = sorted(((-1 - start) / step, (1 - start) / step))
+                first, last = max(first, low), min(last, high)
+            elif abs(start) >= 1:
+                return 0
+    return max(0, last - first) * math.dist(a, b)
+
+
+def distance_to_line(rect: Rect, a: Point, b: Point) -> float:
+    if length_inside(a, b, rect):
+        return 0
+    corners = [Point(x, y) for x in (rect.x, rect.right) for y in (rect.y, rect.bottom)]
+    from_ends = (distance(rect, Rect(*end, 0, 0)) for end in (a, b))
+    return min(*from_ends, *(_point_to_line(corner, a, b) for corner in corners))
+
+
+def straightened(points: Iterable[Point]) -> list[Point]:
+    """A line's ends and the bends that one can see: no kinks below a pixel, no stretch that doubles back."""
+    kept: list[Point] = []
+    for point in points:
+        if len(kept) > 1:
+            (ax, ay), (bx, by) = kept[-2:]
+            twice_area = abs((bx - ax) * (point.y - ay) - (by - ay) * (point.x - ax))
+            if twice_area <= _KINK_PX * max(math.dist(kept[-2], point), math.dist(kept[-2], kept[-1])):
+                kept.pop()
+        if not kept or math.dist(kept[-1], point) > _KINK_PX:
+            kept.append(point)
+    return kept
+
+
+def _point_to_line(point: Point, a: Point, b: Point) -> float:
+    dx, dy = b.x - a.x, b.y - a.y
+    along = min(1, max(0, ((point.x - a.x) * dx + (point.y - a.y) * dy) / (dx * dx + dy * dy or 1)))
+    return math.dist(point, (a.x + along * dx, a.y + along * dy))
