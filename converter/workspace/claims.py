@@ -55,7 +55,7 @@ def has_outputs(job: Job, around: Surroundings) -> bool:
     if path.is_symlink() or not path.is_file():
         return False
     drawing = load_drawing(path, path.read_bytes()).drawing
-    return drawing is not None and folded(legal_text(job.source.name)) in source_names(drawing, path).keys()
+    return drawing is not None and folded(legal_text(job.source.name)) in source_names(drawing, path)
 
 
 def source_names(drawing: HashedDocument, path: Path) -> dict[str, str]:

@@ -52,7 +52,7 @@ def plan_exports(
         if page is None:
             continue
         svg = cache(partial(_make_svg, page.page))
-        makers = {
+        makers: dict[str, tuple[str, Callable[[], Picture]]] = {
             "svg": ("", svg),
             "png": (f"{options.png_scale:g}", partial(_make_png, svg, options.png_scale)),
         }
@@ -68,7 +68,7 @@ def plan_exports(
 
 
 def leftover_pictures(pages: NamedPages, around: Surroundings) -> Iterator[tuple[Path, bytes]]:
-    """This source's pictures of pages that it no longer has. None while a page fails: it may be one of them."""
+    """This source's pictures of pages that it no longer has. None while a page fails: it may be theirs."""
     if any(page is None for _, page in pages):
         return
     wanted = {folded(stem) for stem in picture_stems(around.stem, (name for name, _ in pages))}

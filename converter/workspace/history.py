@@ -79,7 +79,7 @@ class History:
             self._add(last + 1, entry)
 
     def preserve(self, entry: Entry) -> Version:
-        """A version that holds a file about to be replaced. Its source is the one it was made from, if known."""
+        """A version that holds a file about to be replaced, with the source it was made from if known."""
         source = None
         for version in self.newest_first():
             if version.content_hash == entry.content_hash and version.path.exists():

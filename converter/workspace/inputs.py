@@ -1,9 +1,10 @@
 """Loading a source, or a `.drawio` file, from the disk."""
 
 import stat
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Final, NamedTuple
+from typing import Final, NamedTuple
 
 from converter.receipt import shown_path
 from converter.workspace.files import BuildError
@@ -14,16 +15,13 @@ from formats.drawio.stamps import HashedDocument, NewerFormatError, hash_documen
 from formats.limits import MAX_SOURCE_BYTES
 from formats.readers import read_source
 
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-
 _HEAD_BYTES: Final = 65_536
 
 
 class LoadedDrawing(NamedTuple):
     drawing: HashedDocument | None  # None if there are diagnostics
     diagnostics: tuple[Diagnostic, ...]
-    spans: "Mapping[str, Mapping[str, Span]]"
+    spans: Mapping[str, Mapping[str, Span]]
 
 
 def load_bytes(job: Job) -> bytes:
@@ -60,7 +58,7 @@ def load_drawing(path: Path, content: bytes) -> LoadedDrawing:
 
     document, diagnostics, spans = read_document(content)
     try:
-        return LoadedDrawing(document and hash_document(document), diagnostics, spans)
+        return LoadedDrawing(hash_document(document) if document else None, diagnostics, spans)
     except NewerFormatError as failure:
         raise newer_format(path, failure) from None
 

@@ -5,7 +5,7 @@ import math
 import re
 import zlib
 from collections.abc import Mapping
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, cast
 from urllib.parse import unquote_to_bytes
 
 from lxml import etree
@@ -79,7 +79,7 @@ class _Reader:
         diagrams = top.findall("diagram")
         if top.tag != "mxfile" or not diagrams:
             message = "this is no draw.io file: it has no `<mxfile>` with a page, and no `<mxGraphModel>`"
-            raise _UnreadableError("drawio.not-a-diagram", message, top.sourceline)
+            raise _UnreadableError("drawio.not-a-diagram", message, self._span(top).line)
         pages = [self._diagram(diagram, number) for number, diagram in enumerate(diagrams, 1)]
         return Document(pages, _attributes(top))
 
@@ -202,7 +202,7 @@ class _Reader:
         return 0
 
     def _span(self, element: Element) -> Span:
-        return Span(self._compressed_at or element.sourceline or 1)
+        return Span(self._compressed_at or cast("int | None", element.sourceline) or 1)
 
     def _report(self, code: str, message: str, span: Span) -> None:
         self.problems.append(error(code, message, span, "mend the XML", _RESTORE))
@@ -211,7 +211,7 @@ class _Reader:
 def _attributes(element: Element) -> dict[str, str]:
     """By the names that write them back: one in a namespace has a prefix, and that its declaration."""
     found = {}
-    for name, text in element.items():
+    for name, text in cast("list[tuple[str, str]]", element.items()):
         if not name.startswith("{"):
             found[name] = text
             continue
