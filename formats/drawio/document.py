@@ -9,16 +9,25 @@ LAYER_ID: Final = "1"
 ROLE_KEY: Final = "drawdRole"
 
 Style = dict[str, str | None]
-"""Style keys in their written order. A bare name, such as `rhombus`, has the value None."""
+"""Style keys in their written order. A bare name, such as `rhombus`, has the value None.
+
+A bare name that is a key as well, as in `image;image=a.png`, is kept apart as `image;`.
+"""
 
 
 def parse_style(text: str) -> Style:
-    parts = (part.partition("=") for part in text.split(";") if part)
-    return {key: value if equals else None for key, equals, value in parts}
+    parts = [part.partition("=") for part in text.split(";") if part]
+    keys = {key for key, equals, _ in parts if equals}
+    return {
+        key if equals or key not in keys else f"{key};": value if equals else None
+        for key, equals, value in parts
+    }
 
 
 def format_style(style: Style) -> str:
-    return "".join(f"{key};" if value is None else f"{key}={value};" for key, value in style.items())
+    return "".join(
+        f"{key.rstrip(';')};" if value is None else f"{key}={value};" for key, value in style.items()
+    )
 
 
 def format_number(value: float) -> str:
