@@ -1,6 +1,6 @@
 """Runs the checks on a page and puts what they find into words."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import islice
 from typing import Final, NamedTuple
@@ -13,6 +13,7 @@ from converter.receipt import Check
 from converter.view import PageView
 from formats.diagnostics import Diagnostic, Severity, Span
 
+CHECK_NAMES: Final = tuple(rule.name for rule in (*STRUCTURE_RULES, *DRAWING_RULES))
 MOST_SHOWN: Final = 5  # for each check; one more diagnostic counts the rest
 MOST_COUNTED: Final = 1000  # a check stops here, so that a pile of nodes cannot take quadratic time
 
@@ -24,23 +25,17 @@ class CheckReport(NamedTuple):
 
 
 def check_page(view: PageView, spans: Mapping[str, Span], options: CheckOptions) -> CheckReport:
-    """`spans` gives, by cell id, the place in the source that a finding points to."""
+    """`spans` gives, by cell id, the place in the source that a finding points to.
+
+    Drawing defects are warnings in every profile: `verdict.under_profile` makes errors of them.
+    """
     run = _Run(Scene(view, options.budgets), spans, options.profile)
     results = [run.check(rule, Severity.ERROR) for rule in STRUCTURE_RULES]
     if run.diagnostics:
         results += [Check(rule.name, "skipped", "the page's structure is broken") for rule in DRAWING_RULES]
     else:
         results += [run.check(rule, Severity.WARNING) for rule in DRAWING_RULES]
-    return CheckReport(tuple(results), apply_profile(run.diagnostics, options.profile), run.defect_count)
-
-
-def apply_profile(diagnostics: Iterable[Diagnostic], profile: Profile) -> tuple[Diagnostic, ...]:
-    """Under `strict` and `showcase` every warning is an error, whichever stage it came from."""
-    fails = profile is not Profile.STANDARD
-    return tuple(
-        replace(found, severity=Severity.ERROR) if fails and found.severity is Severity.WARNING else found
-        for found in diagnostics
-    )
+    return CheckReport(tuple(results), tuple(run.diagnostics), run.defect_count)
 
 
 class _Run:
@@ -93,7 +88,7 @@ class _Run:
         return Diagnostic(
             f"check.{rule.name}",
             finding.message.format(*names, **evidence),
-            next((self._spans[each] for each in ids if each in self._spans), None),
+            next((self._spans[each] for each in ids if each and each in self._spans), None),
             severity,
             names[0].replace("`", ""),
             {"cells": [cell.id for cell in cells], **evidence},
