@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from typing import Final, TypeVar
 
 from formats.diagnostics import spelling_fixes
-from formats.diagram import Arrangement, Graph, Look
+from formats.diagram import Arrangement, Graph
 from formats.mermaid.entries import Entries, Entry
 from formats.mermaid.labels import plain_text
 from formats.mermaid.source import Source, quoted
-from formats.mermaid.styles import Appearance, length_px, read_property
+from formats.mermaid.styles import Appearance, length_px, look_of, read_property
 
 Choice = TypeVar("Choice")
 
@@ -40,9 +40,18 @@ _EDGE_VARIABLES: Final = {
     "stroke": ("lineColor", "defaultLinkColor"),
     "color": ("textColor", "flowchartEdgeLabelColor"),
 }
-# Settings of Mermaid's own machinery, which say nothing about the picture.
-_MACHINERY: Final = frozenset(
-    ("logLevel", "securityLevel", "startOnLoad", "maxTextSize", "maxEdges", "htmlLabels", "useMaxWidth")
+# Settings that steer Mermaid's own machinery, and one that drawd always has on.
+_PASSED_OVER: Final = frozenset(
+    (
+        "logLevel",
+        "securityLevel",
+        "startOnLoad",
+        "maxTextSize",
+        "maxEdges",
+        "htmlLabels",
+        "useMaxWidth",
+        "inheritDir",
+    )
 )
 
 
@@ -71,9 +80,9 @@ class Config:
         font = self._appearance({"font-family": ("fontFamily",)}, "config") | self._appearance(
             _FONT_VARIABLES
         )
-        graph.node_look = Look(**font | self._appearance(_NODE_VARIABLES))
-        graph.container_look = Look(**font | self._appearance(_CONTAINER_VARIABLES))
-        graph.edge_look = Look(**font | self._appearance(_EDGE_VARIABLES))
+        graph.node_look = look_of(font | self._appearance(_NODE_VARIABLES))
+        graph.container_look = look_of(font | self._appearance(_CONTAINER_VARIABLES))
+        graph.edge_look = look_of(font | self._appearance(_EDGE_VARIABLES))
         self._report_untaken()
 
     def _take(self, key: str) -> Entry | None:
@@ -125,7 +134,7 @@ class Config:
         untaken = [
             key
             for key in self._entries
-            if key not in self._taken and key != "config" and key.rpartition(".")[2] not in _MACHINERY
+            if key not in self._taken and key != "config" and key.rpartition(".")[2] not in _PASSED_OVER
         ]
         if untaken:
             names = ", ".join(quoted(key.removeprefix("config.")) for key in untaken[:12])

@@ -15,6 +15,7 @@ class Entry(NamedTuple):
 Entries = dict[str, Entry]
 """Values by key. The keys of nested maps are joined with dots."""
 
+MAX_KEY_CHARACTERS: Final = 200  # no known key is nearly as long
 _MAX_DEPTH: Final = 16
 _GAP: Final = r"(?:[\s,]++|#[^\n}]*+)*+"
 _KEY: Final = r"""(?:"([^"\n]*+)"|'([^'\n]*+)'|([\w.-]++))[ \t]*+(?::[ \t]*+|(?=\}))"""
@@ -38,7 +39,7 @@ def read_entries(source: Source, prefix: str = "", depth: int = 0) -> Entries:
         key = source.take(re.compile(_KEY))
         if not key or depth > _MAX_DEPTH:
             raise _not_an_entry(source, opens_at)
-        name = prefix + (key[1] or key[2] or key[3] or "")
+        name = (prefix + (key[1] or key[2] or key[3] or ""))[:MAX_KEY_CHARACTERS]
         if source.take(re.compile(_NESTED)):
             entries |= read_entries(source, f"{name}.", depth + 1)
         elif value := source.take(re.compile(_VALUE)):

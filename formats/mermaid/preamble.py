@@ -5,13 +5,16 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Final
 
 from formats.mermaid.config import Config
-from formats.mermaid.entries import Entries, Entry, read_entries
+from formats.mermaid.entries import MAX_KEY_CHARACTERS, Entries, Entry, read_entries
 from formats.mermaid.source import Mistake, Source
 
 if TYPE_CHECKING:
     from formats.structured.values import Value
 
-_OPENING_FENCE: Final = r"(?im)^[ \t]*+(`{3,}+|~{3,}+)[ \t]*+mermaid\b.*|\A\s*+(`{3,}+)[ \t]*+$"
+# Further down, `~~~` is a flowchart's invisible link.
+_OPENING_FENCE: Final = (
+    r"(?im)^[ \t]*+(`{3,}+)[ \t]*+mermaid\b.*|\A\s*+(`{3,}+|~{3,}+)[ \t]*+(?:mermaid\b.*)?$"
+)
 _DIRECTIVE_OR_COMMENT: Final = r"(?m)%%\{|^[^\S\n]*+%%(?!\{).*"
 _FRONT_MATTER_RULE: Final = r"(?m)^[ \t]*+---[ \t]*+$"
 _PLAIN_TITLE: Final = r"title: ++(\w[^:#\n]*)"
@@ -72,7 +75,7 @@ def _remove_comments_and_directives(source: Source) -> Entries:
 
 def _read_directive(source: Source, at: int) -> Entries:
     closes_at = source.text.find("}%%", at)
-    if closes_at < 0:
+    if closes_at < 0 or "%%{" in source.text[at + 1 : closes_at]:
         raise Mistake("unclosed", "this directive is not closed", at, "end it with `}%%`")
     try:
         entries = read_entries(source)
@@ -123,6 +126,6 @@ def _flatten(value: "Value", path: str) -> Iterator[tuple[str, Entry]]:
 
     if isinstance(value, Map):
         for key, inner in value.entries.items():
-            yield from _flatten(inner, f"{path}.{key}" if path else key)
+            yield from _flatten(inner, (f"{path}.{key}" if path else key)[:MAX_KEY_CHARACTERS])
     else:
         yield path, Entry(value.text if isinstance(value, Scalar) else "[…]", value.span)

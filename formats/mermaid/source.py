@@ -39,7 +39,7 @@ class Source:
     def __init__(self, text: str) -> None:
         self.text = text.replace("\r\n", "\n").replace("\r", "\n")
         self.position = 0
-        self.has_errors = False
+        self.is_partial = False  # a statement was passed over, so what seems missing may be in it
         self._found: list[Diagnostic] = []
         self._count_by_code: dict[str, int] = {}
         self._line, self._line_start, self._line_end = 1, 0, self._find_line_end(0)
@@ -72,7 +72,6 @@ class Source:
         return self._line_end
 
     def error(self, code: str, message: str, at: int | Span, *fixes: str) -> None:
-        self.has_errors = True
         if not self._report(Severity.ERROR, code, message, at, fixes):
             message = f"reading stopped here, after {MAX_REPORTS} errors of one kind"
             raise Refusal("too-many-errors", message, self.position, "mend those above first")

@@ -6,12 +6,14 @@ from typing import Any, Final
 
 from formats.colours import parse_colour
 from formats.diagnostics import Span, spelling_fixes
+from formats.diagram import PLAIN, Look
 from formats.mermaid.source import Source, quoted
 
 Appearance = dict[str, Any]
-"""Fields of `Look` by name, and `ANIMATED`. Later ones are laid over earlier ones with `|`."""
+"""Fields of `Look` by name, and the next two. Later ones are laid over earlier ones with `|`."""
 
 ANIMATED: Final = "animated"
+_FILL_ALPHA: Final = "fill_alpha"
 
 _PX_PER_UNIT: Final = {"": 1, "px": 1, "pt": 4 / 3, "em": 12, "rem": 12, "%": 0.12}  # of 12 px text
 _FONT_SIZES_PX: Final = {"x-small": 8, "small": 10, "smaller": 10, "medium": 12, "large": 14, "larger": 14}
@@ -22,6 +24,13 @@ _BOLD_BY_WEIGHT: Final = {
 _LENGTH: Final = re.compile(r"(\d{1,6}(?:\.\d*)?|\.\d+) ?(px|pt|r?em|%|)")
 # A comma or a semicolon starts a declaration only before `name:`; `rgb(1, 2, 3)` and `5, 5` are values.
 _NEXT_DECLARATION: Final = re.compile(r"[,;](?=\s*+[a-zA-Z-]++\s*+:)")
+
+
+def look_of(appearance: Appearance) -> Look:
+    fields = {name: value for name, value in appearance.items() if name not in (ANIMATED, _FILL_ALPHA)}
+    if fields.get("fill") and appearance[_FILL_ALPHA] < 1:
+        fields["fill_opacity"] = fields.get("fill_opacity", 1) * appearance[_FILL_ALPHA]
+    return Look(**fields) if fields else PLAIN
 
 
 def length_px(text: str) -> float | None:
@@ -58,7 +67,7 @@ def _ink(field: str) -> Callable[[str], Appearance | None]:
 
 def _fill(value: str) -> Appearance | None:
     colour = parse_colour(value)
-    return {"fill": colour[0], "fill_opacity": colour[1] if colour[1] < 1 else None} if colour else None
+    return {"fill": colour[0], _FILL_ALPHA: colour[1]} if colour else None
 
 
 def _dashes(value: str) -> Appearance | None:

@@ -17,6 +17,5 @@ def read_flowchart(source: Source, config: Config) -> Graph:
     chart = Chart(source, all_markdown=config.is_on("markdownAlwaysOn"))
     read_statements(source, chart)
     graph = chart.finish()
-    config.is_on("flowchart.inheritDir")  # a subgraph without a direction always inherits
     config.apply(graph, "flowchart")
     return graph

@@ -83,6 +83,8 @@ def _bracketed_content(line: str, opener: str, closer: str) -> str | None:
     content = line[len(opener) : end - len(closer)]
     if re.search(_LINK, content) or (content.lstrip().startswith('"') and content.count('"') % 2):
         return None
+    if content.startswith(("(", "[", "{")) and not _balanced_end(content):  # `[(a]` may be a cylinder
+        return None
     # In `[(a) or (b)]` the parentheses are text, and the shape is no cylinder.
     inner = range(1, len(opener))
     is_paired = all(_balanced_end(line[i:]) == end - 2 * i for i in inner if opener[i] in "([{")

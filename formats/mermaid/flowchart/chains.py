@@ -7,7 +7,7 @@ from formats.diagram import Node
 from formats.mermaid.entries import read_entries
 from formats.mermaid.flowchart.brackets import read_shape
 from formats.mermaid.flowchart.chart import Chart
-from formats.mermaid.flowchart.links import read_link
+from formats.mermaid.flowchart.links import no_target, read_link
 from formats.mermaid.flowchart.metadata import apply_to_edge, apply_to_node
 from formats.mermaid.source import Mistake, Source, quoted
 
@@ -16,8 +16,9 @@ ID: Final = r"""(?!")(?:[\w!"#$&'*+.`?\\/,\u0300-\u0eff]++|%(?!%)|:(?!::)|-(?![-
 _NODE: Final = re.compile(rf"\s*+({ID})")
 _SUFFIX: Final = re.compile(r"([^\S\n]*+)(?:(?=[(\[{])|(?<!\s)(?=>)|(:::|@\{|&))")
 _STATEMENT_WORD: Final = r"(?:end\b\s*+(?:$|[;\n%])|(?:subgraph|style|classDef|class|linkStyle|click) ++\w)"
-_RESERVED: Final = frozenset(
-    ("end", "graph", "flowchart", "subgraph", "style", "linkStyle", "classDef", "class", "interpolate")
+_RESERVED: Final = re.compile(
+    r"(?:end|graph|flowchart|subgraph|style|linkStyle|classDef|class|interpolate)\b|(?:click|call|href)(?=\s)",
+    re.ASCII,
 )
 
 
@@ -37,11 +38,9 @@ def _read_group(source: Source, chart: Chart, after: int | None) -> list[str]:
         if after is None and (edge := chart.edge_named(found[1])) and _take_data_opener(source):
             apply_to_edge(source, edge, read_entries(source))
             return []
-        if found[1] in _RESERVED and found[1] not in chart.graph.nodes:
-            message = f"`{found[1]}` is a keyword of Mermaid, and is read here as a node"
-            source.repair(
-                "keyword", message, found.start(1), f"give it another id: `{found[1]}_[{found[1]}]`"
-            )
+        if found[1] not in chart.graph.nodes and (word := _RESERVED.match(source.text, found.start(1))):
+            message = f"{quoted(found[1])} is read as a node, though `{word[0]}` is a keyword of Mermaid"
+            source.repair("keyword", message, found.start(1), f"rename it, as in `my_{word[0]}[{word[0]}]`")
         node = chart.mention(found[1], found.start(1))
         ids.append(node.id)
         after = _read_suffixes(source, chart, node)
@@ -56,7 +55,7 @@ def _read_id(source: Source, after: int | None) -> re.Match[str]:
         at_line_end = not source.text[start : source.line_end(start)].strip()
         if at_line_end and (not found or re.compile(_STATEMENT_WORD).match(source.text, found.start(1))):
             source.position = start
-            raise Mistake("no-target", "no node follows this", after, "add the node, on the same line")
+            raise no_target(after)
     if not found:
         raise unexpected(source, "a node's id", 'write a node as `id` or `id["label"]`')
     return found
@@ -76,7 +75,7 @@ def _read_suffixes(source: Source, chart: Chart, node: Node) -> int | None:
             break
         source.position = suffix.end()
         if mark == "&":
-            if not gap or not source.text[source.position : source.position + 1].isspace():
+            if not gap or not source.text.startswith((" ", "\t"), source.position):
                 source.repair("spacing", "`&` is read as joining nodes", suffix.start(2), "write ` & `")
             return suffix.start(2)
         if mark == "@{":

@@ -119,7 +119,7 @@ class Chart:
         self._apply_clicks()
         self.styling.apply(graph, self._edge_by_name)
         self._drop_labels_of_symbols()
-        if not self._source.has_errors:
+        if not self._source.is_partial:
             self._report_doubts()
         if self._collapsed:
             collapse(self._source, graph, self._collapsed)
@@ -142,7 +142,7 @@ class Chart:
         for node_id, url, tooltip, at in self._clicks:
             if node := self.graph.nodes.get(node_id):
                 node.link, node.tooltip = url or node.link, tooltip or node.tooltip
-            elif not self._source.has_errors:
+            elif not self._source.is_partial:
                 message = f"`click` has no effect: no node is called {quoted(node_id)}"
                 self._source.warn("no-effect", message, at, "correct the id, or remove the line")
 

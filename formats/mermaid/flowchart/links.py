@@ -20,6 +20,7 @@ class Link(NamedTuple):
 
 
 _MAX_RANKS: Final = 10  # as in Mermaid
+_MAX_INNER_LABEL_CHARACTERS: Final = 50_000  # the most that Mermaid takes for a whole diagram
 _HEADS: Final = {">": Head.ARROW, "<": Head.ARROW, "o": Head.CIRCLE, "x": Head.CROSS}
 _SOLID, _THICK, _DOTTED = r"--++[xo>]|---++", r"==++[xo>]|===++", r"-?\.++-[xo>]?"
 # A link may start on the line after its source. The id can only be there if the text has an `@`.
@@ -31,6 +32,11 @@ _CLOSER_BY_OPENER: Final = {"--": _SOLID, "==": _THICK, "-.": r"-?(?<!\.)\.++-[x
 _FORBIDDEN_BY_OPENER: Final = {"--": "--", "==": "=", "-.": "."}
 _STRING: Final = re.compile(r'\s*+"([^"]*+)"')
 _PIPE: Final = re.compile(r"\s*+(?=\|)")
+_LINE_END: Final = re.compile(r"[^\S\n]*+\n")
+
+
+def no_target(at: int) -> Mistake:
+    return Mistake("no-target", "no node follows this", at, "add the node, on the same line")
 
 
 def read_link(source: Source) -> Link | None:
@@ -62,13 +68,16 @@ def _read_piped_label(source: Source) -> Text:
     if source.text.startswith(">", source.position):
         source.repair("link", "the `>` after the label is passed over", source.position, "remove it")
         source.position += 1
+    if source.peek(_LINE_END):  # unlike a bare link, this one cannot go on below
+        raise no_target(label.at)
     return label
 
 
 def _read_inner_label(source: Source, opener: str, at: int) -> tuple[Text, str]:
     """The `text` of `-- text -->`, and the stroke that ends it."""
     string = source.take(_STRING)
-    closer = re.compile(_CLOSER_BY_OPENER[opener]).search(source.text, source.position)
+    pattern = re.compile(_CLOSER_BY_OPENER[opener])
+    closer = pattern.search(source.text, source.position, source.position + _MAX_INNER_LABEL_CHARACTERS)
     bare = source.text[source.position : closer.start()] if closer else ""
     is_valid = '"' not in bare and _FORBIDDEN_BY_OPENER[opener] not in bare
     is_broken = "\n" in bare.strip()

@@ -29,7 +29,7 @@ _KEYWORD: Final = re.compile(
     rf"(?:(?:classDef|class|style|linkStyle|click|direction|flowchart|graph)(?={_BLANK}++[\w\"#$*/.])"
     rf"|subgraph(?=[\s;]|\Z)|end(?=[\s;]|%%|\Z)|accTitle(?={_BLANK}*+:)|accDescr(?=\s*+[:{{])"
     rf"|mermaid(?={_BLANK}++\w[^\n{{]{{0,500}}+\{{{_BLANK}*+\n)|%%)"
-    rf"(?!(?<!%){_BLANK}*+(?:[xo<]?(?:--|==|-\.|~~~)|&|\w+@[-=]))"
+    rf"(?!(?<!%){_BLANK}*+(?:(?:\w++@)?[xo<]?(?:--|==|-\.|\.++-|~~~)|&))"
 )
 _TITLE: Final = re.compile(rf'{_BLANK}*+(?:"([^"]*+)")?+((?:[^\[;\n:%]|:(?!::)|%(?!%))*+)')
 # Patterns that many files do without are compiled when first used.
@@ -57,18 +57,23 @@ def _attempt(rule: "_Rule", source: Source, chart: Chart, at: int) -> None:
         rule(source, chart, at)
     except Mistake as mistake:
         source.error(mistake.code, mistake.message, mistake.at, *mistake.fixes)
-        text, start = source.text, max(source.position, mistake.at)
-        end = source.line_end(start)
-        # A label or a map that opens in the rest of the line may go on below it.
-        if mistake.code != "unclosed" and text.count('"', start, end) % 2:
-            rest_of_label = re.compile(r'[^"]*+"[\])}|]').match(text, end)
-            end = source.line_end(rest_of_label.end()) if rest_of_label else end
-        elif text.rfind("@{", start, end) > text.rfind("}", start, end):
-            rest_of_map = re.compile(r"[^{}]*+\}").match(text, end)
-            end = source.line_end(rest_of_map.end()) if rest_of_map else end
-        if re.compile(r";\s*+(?:end|subgraph)\b").search(text, start, end):
-            chart.nesting.is_doubtful = True
-        source.position = end
+        source.is_partial |= rule in (_read_chain, _read_subgraph, _read_class_definition)
+        _pass_over(source, chart, mistake)
+
+
+def _pass_over(source: Source, chart: Chart, mistake: Mistake) -> None:
+    text, start = source.text, max(source.position, mistake.at)
+    end = source.line_end(start)
+    # A label or a map that opens in the rest of the line may go on below it.
+    if mistake.code != "unclosed" and text.count('"', start, end) % 2:
+        rest_of_label = re.compile(r'[^"]*+"[\])}|]').match(text, end)
+        end = source.line_end(rest_of_label.end()) if rest_of_label else end
+    elif text.rfind("@{", start, end) > text.rfind("}", start, end):
+        rest_of_map = re.compile(r"[^{}]*+\}").match(text, end)
+        end = source.line_end(rest_of_map.end()) if rest_of_map else end
+    if re.compile(r";\s*+(?:end|subgraph)\b").search(text, start, end):
+        chart.nesting.is_doubtful = True
+    source.position = end
 
 
 def _expect_end(source: Source, *fixes: str, expected: str = "the end of the statement") -> None:
@@ -196,7 +201,7 @@ def _read_class(source: Source, chart: Chart, at: int) -> None:
     for element_id in ids:
         if element_id in chart.graph.nodes or chart.edge_named(element_id):
             chart.styling.add_class(element_id, name[1], name.start(1))
-        elif not source.has_errors:
+        elif not source.is_partial:
             message = f"`class` has no effect: nothing above it is called {quoted(element_id)}"
             source.warn("no-effect", message, ids_at, "correct the id, or move the line below the node")
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from typing import Final
 
 from formats.diagnostics import spelling_fixes
-from formats.diagram import PLAIN, Edge, Graph, Look
+from formats.diagram import Edge, Graph
 from formats.mermaid.source import MAX_REPORTS, Source, quoted
-from formats.mermaid.styles import ANIMATED, Appearance
+from formats.mermaid.styles import ANIMATED, Appearance, look_of
 
 _NODE_CLASSES: Final = ("default", "node")  # every node has them; subgraphs and links do not
 _DEFAULT: Final = "default"
@@ -37,21 +37,19 @@ class Styling:
             self._link_styles[number if number == _DEFAULT else str(int(number))] = (appearance, at)
 
     def apply(self, graph: Graph, edge_by_name: Mapping[str, Edge]) -> None:
-        if not self._source.has_errors:  # or else what is missing may be on a line that was passed over
+        if not self._source.is_partial:
             self._report_missing(len(graph.edges))
         if not (self._classes or self._style_by_id or self._link_styles):
             return
         for node in graph.nodes.values():
-            appearance = self._appearance(node.id, () if node.is_container else _NODE_CLASSES)
-            appearance.pop(ANIMATED, None)
-            node.look = Look(**appearance) if appearance else PLAIN
+            node.look = look_of(self._appearance(node.id, () if node.is_container else _NODE_CLASSES))
         names = {id(edge): name for name, edge in edge_by_name.items() if name not in graph.nodes}
         for number, edge in enumerate(graph.edges):
             appearance = self._appearance(names.get(id(edge), ""), ())
             for key in (_DEFAULT, str(number)):
                 appearance |= self._link_styles[key][0] if key in self._link_styles else {}
-            edge.animated = appearance.pop(ANIMATED, False) or edge.animated
-            edge.look = Look(**appearance | {"fill": None, "fill_opacity": None}) if appearance else PLAIN
+            edge.animated = appearance.get(ANIMATED, False) or edge.animated
+            edge.look = look_of(appearance | {"fill": None})
 
     def _appearance(self, element_id: str, first_classes: Iterable[str]) -> Appearance:
         appearance: Appearance = {}
