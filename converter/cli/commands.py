@@ -27,9 +27,8 @@ class _Commands(click.Group):
         except ConfigError as mistakes:
             Report().config_mistakes(mistakes)
             ctx.exit(_BAD_USAGE)
-        except click.ClickException as refusal:
-            refusal.message = harmless(refusal.message)  # it may quote a file's name
-            raise
+        except click.UsageError as refusal:  # it may quote a file's name
+            raise click.UsageError(harmless(refusal.format_message()), refusal.ctx) from refusal
         except BrokenPipeError:  # click ends quietly, as `drawd build | head` expects
             raise
         except OSError as failure:

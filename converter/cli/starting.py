@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from converter.cli.terminal import Channel
+from converter.cli.terminal import Channel, harmless
 from converter.receipt import shown_path
 from converter.workspace.settings import CONFIG_NAME, write_commented_config
 
@@ -21,7 +21,9 @@ def init(folder: Path) -> None:
     try:
         write_commented_config(file)
     except FileExistsError as failure:
-        raise click.ClickException(f"`{shown_path(file)}` exists already, and is left as it is") from failure
+        raise click.ClickException(
+            f"`{harmless(shown_path(file))}` exists, and is left as it is"
+        ) from failure
     Channel(sys.stdout).line(f"wrote {shown_path(file)}")
 
 

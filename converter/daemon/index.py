@@ -31,7 +31,7 @@ class Index:
         self.scopes = scopes
         self.found = find_sources(scopes, reads_new_configs=reads_new_configs)
         self.jobs = self.found.jobs
-        self._outs = {each.out for each in (*scopes.all, *self.jobs.values()) if each.out}
+        self._outs = self.found.outs
         self._named = {*(scope.start for scope in scopes.all), *scopes.configs}
         self._jobs_by_claim: dict[Path, dict[str, list[Job]]] = defaultdict(lambda: defaultdict(list))
         for job in self.jobs.values():

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence, Set
-from contextlib import closing
 from hashlib import sha256
 from pathlib import Path
 from typing import Protocol
@@ -124,12 +123,11 @@ class Watcher:
 
     def _news(self, jobs: list[Job], mode: Mode, saved: Set[Path]) -> Iterator[Receipt | None]:
         """A save always gets its answer; a build set off in another way only if it has something new."""
-        with closing(build_all(jobs, mode, self._workers)) as receipts:
-            for receipt in receipts:
-                self._output_hashes.update((output.path, output.sha256) for output in receipt.outputs)
-                verdict = (receipt.ok, receipt.diagnostics)
-                is_news = receipt.status is Status.BUILT or self._verdicts.get(receipt.source) != verdict
-                self._verdicts[receipt.source] = verdict
-                yield receipt if is_news or receipt.source in saved else None
-                if self._is_stopped:
-                    return
+        for receipt in build_all(jobs, mode, self._workers):
+            self._output_hashes.update((output.path, output.sha256) for output in receipt.outputs)
+            verdict = (receipt.ok, receipt.diagnostics)
+            is_news = receipt.status is Status.BUILT or self._verdicts.get(receipt.source) != verdict
+            self._verdicts[receipt.source] = verdict
+            yield receipt if is_news or receipt.source in saved else None
+            if self._is_stopped:
+                return

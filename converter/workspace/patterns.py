@@ -7,7 +7,7 @@ file, and `Path` objects would take most of its time.
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Final, NamedTuple
+from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -52,7 +52,7 @@ def read_ignore_file(file: Path, folder: Path) -> IgnoreFiles:
         return ()
     from pathspec import GitIgnoreSpec
 
-    patterns = []
+    patterns: list[Any] = []  # their class differs between releases of pathspec
     for line in lines:
         try:
             patterns += GitIgnoreSpec.from_lines([line]).patterns

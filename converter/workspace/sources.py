@@ -36,6 +36,7 @@ _STAMP: Final = re.compile(STAMP_KEY.encode() + rb'="([ !#-~]*)"')
 class Found:
     jobs: dict[Path, Job] = field(default_factory=dict)  # by source, in the order of the paths, then by name
     orphans: dict[Path, Job] = field(default_factory=dict)  # generated drawings with no source beside them
+    outs: set[Path] = field(default_factory=set)
     is_scanned: dict[Path, bool] = field(default_factory=dict)  # for each folder that was met
     unreadable: dict[Path, OSError] = field(default_factory=dict)  # folders
 
@@ -63,8 +64,7 @@ class _Finder:
     def __init__(self, scopes: Scopes, reads_new_configs: bool) -> None:
         self._scopes = scopes
         self._reads_new_configs = reads_new_configs
-        self._outs = {scope.out for scope in scopes.all}
-        self.found = Found()
+        self.found = Found(outs={scope.out for scope in scopes.all if scope.out})
 
     def take(self, scope: Scope) -> None:
         if scope.start.is_dir():
@@ -77,7 +77,8 @@ class _Finder:
         return file.name == CONFIG_NAME or file in self._scopes.configs
 
     def _scan(self, scope: Scope) -> None:
-        self._outs.add(scope.out)
+        if scope.out:
+            self.found.outs.add(scope.out)
         waiting = [(scope.start, ignore_files_above(scope.start))]
         while waiting:
             waiting += reversed(list(self._scan_folder(scope, *waiting.pop())))
@@ -99,7 +100,7 @@ class _Finder:
                 continue
             if entry.is_dir(follow_symlinks=False):
                 inner, text = folder / name, f"{prefix}{name}/"
-                if inner in self._outs or scope.excludes(text) or is_ignored(ignore_files, text):
+                if inner in self.found.outs or scope.excludes(text) or is_ignored(ignore_files, text):
                     self.found.is_scanned.setdefault(inner, False)
                 elif any(inner == other.path for other in scope.config.folders):
                     self._scan(self._scopes.under(scope.config, inner))
