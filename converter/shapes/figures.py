@@ -7,7 +7,7 @@ from converter.geometry import Point, Rect
 from converter.shapes.boxes import BOXES
 from converter.shapes.curves import CURVES
 from converter.shapes.model import Figure
-from converter.shapes.pen import Design, Insets, is_on
+from converter.shapes.pen import Insets, is_on
 from converter.shapes.polygons import POLYGONS
 from formats.drawio.document import Style
 
@@ -17,8 +17,9 @@ Form = tuple[tuple[str, str | None], ...]
 DESIGNS: Final = {**BOXES, **POLYGONS, **CURVES}
 _FORM_KEYS: Final = frozenset(
     """absoluteArcSize arcSize aspect base bottom boundedLbl direction double dx dy fixedSize flipH flipV
-    horizontal left lid margin position position2 right rounded shape size startSize strokeWidth swimlaneBody
-    swimlaneFillColor swimlaneHead swimlaneLine tabHeight tabPosition tabWidth top""".split()  # noqa: SIM905
+    horizontal left lid margin polyCoords polyline position position2 right rounded shape size startSize
+    strokeWidth swimlaneBody swimlaneFillColor swimlaneHead swimlaneLine tabHeight tabPosition tabWidth
+    top""".split()  # noqa: SIM905
 )
 _QUARTER_TURNS: Final[dict[str | None, int]] = {"south": 1, "west": 2, "north": 3}
 
@@ -52,20 +53,11 @@ def form_of(style: Style) -> Form:
     return tuple([item for item in style.items() if item[0] in _FORM_KEYS])
 
 
-@lru_cache(maxsize=256)
-def design_of(shape: str | None) -> Design | None:
-    if shape and shape.startswith("stencil("):
-        from converter.shapes.stencils import stencil_design
-
-        return stencil_design(shape)
-    return DESIGNS.get(shape or "label")
-
-
 @lru_cache(maxsize=4096)
 def figure_of_form(form: Form, width: float, height: float) -> Figure:
     style = dict(form)
-    shape, pose = style.get("shape"), Pose.of(style)
-    known = design_of(shape)
+    shape, pose = style.get("shape") or "label", Pose.of(style)
+    known = DESIGNS.get(shape)
     design = known or DESIGNS["label"]
     w, h = (height, width) if pose.turns % 2 else (width, height)
     sketch = design.sketch(style, w, h)
@@ -79,5 +71,5 @@ def figure_of_form(form: Form, width: float, height: float) -> Figure:
         return Rect(min(x0, x1), min(y0, y1), abs(x1 - x0), abs(y1 - y0))
 
     paths = tuple(path.mapped(place) for path in sketch.paths) if any(pose) else tuple(sketch.paths)
-    unknown = None if known else (shape or "").partition("(")[0]
+    unknown = None if known else shape.partition("(")[0]
     return Figure(paths, area(sketch.text), area(sketch.room), design.contour, unknown)

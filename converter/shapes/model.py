@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from enum import Enum
+from itertools import pairwise
 from math import inf
 from typing import NamedTuple
 
@@ -24,6 +25,15 @@ class Path(NamedTuple):
     def mapped(self, move: Callable[[Point], Point]) -> "Path":
         steps = tuple(Step(command, tuple(map(move, points))) for command, points in self.steps)
         return self._replace(steps=steps)
+
+    def flattened(self, pieces_per_curve: int) -> list[Point]:
+        """The corners of a polyline that follows the path."""
+        corners = list(self.steps[0].points)
+        for _, points in self.steps[1:]:
+            controls = [corners[-1], *(points or corners[:1])]
+            pieces = pieces_per_curve if len(points) > 1 else 1
+            corners += (_on_curve(controls, (index + 1) / pieces) for index in range(pieces))
+        return corners
 
     def svg_data(self, dx: float = 0, dy: float = 0) -> str:
         """The `d` attribute of an SVG path, moved by an offset."""
@@ -52,3 +62,10 @@ class Figure(NamedTuple):
     """Where text would touch no line of the shape: the `contour` inscribed in this rectangle."""
     contour: Contour = Contour.BOX
     unknown_shape: str | None = None  # the name of a shape that a plain box stands in for
+
+
+def _on_curve(controls: list[Point], t: float) -> Point:
+    """De Casteljau's construction."""
+    while len(controls) > 1:
+        controls = [Point(a.x * (1 - t) + b.x * t, a.y * (1 - t) + b.y * t) for a, b in pairwise(controls)]
+    return controls[0]

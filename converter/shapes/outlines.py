@@ -1,14 +1,12 @@
 """Where lines may meet a shape, taken from the paths that draw it."""
 
-from collections.abc import Iterator
 from functools import lru_cache, partial
 from itertools import pairwise
 from typing import Final
 
 from converter.geometry import RECTANGULAR, Outline, Point, Side
-from converter.shapes.figures import Form, Pose, design_of, figure_of_form, form_of
-from converter.shapes.model import Path
-from converter.shapes.pen import Spans, corner_radius, spans
+from converter.shapes.figures import DESIGNS, Form, Pose, figure_of_form, form_of
+from converter.shapes.pen import Spans, corner_radius, is_on, spans
 from formats.drawio.document import Style
 
 _PIECES_PER_CURVE: Final = 16
@@ -22,21 +20,11 @@ def outline_of(style: Style) -> Outline:
     return _outline(form_of(style))
 
 
-def flatten(path: Path) -> Iterator[tuple[Point, Point]]:
-    """A path as straight pieces."""
-    start = at = path.steps[0].points[0]
-    for _, points in path.steps[1:]:
-        ahead = points or (start,)
-        pieces = _PIECES_PER_CURVE if len(ahead) > 1 else 1
-        yield from pairwise(_on_curve([at, *ahead], index / pieces) for index in range(pieces + 1))
-        at = ahead[-1]
-
-
 @lru_cache(maxsize=512)
 def _outline(form: Form) -> Outline:
     style = dict(form)
-    design, keeps_aspect = design_of(style.get("shape")), style.get("aspect") == "fixed"
-    sides = design.spans if design else None
+    design, keeps_aspect = DESIGNS.get(style.get("shape") or ""), style.get("aspect") == "fixed"
+    sides = design.spans if design and not is_on(style, "polyline") else None
     if style.get("shape") in _RECTANGLES:
         width, height = _USUAL_SIZE
         radius = corner_radius(style, width, height)
@@ -77,11 +65,5 @@ def _inset(form: Form, side: Side, fraction: float, width: float, height: float)
 
 @lru_cache(maxsize=512)
 def _pieces(form: Form, width: float, height: float) -> list[tuple[Point, Point]]:
-    return [piece for path in figure_of_form(form, width, height).paths for piece in flatten(path)]
-
-
-def _on_curve(controls: list[Point], t: float) -> Point:
-    """De Casteljau's construction."""
-    while len(controls) > 1:
-        controls = [Point(a.x * (1 - t) + b.x * t, a.y * (1 - t) + b.y * t) for a, b in pairwise(controls)]
-    return controls[0]
+    paths = figure_of_form(form, width, height).paths
+    return [piece for path in paths for piece in pairwise(path.flattened(_PIECES_PER_CURVE))]

@@ -1,6 +1,7 @@
 """A short notation for paths, and what the shapes are drawn from."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from math import dist, inf
 from typing import Final, NamedTuple
 
@@ -125,7 +126,7 @@ def _eased(
     """The strokes past each inner point. A curve takes at most half of what is left of a side."""
     strokes: list[Stroke] = []
     behind = points[0]
-    for corner, ahead in zip(points[1:-1], points[2:], strict=True):
+    for corner, ahead in pairwise(points[1:]):
         start, end = (
             _between(corner, other, min(0.5, radius / (dist(corner, other) or 1)))
             for other in (behind, ahead)

@@ -1,10 +1,12 @@
 """Shapes with straight, slanted sides."""
 
+import json
 from collections.abc import Mapping
+from math import isfinite
 from typing import Final
 
-from converter.shapes.model import Contour
-from converter.shapes.pen import Design, Sketch, face, is_on, polygon, polyline, setting, spans
+from converter.shapes.model import Contour, Path
+from converter.shapes.pen import Design, Sketch, face, is_on, line, polygon, polyline, setting, spans
 from formats.drawio.document import Style
 
 
@@ -90,6 +92,17 @@ def _curly_bracket(style: Style, w: float, h: float) -> Sketch:
     return Sketch([polyline(radius, (w, 0), (x, 0), (x, h / 2), (0, h / 2), (x, h / 2), (x, h), (w, h))])
 
 
+def _free_polygon(style: Style, w: float, h: float) -> Sketch:
+    """The corners are in the style, as fractions of the size. The editor draws nothing for bad ones."""
+    try:
+        corners = [(float(x) * w, float(y) * h) for x, y in json.loads(style.get("polyCoords") or "[]")]
+    except (ValueError, TypeError, OverflowError, RecursionError):
+        corners = []
+    if not corners or not all(isfinite(x + y) for x, y in corners):
+        return Sketch([])
+    return Sketch([Path(line(*corners).steps) if is_on(style, "polyline") else face(*corners)])
+
+
 POLYGONS: Final[Mapping[str, Design]] = {
     "rhombus": Design(_rhombus, spans(0.2, 0.2), Contour.DIAMOND, has_tips=True),
     "triangle": Design(_triangle, ((0.1, 0.4), (0.38, 0.62), (0.1, 0.4), (0.1, 0.9)), has_tips=True),
@@ -103,5 +116,6 @@ POLYGONS: Final[Mapping[str, Design]] = {
     "offPageConnector": Design(_off_page_connector, ((0, 1), (0.1, 0.6), (0.3, 0.7), (0.1, 0.6))),
     "callout": Design(_callout, ((0, 1), (0.1, 0.6), (0.1, 0.4), (0.1, 0.6))),
     "collate": Design(_collate),
+    "mxgraph.basic.polygon": Design(_free_polygon, spans(0.16, 0.26)),
     "curlyBracket": Design(_curly_bracket),
 }

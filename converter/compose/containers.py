@@ -1,0 +1,67 @@
+"""Styles containers and lanes, and sizes them for their titles. Layout grows them around their content."""
+
+from math import ceil
+from typing import Final
+
+from converter.compose.cells import cell_data, cell_value, node_id
+from converter.compose.colouring import looks_style, overlaid, paint_for, seen_colour, tone_style
+from converter.compose.setting import Setting
+from converter.compose.sizing import on_grid
+from converter.layout.model import CONTAINER_PADDING_PX, TITLE_INDENT_PX
+from converter.shapes import resolve_style
+from converter.text import label_block
+from formats.diagram import Node
+from formats.drawio.document import ROLE_KEY, Cell, Geometry, Role, Style, parse_style
+
+_COMMON: Final = "swimlane;html=1;container=1;collapsible=0;"
+_CONTAINER: Final = parse_style(
+    f"{_COMMON}rounded=1;absoluteArcSize=1;arcSize=16;swimlaneLine=0;"
+    f"align=left;spacingLeft={TITLE_INDENT_PX - 2}"
+)
+_LANE: Final = parse_style(f"{_COMMON}{ROLE_KEY}={Role.LANE}")
+_TITLE_PADDING_PX: Final = 14  # above and below together
+_UNTITLED_BAR_PX: Final = 10  # the editor rounds the corners no more than the bar is high
+_LEAST_WIDTH_PX: Final = 120
+
+
+def container_cell(node: Node, setting: Setting) -> tuple[Cell, Setting]:
+    """The cell, and the setting of its content."""
+    chosen = parse_style(node.style)
+    if node.themed:
+        chosen = overlaid(looks_style(setting.graph.container_look, node.look, is_bold=True), chosen)
+        style = _themed(node, chosen, setting)
+    else:
+        style = chosen | {"container": chosen.get("container", "1")}
+    cell = Cell(node_id(node.id), setting.cell_id, style=style, is_vertex=True, data=cell_data(node))
+    cell.value = cell_value(node.label, style)
+    resolved = resolve_style(cell)
+    style |= paint_for(resolved, chosen, setting.colour, "fillColor", node.themed)
+
+    title = label_block(cell.value, resolved, None)
+    bar_px = 2 * ceil((title.height + _TITLE_PADDING_PX) / 2) if cell.value else _UNTITLED_BAR_PX
+    is_swimlane = resolved["shape"] == "swimlane"
+    if is_swimlane:
+        style.setdefault("startSize", str(max(30, bar_px) if cell.value or node.is_lane else bar_px))
+    elif "verticalAlign" not in style and resolved["verticalAlign"] == "middle":
+        style["verticalAlign"] = "top"  # in the middle, the content would cover the title
+    length = max(_LEAST_WIDTH_PX, on_grid(title.width + 2 * TITLE_INDENT_PX))
+    depth = on_grid(bar_px + 2 * CONTAINER_PADDING_PX)
+    width, height = (depth, length) if resolved.get("horizontal") == "0" else (length, depth)
+    size = max(width, ceil(node.width_px or 0)), max(height, ceil(node.height_px or 0))
+    x, y = node.position or (0, 0)
+    cell.geometry = Geometry(x, y, *size)
+
+    colour = seen_colour(resolved, "swimlaneFillColor" if is_swimlane else "fillColor", setting.colour)
+    direction = node.direction or setting.direction
+    return cell, Setting(setting.graph, setting.theme, cell.id, direction, colour, setting.depth + 1)
+
+
+def _themed(node: Node, chosen: Style, setting: Setting) -> Style:
+    tones = setting.theme.containers
+    tone = tones[setting.depth % len(tones)]
+    paint = tone_style(tone) | {"swimlaneFillColor": chosen.get("fillColor", tone.fill)}
+    if not node.is_lane:
+        # Layout moves the title along the bar, which needs it set at the left.
+        return overlaid(_CONTAINER, paint, {key: value for key, value in chosen.items() if key != "align"})
+    paint["fillColor"] = tones[(setting.depth + 1) % len(tones)].fill
+    return overlaid(_LANE, {"horizontal": "0"} if setting.flows_sideways else {}, paint, chosen)

@@ -1,0 +1,85 @@
+"""Styles edges and their labels. Layout adds ports and corners."""
+
+from collections.abc import Iterator, Mapping
+from typing import Final
+
+from converter.compose.cells import cell_data, cell_value, node_id
+from converter.compose.colouring import LINE_CONTRAST, looks_style, overlaid, readable
+from converter.compose.setting import Setting
+from converter.compose.sizing import wrap_keys
+from converter.shapes import resolve_style, style_number
+from formats.diagram import Edge, Head, Line
+from formats.drawio.document import Cell, Geometry, Point, Style, parse_style
+
+_ROUTED: Final = parse_style("edgeStyle=orthogonalEdgeStyle;orthogonalLoop=1;jettySize=auto")
+_BASE: Final = _ROUTED | parse_style("rounded=1;arcSize=12;html=1")
+_LINES: Final[Mapping[Line, Style]] = {
+    Line.SOLID: {},
+    Line.DASHED: parse_style("dashed=1;dashPattern=6 4"),
+    Line.DOTTED: parse_style("dashed=1;dashPattern=3 3"),
+    Line.THICK: parse_style("strokeWidth=2.5"),
+    Line.INVISIBLE: parse_style("strokeColor=none"),
+}
+_HEADS: Final[Mapping[Head, Style]] = {  # each key follows `start` or `end`
+    Head.NONE: {"Arrow": "none"},
+    Head.ARROW: {"Arrow": "block", "Size": "5"},
+    Head.CIRCLE: {"Arrow": "oval", "Size": "7"},
+    Head.CROSS: {"Arrow": "cross", "Size": "6"},
+}
+_EXTRA_LABEL: Final = parse_style("edgeLabel;html=1;align=center;verticalAlign=middle;resizable=0")
+_TEXT_KEYS: Final = ("fontColor", "fontFamily", "fontSize", "fontStyle", "labelBackgroundColor")
+_FILL_KEYS: Final = ("fillColor", "fillOpacity", "align", "rounded", "absoluteArcSize", "arcSize")
+_LABEL_WRAP_EM: Final = 14
+
+
+def edge_cells(edge: Edge, cell_id: str, setting: Setting) -> Iterator[Cell]:
+    """The edge, then a cell for each further label. `setting` is the container of both its ends."""
+    chosen = parse_style(edge.style)
+    if edge.themed:
+        line = _LINES[edge.line]
+        looks = looks_style(
+            setting.graph.edge_look, edge.look, stroke_width_px=style_number(line, "strokeWidth", 1)
+        )
+        chosen = overlaid({key: value for key, value in looks.items() if key not in _FILL_KEYS}, chosen)
+        hidden = line if edge.line is Line.INVISIBLE else {}  # no colour for all edges brings it back
+        style = overlaid(_themed(edge, setting), line, chosen, hidden)
+    else:
+        style = chosen | {key: value for key, value in _ROUTED.items() if key not in chosen}
+    cell = Cell(cell_id, setting.cell_id, style=style, is_edge=True, data=cell_data(edge))
+    cell.source, cell.target, cell.geometry = (
+        node_id(edge.source),
+        node_id(edge.target),
+        Geometry(relative=True),
+    )
+    cell.value = cell_value(edge.label, style)
+    resolved = resolve_style(cell)
+    style |= _legible(resolved, chosen, setting.colour)
+    style |= wrap_keys(cell.value, resolved, _LABEL_WRAP_EM) if edge.themed else {}
+    yield cell
+    for number, extra in enumerate(edge.extra_labels, 1):
+        yield Cell(
+            f"{cell_id}#label{number}",
+            cell_id,
+            extra.text,
+            _EXTRA_LABEL | {key: style[key] for key in _TEXT_KEYS if key in style},
+            is_vertex=True,
+            geometry=Geometry(extra.along, extra.across_px, relative=True, offset=Point(*extra.offset_px)),
+            attributes={"connectable": "0"},
+        )
+
+
+def _themed(edge: Edge, setting: Setting) -> Style:
+    style = _BASE | {"strokeColor": setting.theme.line, "fontColor": setting.theme.line_text}
+    if edge.tail is not Head.NONE:
+        style |= {f"start{key}": value for key, value in _HEADS[edge.tail].items()}
+    style |= {f"end{key}": value for key, value in _HEADS[edge.head].items()}
+    return style | {"flowAnimation": "1"} if edge.animated else style
+
+
+def _legible(resolved: Style, chosen: Style, behind: str) -> Style:
+    """The colours to change so that line and label show on what is behind them, and the label blends in."""
+    stroke, ink = resolved["strokeColor"] or "none", resolved["fontColor"] or "none"
+    wanted: Style = {"strokeColor": stroke if stroke == "none" else readable(stroke, behind, LINE_CONTRAST)}
+    if "labelBackgroundColor" not in chosen:
+        wanted |= {"labelBackgroundColor": behind, "fontColor": readable(ink, behind)}
+    return {key: value for key, value in wanted.items() if key not in chosen and value != resolved[key]}

@@ -1,0 +1,129 @@
+"""Turns a graph into a page of styled, sized cells that are not yet placed."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Final, NamedTuple
+
+from converter.compose.cells import edge_ids, node_id
+from converter.compose.containers import container_cell
+from converter.compose.edges import edge_cells
+from converter.compose.nodes import node_cell
+from converter.compose.setting import Setting
+from converter.compose.sizing import WRAP_SLACK_PX, balanced_block, on_grid
+from converter.compose.themes import THEME_NAMES, load_theme
+from converter.layout.constraints import Constraints
+from converter.options import DrawOptions
+from converter.shapes import resolve_style
+from formats.diagnostics import Diagnostic, Severity, Span, error, spelling_fixes
+from formats.diagram import Graph, Node
+from formats.drawio.document import LAYER_ID, ROLE_KEY, Cell, Geometry, Page, Role, blank_page, parse_style
+from formats.drawio.normalize import common_container, in_document_order
+from formats.markup import from_text, printable
+
+TITLE_ID: Final = "title"
+_TITLE_STYLE: Final = "text;html=1;whiteSpace=wrap;align=center;verticalAlign=middle;fontSize=18;fontStyle=1"
+_TITLE_WRAP_EM: Final = 36
+
+
+class Composition(NamedTuple):
+    page: Page
+    constraints: Constraints
+    spans: dict[str, Span]  # by cell id
+    diagnostics: tuple[Diagnostic, ...]
+
+
+def compose(graph: Graph, page_id: str, page_name: str, options: DrawOptions) -> Composition:
+    theme = load_theme(graph.theme if graph.theme in THEME_NAMES else options.theme)
+    constraints = _constraints(graph, options)
+    page = blank_page(page_id, page_name)
+    page.model_attributes["background"] = theme.background
+    if graph.description:
+        page.root.data["description"] = graph.description
+    settings = {LAYER_ID: Setting(graph, theme, LAYER_ID, constraints.direction, theme.background)}
+    if graph.title:
+        page.cells[TITLE_ID] = _title_cell(graph.title, theme.text)
+
+    spans: dict[str, Span] = {}
+    for node, holds_others in _outside_in(graph):
+        setting = settings[LAYER_ID if node.parent is None else node_id(node.parent)]
+        if holds_others:
+            cell, inside = container_cell(node, setting)
+            settings[cell.id] = inside
+        else:
+            cell = node_cell(node, setting)
+        page.cells[cell.id], spans[cell.id] = cell, node.span
+    for edge, cell_id in zip(graph.edges, edge_ids(graph.edges), strict=True):
+        setting = settings[common_container(page, node_id(edge.source), node_id(edge.target))]
+        for cell in edge_cells(edge, cell_id, setting):
+            page.cells[cell.id], spans[cell.id] = cell, edge.span
+        if edge.min_ranks != 1:
+            constraints.min_ranks[cell_id] = edge.min_ranks
+    # Edges were added last, so each is painted after the shapes and containers beside it.
+    page.cells = {cell.id: cell for cell in in_document_order(page.cells.values())}
+    return Composition(page, constraints, spans, tuple(_diagnostics(graph, page)))
+
+
+def _outside_in(graph: Graph) -> Iterator[tuple[Node, bool]]:
+    """Each node after its container, siblings in source order; and whether it is a container."""
+    children: defaultdict[str | None, list[Node]] = defaultdict(list)
+    for node in graph.nodes.values():
+        children[node.parent].append(node)
+    waiting = children[None]
+    for node in waiting:
+        yield node, node.is_container or node.is_lane or node.id in children
+        waiting += children.get(node.id, ())
+
+
+def _constraints(graph: Graph, options: DrawOptions) -> Constraints:
+    nodes = graph.nodes.values()
+    return Constraints(
+        direction=graph.direction or options.direction,
+        arrangement=graph.arrangement or options.arrangement,
+        node_gap_px=options.node_gap_px if graph.node_gap_px is None else graph.node_gap_px,
+        rank_gap_px=options.rank_gap_px if graph.rank_gap_px is None else graph.rank_gap_px,
+        directions={node_id(node.id): node.direction for node in nodes if node.direction},
+        same_rows=[tuple(map(node_id, row)) for row in graph.same_rows],
+        pinned={node_id(node.id) for node in nodes if node.position is not None},
+    )
+
+
+def _title_cell(title: str, colour: str) -> Cell:
+    style = parse_style(_TITLE_STYLE) | {"fontColor": colour, ROLE_KEY: str(Role.TITLE)}
+    cell = Cell(TITLE_ID, LAYER_ID, from_text(title), style, is_vertex=True)
+    block = balanced_block(cell.value, resolve_style(cell), _TITLE_WRAP_EM)
+    cell.geometry = Geometry(0, 0, on_grid(block.width + 2 * WRAP_SLACK_PX), on_grid(block.height + 4))
+    return cell
+
+
+def _diagnostics(graph: Graph, page: Page) -> Iterator[Diagnostic]:
+    if graph.theme is not None and graph.theme not in THEME_NAMES:
+        fixes = spelling_fixes(graph.theme, THEME_NAMES) or (f"choose one of: {', '.join(THEME_NAMES)}",)
+        yield error("compose.unknown-theme", f"no theme is called `{printable(graph.theme)}`", None, *fixes)
+    nodes = graph.nodes.values()
+    yield from _note(
+        "compose.stand-in",
+        "icons and images are not fetched; a labelled shape stands in for",
+        [node for node in nodes if node.icon or node.image],
+    )
+    yield from _note(
+        "compose.enlarged",
+        "the text needs more room than the size that is set for",
+        [node for node in nodes if _is_enlarged(node, page.cells[node_id(node.id)].geometry)],
+    )
+
+
+def _is_enlarged(node: Node, geometry: Geometry | None) -> bool:
+    if geometry is None or not (node.width_px or node.height_px):
+        return False
+    sizes = ((node.width_px, geometry.width), (node.height_px, geometry.height))
+    return any(asked and given >= asked + 1 for asked, given in sizes)
+
+
+def _note(code: str, message: str, nodes: list[Node]) -> Iterator[Diagnostic]:
+    """One note for all the nodes that it concerns."""
+    if nodes:
+        others = f" and {len(nodes) - 1} more" if len(nodes) > 1 else ""
+        message = f"{message} `{printable(nodes[0].id)}`{others}"
+        yield Diagnostic(
+            code, message, nodes[0].span, Severity.NOTE, evidence={"nodes": [n.id for n in nodes]}
+        )

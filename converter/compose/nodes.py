@@ -1,0 +1,108 @@
+"""Styles and sizes the nodes that hold no others."""
+
+from functools import cache
+from math import ceil
+from typing import Final
+
+from converter.compose.cells import cell_data, cell_value, node_id
+from converter.compose.colouring import looks_style, overlaid, paint_for, tone_style
+from converter.compose.moulds import MOULDS, Mould
+from converter.compose.setting import Setting
+from converter.compose.sizing import Fit, Request, fit_label, wrap_keys
+from converter.compose.themes import Theme, Tone
+from converter.compose.tracings import polygon_corners
+from converter.shapes import Contour, figure_of, resolve_style
+from converter.view.labels import is_caption
+from formats.diagram import Node, Shape
+from formats.drawio.document import Cell, Geometry, Style, parse_style
+from formats.markup import Markup, from_text
+
+_TEXT_KEYS: Final[Style] = {"whiteSpace": "wrap", "html": "1"}
+_CAPTION: Final = parse_style("html=1")
+_CAPTION_BELOW: Final = parse_style("html=1;verticalLabelPosition=bottom;verticalAlign=top")
+_CAPTION_BESIDE: Final = parse_style("html=1;labelPosition=right;align=left;spacingLeft=4")
+_CAPTION_WRAP_EM: Final = 12
+_OWN_SHAPE: Final = Mould("")  # for a raw style that names its shape
+_AS_WRITTEN: Final = Mould("", (80, 40))
+_PICTURE_SIZES: Final[dict[str | None, tuple[int, int]]] = {"umlActor": (30, 60), "actor": (40, 60)}
+_PICTURE_SIZE: Final = (50, 50)
+_CORNER_KEYS: Final = ("rounded", "absoluteArcSize", "arcSize")
+
+
+def node_cell(node: Node, setting: Setting) -> Cell:
+    written = parse_style(node.style)
+    if node.themed:
+        mould, style, chosen = _themed(node, written, setting)
+    else:
+        mould, style, chosen = _AS_WRITTEN, dict(written), written
+    cell = Cell(node_id(node.id), setting.cell_id, style=style, is_vertex=True, data=cell_data(node))
+    cell.value = cell_value(_label(node, mould), style)
+    resolved = resolve_style(cell)
+    has_caption = is_caption(resolved)
+    style |= paint_for(resolved, chosen, setting.colour, None if has_caption else "fillColor", node.themed)
+    if has_caption or mould.is_symbol:
+        fit = _beside_caption(node, mould, resolved, setting)
+        style |= wrap_keys(cell.value, resolved, _CAPTION_WRAP_EM) if node.themed else {}
+    else:
+        padding = 0 if node.themed else setting.graph.padding_px or 0
+        fit = fit_label(cell.value, resolved, mould, Request(node.width_px, node.height_px, padding))
+    if not any(key.startswith("spacing") for key in resolved) and (node.themed or _is_shaped(resolved, fit)):
+        style |= fit.spacings
+    if mould.tracing:
+        style["polyCoords"] = polygon_corners(mould.tracing, fit.width, fit.height)
+    x, y = node.position or (0, 0)
+    cell.geometry = Geometry(x, y, ceil(fit.width), ceil(fit.height))
+    return cell
+
+
+def _themed(node: Node, written: Style, setting: Setting) -> tuple[Mould, Style, Style]:
+    """The mould, the whole style, and the part of the style that the source chose."""
+    shape, tone = _shape_and_tone(node, setting.theme)
+    mould = _OWN_SHAPE if "shape" in written or None in written.values() else MOULDS[shape]
+    looks = looks_style(setting.graph.node_look, node.look)
+    if shape not in (Shape.BOX, Shape.ROUNDED):  # as in CSS, a corner radius bears only on rectangles
+        looks = {key: value for key, value in looks.items() if key not in _CORNER_KEYS}
+    if mould.style.endswith("polyline=1"):
+        looks.pop("fillColor", None)
+    chosen = overlaid(looks, written)
+    if not mould.is_symbol:
+        text_keys = _CAPTION if is_caption(written) else _TEXT_KEYS
+    else:
+        text_keys = _CAPTION_BELOW if setting.flows_sideways else _CAPTION_BESIDE
+    return mould, overlaid(_base_style(mould, tone), text_keys, chosen), chosen
+
+
+@cache
+def _base_style(mould: Mould, tone: Tone) -> Style:
+    shape = parse_style(mould.style)
+    paint = tone_style(tone if mould.is_painted else tone._replace(fill="none"))
+    return shape | {key: value for key, value in paint.items() if key not in shape}
+
+
+def _shape_and_tone(node: Node, theme: Theme) -> tuple[Shape, Tone]:
+    if node.kind:
+        shape, tone = theme.kinds[node.kind]
+        return node.shape or shape, tone
+    shape = node.shape or (Shape.ROUNDED if node.icon or node.image else Shape.BOX)
+    return shape, theme.shapes.get(shape, theme.plain)
+
+
+def _label(node: Node, mould: Mould) -> Markup:
+    if mould.is_symbol and node.label == from_text(node.id):
+        return Markup("")  # the id only stands in for a label that was not given
+    if not node.label and node.icon:
+        return from_text(node.icon.replace(":", "/").rpartition("/")[2])
+    return node.label
+
+
+def _beside_caption(node: Node, mould: Mould, resolved: Style, setting: Setting) -> Fit:
+    width, height = mould.least if mould.style else _PICTURE_SIZES.get(resolved["shape"], _PICTURE_SIZE)
+    if mould is MOULDS[Shape.FORK] and setting.flows_sideways:
+        width, height = height, width
+    return Fit(node.width_px or width, node.height_px or height, {})
+
+
+def _is_shaped(resolved: Style, fit: Fit) -> bool:
+    """Whether the editor, left to itself, could run text over the shape's lines."""
+    figure = figure_of(resolved, fit.width, fit.height)
+    return figure.contour is not Contour.BOX or figure.room != figure.text_area
