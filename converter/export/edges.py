@@ -28,9 +28,10 @@ def draw_edge(canvas: Canvas, edge: EdgeView) -> None:
     start_head, start = _end_of(canvas, style, "start", points[0], points[1], stroke)
     end_head, end = _end_of(canvas, style, "end", points[-1], points[-2], stroke)
     data = _line_data([start, *points[1:-1], end], style)
-    shadow = paint.shadow(style, data, is_filled=False, is_stroked=True)
+    if paint.has_shadow(style):
+        canvas.elements.append(paint.shadow(paint.silhouette(style, data, is_filled=False, is_stroked=True)))
     line = f'<path d="{data}" fill="none"{stroke}{paint.dashes(style)}/>'
-    canvas.elements.append(shadow + line + start_head + end_head)
+    canvas.elements.append(line + start_head + end_head)
     if (width := paint.stroke_width(style)) > 1:
         canvas.covered += [Rect(x, y, 0, 0).grown(width / 2) for x, y in points]
 

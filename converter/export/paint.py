@@ -74,15 +74,17 @@ def dashes(style: Style) -> str:
     return f' stroke-dasharray="{" ".join(number(length * scale) for length in lengths)}"'
 
 
-def shadow(style: Style, data: str, is_filled: bool, is_stroked: bool) -> str:
-    """The element to draw beneath the path `data`, if the style has a shadow."""
-    if style.get("shadow") != "1" or not (is_filled or is_stroked):
-        return ""
-    outline = (
-        f' stroke="{INK}" stroke-width="{number(stroke_width(style))}"{dashes(style)}' if is_stroked else ""
-    )
-    inside = "" if is_filled else NO_FILL
-    return f'<path d="{data}"{inside}{outline} opacity=".25" transform="translate(2 3)"/>'
+def has_shadow(style: Style) -> bool:
+    return style.get("shadow") == "1"
+
+
+def silhouette(style: Style, data: str, is_filled: bool, is_stroked: bool) -> str:
+    outline = f' stroke="{INK}" stroke-width="{number(stroke_width(style))}"{dashes(style)}'
+    return f'<path d="{data}"{"" if is_filled else NO_FILL}{outline if is_stroked else ""}/>'
+
+
+def shadow(silhouettes: str) -> str:
+    return f'<g opacity=".25" transform="translate(2 3)">{silhouettes}</g>'
 
 
 def _gradient(canvas: Canvas, start: Colour, end: Colour, style: Style) -> str:

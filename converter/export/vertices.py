@@ -57,15 +57,18 @@ def _figure(canvas: Canvas, style: Style, width: float, height: float) -> list[s
     stroke = paint.stroke(canvas, style)
     stroke += paint.dashes(style) if stroke else ""
     elements: list[str] = []
+    silhouette: list[str] = []
     for path in figure.paths:
         fill = paint.fill(canvas, style, path.fill_key)
         is_filled, is_stroked = fill != paint.NO_FILL, bool(stroke) and path.is_stroked
         if is_filled or is_stroked:
             data = path.svg_data()
-            if not elements and (shadow := paint.shadow(style, data, is_filled, is_stroked)):
-                elements.append(shadow)
+            if is_filled or not elements:
+                silhouette.append(paint.silhouette(style, data, is_filled, is_stroked))
             elements.append(f'<path d="{data}"{fill}{stroke if is_stroked else ""}/>')
-    return elements
+    return (
+        [paint.shadow("".join(silhouette)), *elements] if elements and paint.has_shadow(style) else elements
+    )
 
 
 def _image(canvas: Canvas, vertex: VertexView) -> list[str]:
