@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from typing import Final, NamedTuple
 
-from converter.geometry import Point
+from converter.geometry import Point, Side
 from converter.layout.model import Link
 from converter.layout.routing.buckets import Area, Item
 from converter.layout.routing.grid import ALONG_X, ALONG_Y, Grid, State
@@ -70,10 +70,10 @@ def straight_path(scene: Scene, link: Link) -> list[Point] | None:
     """A line between the middles of two sides that face each other, if nothing at all is near it."""
     targets = {berth.side: berth for berth in berths(scene, link, at_source=False)}
     for source in berths(scene, link, at_source=True):
-        target = targets.get(source.side.__class__((source.side + 2) % 4))
+        target = targets.get(Side((source.side + 2) % 4))
         if not target or target.middle != source.middle or source.cost_px or target.cost_px:
             continue
-        if (target.border - source.border) * (1 if source.side in (1, 2) else -1) <= 0:
+        if (target.border - source.border) * (1 if source.side in (Side.RIGHT, Side.BOTTOM) else -1) <= 0:
             continue
         low, high = sorted((source.border, target.border))
         area = (
@@ -86,7 +86,7 @@ def straight_path(scene: Scene, link: Link) -> list[Point] | None:
 
 
 def _within_shared_container(scene: Scene, link: Link, window: Area) -> Area:
-    shared = next((key for key in scene.lineages[link.source] if key in scene.lineages[link.target]), None)
+    shared = scene.shared_container(link)
     if shared is None:
         return window
     left, top, right, bottom = scene.areas[shared]

@@ -12,7 +12,7 @@ _CORNER_PX: Final = 8
 _TIP_SPAN: Final = (0.28, 0.72)  # further out, lines from neighbouring sides would meet on a diamond
 
 # What a port costs, as a length in pixels.
-_OFF_MIDDLE_PX: Final = 24  # at the very end of a side
+_OFF_MIDDLE_PX: Final = 50  # at the very end of a side
 _OFF_TIP_PX: Final = 70
 _CAPTION_PX: Final = 130
 _LEAVING_PX: Final = (0, 20, 60, 20)  # by quarter turns from the side that faces with the flow
@@ -49,8 +49,8 @@ class Berth(NamedTuple):
     def cost_at(self, at: float) -> int:
         if at == self.middle:
             return self.cost_px
-        off = 4 + int(2 * _OFF_MIDDLE_PX * abs(at - self.middle) / (self.high - self.low + 2 * _CORNER_PX))
-        return self.cost_px + off + (_OFF_TIP_PX if self.has_tip else 0)
+        share = min(1.0, abs(at - self.middle) / ((self.high - self.low) / 2 + 2 * _CORNER_PX))
+        return self.cost_px + 4 + int(_OFF_MIDDLE_PX * share * share) + (_OFF_TIP_PX if self.has_tip else 0)
 
 
 def berths(scene: Scene, link: Link, *, at_source: bool) -> list[Berth]:

@@ -79,6 +79,11 @@ class Scene:
                 items.append(item)
         return items
 
+    def shared_container(self, link: Link) -> str | None:
+        """The innermost container that holds both ends, or that is one end and holds the other."""
+        lineage = self.lineages[link.source][link.source == link.target :]
+        return next((key for key in lineage if key in self.lineages[link.target]), None)
+
     def crossed_by(self, link: Link, points: Sequence[Point]) -> list[str]:
         """The other links that the line meets, once for each meeting."""
         return [
