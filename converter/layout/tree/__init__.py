@@ -1,18 +1,13 @@
 """Tidy trees that stack their lowest levels when a row would grow too long."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import pairwise
-from math import isqrt
-from typing import Final, NamedTuple
+from typing import Final
 
-from converter.geometry import Point, Rect, Side, corners_of
-from converter.layout.flat import PORT_PITCH_PX, draw_parts, is_flat, parts_of, port_reach_px, with_ports
-from converter.layout.model import CLEARANCE_PX, LINE_GAP_PX, Box, Drawing, Link, Problem, Route, Size
+from converter.geometry import Side
+from converter.layout.flat import draw_parts, is_flat, parts_of, with_ports
+from converter.layout.model import Drawing, Problem, Size
 from converter.layout.routing import route_links
 from converter.layout.routing.ports import DOWNSTREAM_SIDE
 from converter.layout.tree.placement import Node, Placement, Stacking
-from formats.diagram import Direction
 
 _PLAIN_BREADTH_PX: Final = 1800  # a tree that is no broader is never stacked
 _PAGE_ASPECT: Final = 2.2  # nor is one whose breadth is at most this many times its depth
