@@ -16,9 +16,9 @@ from converter.export.syntax import number
 from converter.text import Font, text_width
 from converter.text.metrics import EMOJI, is_in_font
 
-_EMOJI_FAMILIES: Final = "Noto Color Emoji,Apple Color Emoji,Segoe UI Emoji"
-_CJK_FAMILIES: Final = "Noto Sans CJK SC,Source Han Sans SC,PingFang SC,Microsoft YaHei,WenQuanYi Micro Hei"
-_OTHER_FAMILIES: Final = "DejaVu Sans,Segoe UI,Arial Unicode MS"
+_EMOJI_FAMILIES: Final = f"Noto Color Emoji,Apple Color Emoji,Segoe UI Emoji,{SANS_FAMILIES}"
+_CJK_FAMILIES: Final = f"Noto Sans CJK SC,Source Han Sans SC,PingFang SC,Microsoft YaHei,{SANS_FAMILIES}"
+_OTHER_FAMILIES: Final = f"DejaVu Sans,Segoe UI,Arial Unicode MS,{SANS_FAMILIES}"
 _SHARE_BY_ANCHOR: Final = dict(ALIGNMENTS.values())
 
 
@@ -27,7 +27,7 @@ def with_fonts_named(text_element: str) -> str:
     line = fromstring(text_element)
     runs = list(_runs(line))
     if any(bidirectional(character) in ("R", "AL") for text, _ in runs for character in text):
-        line.set("font-family", f"{_OTHER_FAMILIES},{SANS_FAMILIES}")  # pieces would lose their order
+        line.set("font-family", _OTHER_FAMILIES)  # pieces would lose their order
         return tostring(line, encoding="unicode")
     width = sum(text_width(text, _font(line.attrib | look)) for text, look in runs)
     start = float(line.attrib["x"]) - width * _SHARE_BY_ANCHOR[line.get("text-anchor", "middle")]
@@ -38,7 +38,7 @@ def with_fonts_named(text_element: str) -> str:
     for text, look in runs:
         y += float(look.pop("dy", 0))
         for piece, families in _pieces(text):
-            named = {"font-family": f"{families},{SANS_FAMILIES}"} if families else {}
+            named = {"font-family": families} if families else {}
             SubElement(pieces, "tspan", look | named, y=number(y)).text = piece  # `y` starts a new chunk
     return tostring(pieces, encoding="unicode")
 
@@ -66,12 +66,14 @@ def _pieces(text: str) -> Iterator[tuple[str, str]]:
         families: list[str] = []
         for character in stretch:
             is_attached = families and category(character) in ("Mn", "Mc", "Me", "Cf")
-            families.append(families[-1] if is_attached else _families_of(character))
+            families.append(families[-1] if is_attached else families_of(character))
         for name, group in groupby(zip(stretch, families, strict=True), lambda pair: pair[1]):
             yield "".join(character for character, _ in group), name
 
 
-def _families_of(character: str) -> str:
+def families_of(character: str) -> str:
     if is_in_font(character):
         return ""
+    if re.match(EMOJI, character):
+        return _EMOJI_FAMILIES
     return _CJK_FAMILIES if east_asian_width(character) in ("W", "F", "H") else _OTHER_FAMILIES

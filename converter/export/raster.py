@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from itertools import groupby
 from typing import Final
 from unicodedata import category
 
@@ -53,17 +54,23 @@ def missing_characters(characters: list[str]) -> list[str]:
     unseen = [character for character in visible if character not in _drawable]
     if not unseen:
         return []
-    box, *tiles = _tiles([_NO_CHARACTER, *unseen])
-    _drawable.update(character for character, tile in zip(unseen, tiles, strict=True) if tile != box)
+    from converter.export.fallback import families_of
+
+    # Naming the likely font spares resvg a search through all of them for each character.
+    for families, group in groupby(sorted(unseen, key=families_of), families_of):
+        alike = list(group)
+        box, *tiles = _tiles([_NO_CHARACTER, *alike], families or fontpkg_arimo.FAMILY)
+        _drawable.update(character for character, tile in zip(alike, tiles, strict=True) if tile != box)
     return [character for character in unseen if character not in _drawable]
 
 
-def _tiles(characters: list[str]) -> list[bytes]:
+def _tiles(characters: list[str], families: str) -> list[bytes]:
     """Each character's rows of a PNG. Equal glyphs give equal rows even before PNG's filters are undone."""
     texts = "".join(f'<text y="{_TILE_PX * row - 5}">{c}</text>' for row, c in enumerate(characters, 2))
-    size = f'width="{_TILE_PX}" height="{_TILE_PX * (len(characters) + 1)}"'
+    attributes = f'width="{_TILE_PX}" height="{_TILE_PX * (len(characters) + 1)}" font-family="{families}"'
     png = render(
-        f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-size="8">{texts}</svg>', with_system_fonts=True
+        f'<svg xmlns="http://www.w3.org/2000/svg" {attributes} font-size="8">{texts}</svg>',
+        with_system_fonts=True,
     )
     compressed, start = b"", 8
     while start < len(png):
