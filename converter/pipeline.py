@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Final, NamedTuple
 
-from converter.checks import CheckReport, apply_profile, check_page
+from converter.checks import CheckReport, check_page
 from converter.compose import Composition, compose
 from converter.options import CheckOptions, Options
 from converter.plan import PlannedPage, Source, plan_pages
 from converter.receipt import Check
-from converter.verdict import REPAIR_CHECK, merge_checks, skipped_checks
+from converter.verdict import REPAIR_CHECK, merge_checks, skipped_checks, under_profile
 from converter.view import view_page
 from formats.diagnostics import Diagnostic, Span, has_errors
 from formats.drawio.document import Document, Page
@@ -60,11 +60,11 @@ def convert(
 
     A page whose stamp still holds is checked but not laid out, unless `rebuild` says so.
     """
-    about_file = apply_profile(source.reading.diagnostics, options.check.profile)
+    about_file = under_profile(source.reading.diagnostics, options.check)
     plan = plan_pages(source, options.draw)
     if has_errors(about_file):
-        about_pages = apply_profile(
-            [found for page in plan for found in page.content.diagnostics], options.check.profile
+        about_pages = under_profile(
+            [found for page in plan for found in page.content.diagnostics], options.check
         )
         return Conversion(None, (), about_file + about_pages, skipped_checks("the source has errors"))
     earlier = previous.pages if previous else {}
@@ -88,10 +88,10 @@ def inspect(drawing: HashedDocument, spans: Mapping[str, Mapping[str, Span]], op
 def _convert_page(
     planned: PlannedPage, earlier: HashedPage | None, options: Options, rebuild: bool, drop_edits: bool
 ) -> PageResult:
-    found = apply_profile(planned.content.diagnostics, options.check.profile)
+    found = under_profile(planned.content.diagnostics, options.check)
     if not has_errors(found):
         composition = _compose(planned, options)
-        found += apply_profile(composition.diagnostics, options.check.profile)
+        found += under_profile(composition.diagnostics, options.check)
     if has_errors(found):
         return PageResult(planned.id, planned.name, None, found, skipped_checks("the source has errors"))
     report = None
@@ -102,11 +102,11 @@ def _convert_page(
         drawn = _merge(_stamp(planned, best.page, rounds), earlier, drop_edits)
         report = None if drawn.edited else best.report
     report = report or check_page(view_page(drawn.page), composition.spans, options.check)
-    return _result(planned.name, drawn, found, report)
+    return _result(planned.name, drawn, found, report, options.check)
 
 
 def _inspect_page(drawn: HashedPage, spans: Mapping[str, Span], options: CheckOptions) -> PageResult:
-    return _result(drawn.page.name, drawn, (), check_page(view_page(drawn.page), spans, options))
+    return _result(drawn.page.name, drawn, (), check_page(view_page(drawn.page), spans, options), options)
 
 
 def _compose(planned: PlannedPage, options: Options) -> Composition:
@@ -180,8 +180,10 @@ def _assemble(results: Sequence[PageResult], previous: HashedDocument | None) ->
     return HashedDocument(replace(previous.document, pages=[page.page for page in pages.values()]), pages)
 
 
-def _result(name: str, drawn: HashedPage, found: tuple[Diagnostic, ...], report: CheckReport) -> PageResult:
-    found += report.diagnostics
+def _result(
+    name: str, drawn: HashedPage, found: tuple[Diagnostic, ...], report: CheckReport, options: CheckOptions
+) -> PageResult:
+    found += under_profile(report.diagnostics, options)
     checks = (*report.results, _repair_check(drawn, report.defect_count))
     return PageResult(drawn.page.id, name, None if has_errors(found) else drawn, found, checks)
 

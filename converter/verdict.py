@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Final
 
-from converter.checks.rules import DRAWING_RULES, STRUCTURE_RULES
+from converter.options import CheckOptions, Profile
 from converter.receipt import Check
 from formats.diagnostics import Diagnostic, Severity
 
@@ -14,13 +14,21 @@ REPAIR_CHECK: Final = "layout-repair"
 _WORST_FIRST: Final = ("failed", "skipped", "passed")
 
 
+def under_profile(diagnostics: Iterable[Diagnostic], options: CheckOptions) -> tuple[Diagnostic, ...]:
+    """Every profile but the standard one makes an error of each warning."""
+    if options.profile is Profile.STANDARD:
+        return tuple(diagnostics)
+    return with_severity(diagnostics, Severity.WARNING, Severity.ERROR)
+
+
 def with_severity(diagnostics: Iterable[Diagnostic], old: Severity, new: Severity) -> tuple[Diagnostic, ...]:
     return tuple(replace(found, severity=new) if found.severity is old else found for found in diagnostics)
 
 
 def skipped_checks(reason: str) -> tuple[Check, ...]:
-    names = (*(rule.name for rule in (*STRUCTURE_RULES, *DRAWING_RULES)), REPAIR_CHECK)
-    return tuple(Check(name, "skipped", reason) for name in names)
+    from converter.checks import CHECK_NAMES
+
+    return tuple(Check(name, "skipped", reason) for name in (*CHECK_NAMES, REPAIR_CHECK))
 
 
 def merge_checks(pages: Sequence[tuple[str, Sequence[Check]]]) -> tuple[Check, ...]:

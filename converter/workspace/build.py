@@ -5,10 +5,9 @@ from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING, Final
 
-from converter.checks import apply_profile
 from converter.plan import Source
 from converter.receipt import Receipt, Status, shown_path
-from converter.verdict import skipped_checks, with_severity
+from converter.verdict import skipped_checks, under_profile, with_severity
 from converter.workspace.claims import (
     Previous,
     collisions,
@@ -117,7 +116,7 @@ def _deliver(
     if drawing is None:
         return replace(receipt, diagnostics=receipt.diagnostics + obstacles)
     link, about_link = make_link(drawing.document, around.stem, job.options.export.link)
-    about_link = apply_profile(about_link, job.options.check.profile)
+    about_link = under_profile(about_link, job.options.check)
     exports = plan_exports(drawing, pages, job.options.export, around, link)
     if not (contested or mode.force):
         obstacles += tuple(in_the_way(export.path) for export in exports if export.state is State.FOREIGN)

@@ -5,9 +5,8 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Final
 
-from converter.checks import apply_profile
 from converter.receipt import Output, shown_path
-from converter.verdict import with_severity
+from converter.verdict import under_profile, with_severity
 from converter.workspace.claims import Previous
 from converter.workspace.export_stamps import add_stamp
 from converter.workspace.exports import Export, State
@@ -55,7 +54,7 @@ class Delivery:
         due = export.state is not State.CURRENT or self.mode.force
         if due or export.warned:
             picture = export.make()
-            found = apply_profile(picture.diagnostics, self.job.options.check.profile)
+            found = under_profile(picture.diagnostics, self.job.options.check)
             self.diagnostics += (each for each in found if each not in self.diagnostics)
             if has_errors(found):
                 return

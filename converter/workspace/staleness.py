@@ -5,10 +5,9 @@ from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 from pathlib import Path
 
-from converter.checks import apply_profile
 from converter.plan import Source, plan_pages
 from converter.receipt import Receipt, Status, shown_path
-from converter.verdict import skipped_checks
+from converter.verdict import skipped_checks, under_profile
 from converter.workspace.claims import Previous, collisions, in_the_way, source_names
 from converter.workspace.delivery import describe_output
 from converter.workspace.exports import NamedPages, State, leftover_pictures, plan_exports
@@ -33,7 +32,7 @@ _CAUSES = {
 def check_source(job: Job, source: Source, previous: Previous, around: Surroundings) -> Receipt:
     plan = plan_pages(source, job.options.draw)
     read = [*source.reading.diagnostics, *(found for page in plan for found in page.content.diagnostics)]
-    found = apply_profile(read, job.options.check.profile)
+    found = under_profile(read, job.options.check)
     found += collisions(job, (page.name for page in plan), around) or previous.obstacles
     if has_errors(found):
         return _receipt(job.source, Status.FAILED, found)
