@@ -65,7 +65,7 @@ def _argument(tokens: deque[str], depth: int) -> str:
 
 def _command(name: str, tokens: deque[str], depth: int) -> str:
     if name in ("frac", "dfrac", "tfrac", "cfrac"):
-        return f"{_operand(tokens, depth)}/{_operand(tokens, depth)}"
+        return f"{_operand(tokens, depth)}/{_operand(tokens, depth)} "  # `1/2 x`, not `1/2x`
     if name == "sqrt":
         return f"{_root_index(tokens)}√{_operand(tokens, depth)}"
     if name in _ACCENTS:

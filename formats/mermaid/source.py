@@ -72,9 +72,10 @@ class Source:
         return self._line_end
 
     def error(self, code: str, message: str, at: int | Span, *fixes: str) -> None:
-        if not self._report(Severity.ERROR, code, message, at, fixes):
+        if self._count_by_code.get(code) == MAX_REPORTS:
             message = f"reading stopped here, after {MAX_REPORTS} errors of one kind"
             raise Refusal("too-many-errors", message, self.position, "mend those above first")
+        self._report(Severity.ERROR, code, message, at, fixes)
 
     def warn(self, code: str, message: str, at: int | Span, *fixes: str) -> None:
         """Something that is probably not what its author meant, or that is left out."""
@@ -103,12 +104,11 @@ class Source:
 
     def _report(
         self, severity: Severity, code: str, message: str, at: int | Span, fixes: tuple[str, ...]
-    ) -> bool:
+    ) -> None:
         count = self._count_by_code[code] = self._count_by_code.get(code, 0) + 1
         if count <= MAX_REPORTS:
             span = at if isinstance(at, Span) else self.span(at)
             self._found.append(Diagnostic(f"mermaid.{code}", message, span, severity, fixes=fixes))
-        return count <= MAX_REPORTS
 
     def _go_to_line_of(self, at: int) -> None:
         """Counts from the line last asked for, so a pass over the text is linear and needs no table."""
