@@ -23,9 +23,9 @@ _MAX_RANKS: Final = 10  # as in Mermaid
 _MAX_INNER_LABEL_CHARACTERS: Final = 50_000  # the most that Mermaid takes for a whole diagram
 _HEADS: Final = {">": Head.ARROW, "<": Head.ARROW, "o": Head.CIRCLE, "x": Head.CROSS}
 _SOLID, _THICK, _DOTTED = r"--++[xo>]|---++", r"==++[xo>]|===++", r"-?\.++-[xo>]?"
-# A link may start on the line after its source. The id can only be there if the text has an `@`.
+# A link may start on the line after its source. The bound on its id keeps `a-->b-->c…` linear.
 _LINK: Final = re.compile(
-    r"""\s*+(?:(?P<id>[^\s"\[\](){}|@;]++)@\s*+)?(?P<tail>[xo<]?)"""
+    r"""\s*+(?:(?P<id>[^\s"\[\](){}|@;]{1,200}+)@\s*+)?(?P<tail>[xo<]?)"""
     rf"(?:(?P<whole>{_SOLID}|{_THICK}|{_DOTTED}|~~~++)|(?P<opener>--|==|-\.)|(?P<near>->|=>|[–—]+>|[→⟶]))"
 )
 _CLOSER_BY_OPENER: Final = {"--": _SOLID, "==": _THICK, "-.": r"-?(?<!\.)\.++-[xo>]?"}
