@@ -159,18 +159,16 @@ def _merge(fresh: HashedPage, earlier: HashedPage | None, drop_edits: bool) -> H
 
 def _assemble(results: Sequence[PageResult], previous: HashedDocument | None) -> HashedDocument:
     earlier = previous.pages if previous else {}
-    outline = outline_hash(result.id for result in results if result.drawn or result.id in earlier)
-    pages = {}
-    for result in results:
-        if result.drawn and result.drawn.stamp:
-            pages[result.id] = result.drawn.stamped(result.drawn.stamp._replace(outline=outline))
-        elif result.id in earlier:
-            pages[result.id] = earlier[result.id]
-    # A failed page may be an earlier one under a new name, so none is removed until all are good.
-    all_good = all(result.drawn for result in results)
-    pages |= {
-        key: page for key, page in earlier.items() if key not in pages and not (page.stamp and all_good)
-    }
+    pages = {result.id: page for result in results if (page := result.drawn or earlier.get(result.id))}
+    good = {result.id for result in results if result.drawn}
+    for key, page in earlier.items():
+        # A failed page may be an earlier one under a new name, so none is removed until all are good.
+        if page.stamp is None or len(good) < len(results):
+            pages.setdefault(key, page)
+    outline = outline_hash(key for key, page in pages.items() if page.stamp)
+    for key, page in pages.items():
+        if key in good and page.stamp:
+            pages[key] = page.stamped(page.stamp._replace(outline=outline))
     if previous is None:
         return HashedDocument(Document([page.page for page in pages.values()]), pages)
     if pages.keys() == earlier.keys() and all(stamp.outline == outline for stamp in previous.stamps):

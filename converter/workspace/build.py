@@ -121,8 +121,7 @@ def _deliver(
     if not (contested or mode.force):
         obstacles += tuple(in_the_way(export.path) for export in exports if export.state is State.FOREIGN)
     if obstacles or has_errors(about_link):
-        found = receipt.diagnostics + about_link + obstacles
-        return replace(receipt, diagnostics=found, link=None if mode.write else link)
+        return replace(receipt, diagnostics=receipt.diagnostics + about_link + obstacles)
 
     delivery = Delivery(job, mode)
     try:

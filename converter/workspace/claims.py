@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from converter.plan import Source, plan_pages
 from converter.receipt import shown_path
-from converter.workspace.files import BuildError, read_output
+from converter.workspace.files import read_output
 from converter.workspace.inputs import in_other_file, load_bytes, load_drawing, load_hand_drawn, load_reading
 from converter.workspace.job import Job
 from converter.workspace.names import (
@@ -116,9 +116,9 @@ def _page_names(rival: Job) -> list[str] | None:
             if drawing is None or living_source(drawing, rival.source):
                 return None
             return [page.name for page in drawing.document.pages]
-    except (OSError, BuildError):
+        reading = load_reading(rival, content)
+    except Exception:  # the rival's own build reports it, and writes nothing
         return None
-    reading = load_reading(rival, content)
     if reading.unrecognised:
         return None
     return [page.name for page in plan_pages(Source(rival.source.name, reading), rival.options.draw)]

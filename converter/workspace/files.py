@@ -3,6 +3,7 @@
 import os
 import stat
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Final
 
@@ -46,9 +47,9 @@ def temporary_path(folder: Path) -> Path:
     return folder / f".{os.urandom(8).hex()}{TEMPORARY_SUFFIX}"
 
 
-def write_new(path: Path, content: bytes, *, durable: bool = False) -> None:
+def write_new(path: Path, content: bytes, *, permissions: int = 0o666, durable: bool = False) -> None:
     """`durable` waits for the disk, which is worth it for what cannot be generated again."""
-    with path.open("xb") as file:
+    with open(path, "xb", opener=partial(os.open, mode=permissions)) as file:
         file.write(content)
         if durable:
             file.flush()

@@ -11,10 +11,11 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
-from typing import Final, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from converter.receipt import shown_path
 from converter.workspace.files import BuildError, read_output, replace_file, temporary_path, write_new
+from converter.workspace.names import drawing_name
 from formats.diagnostics import error
 from formats.drawio.stamps import bytes_hash
 
@@ -22,6 +23,7 @@ STATE_FOLDER: Final = ".drawd"
 HISTORY_FORMAT: Final = 1
 
 _FACTS_FILE: Final = ".version.json"  # hidden, as no scanned source is
+_FACTS: Final = ("time", "reason", "label", "content_hash", "source_hash")
 
 
 class Reason(StrEnum):
@@ -69,14 +71,14 @@ class History:
                 yield version
 
     def record(self, entry: Entry) -> Version:
-        """The newest version, which is a new one unless it had this content already."""
+        """The newest version if it has this content, else a new one."""
         while True:
-            numbers = self._numbers()
-            last = max(numbers, default=0)
-            newest = self._read(last) if numbers else None
+            last = max(self._numbers(), default=0)
+            newest = self._read(last)
             if newest and newest.content_hash == entry.content_hash and newest.path.exists():
                 return newest
-            self._add(last + 1, entry)
+            if added := self._add(last + 1, entry):
+                return added
 
     def preserve(self, entry: Entry) -> Version:
         """A version that holds a file about to be replaced, with the source it was made from if known."""
@@ -105,38 +107,37 @@ class History:
 
     def _read(self, number: int) -> Version | None:
         """None for a version that was damaged; its number stays taken."""
-        folder = self._folder / _folder_name(number)
         try:
-            facts = json.loads((folder / _FACTS_FILE).read_bytes())
-            when, reason, label = facts["time"], facts["reason"], facts["label"]
-            path = folder / self._drawing_name()
-            return Version(number, when, reason, label, path, facts["content_hash"], facts["source_hash"])
+            facts = json.loads((self._folder / _folder_name(number) / _FACTS_FILE).read_bytes())
+            return self._version(number, facts)
         except (FileNotFoundError, NotADirectoryError, ValueError, LookupError, TypeError):
             return None
 
-    def _drawing_name(self) -> str:
-        return f"{self._source.stem}.drawio"
+    def _version(self, number: int, facts: Mapping[str, Any]) -> Version:
+        path = self._folder / _folder_name(number) / drawing_name(self._source.stem)
+        return Version(number, path=path, **{name: facts[name] for name in _FACTS})
 
-    def _add(self, number: int, entry: Entry) -> None:
-        facts = {
-            "time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
-            "reason": entry.reason,
-            "label": None,
-            "content_hash": entry.content_hash,
-            "source_hash": entry.source_hash,
-        }
+    def _add(self, number: int, entry: Entry) -> Version | None:
+        """None if another process took the number first."""
+        now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+        facts = dict(
+            zip(_FACTS, (now, entry.reason, None, entry.content_hash, entry.source_hash), strict=True)
+        )
+        version = self._version(number, facts)
         files = {} if entry.source is None else {self._source.name: entry.source}
-        files |= {self._drawing_name(): entry.drawing, _FACTS_FILE: json.dumps(facts).encode()}
-        self._publish(self._folder / _folder_name(number), files, durable=entry.reason is not Reason.SOURCE)
+        files |= {version.path.name: entry.drawing, _FACTS_FILE: json.dumps(facts).encode()}
+        durable = entry.reason is not Reason.SOURCE
+        return version if self._publish(version.path.parent, files, durable=durable) else None
 
-    def _publish(self, folder: Path, files: Mapping[str, bytes], *, durable: bool) -> None:
-        """Does nothing if another process made the folder first."""
+    def _publish(self, folder: Path, files: Mapping[str, bytes], *, durable: bool) -> bool:
+        """False, and nothing done, if another process made the folder first."""
         self._prepare(folder.parent)
+        permissions = self._source.stat().st_mode & 0o666 | 0o600  # a private source stays private
         staging = temporary_path(self._folder)
         staging.mkdir()
         try:
             for name, content in files.items():
-                write_new(staging / name, content, durable=durable)
+                write_new(staging / name, content, permissions=permissions, durable=durable)
             staging.rename(folder)
         except BaseException as failure:
             with suppress(OSError):
@@ -145,6 +146,8 @@ class History:
                 staging.rmdir()
             if not (isinstance(failure, OSError) and folder.exists()):
                 raise
+            return False
+        return True
 
     def _prepare(self, folder: Path) -> None:
         if not folder.resolve().is_relative_to(self._source.parent.resolve() / STATE_FOLDER):

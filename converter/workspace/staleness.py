@@ -4,6 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 from pathlib import Path
+from typing import Final
 
 from converter.plan import Source, plan_pages
 from converter.receipt import Receipt, Status, shown_path
@@ -14,14 +15,14 @@ from converter.workspace.exports import NamedPages, State, leftover_pictures, pl
 from converter.workspace.files import BuildError
 from converter.workspace.inputs import load_drawing
 from converter.workspace.job import Job
-from converter.workspace.names import is_drawing
+from converter.workspace.names import drawing_name, is_drawing
 from converter.workspace.patterns import IGNORE_FILE_NAME, is_ignored, read_ignore_file
 from converter.workspace.survey import Surroundings
 from formats.diagnostics import Diagnostic, error, has_errors
 from formats.drawio.stamps import HashedDocument, outline_hash
 
-_NOT_RUN = "`--check` compares stamps only"
-_CAUSES = {
+_NOT_RUN: Final = "`--check` compares stamps only"
+_CAUSES: Final = {
     State.MISSING: "is missing",
     State.OUTDATED: "is out of date",
     State.DISPLACED: "is out of date",
@@ -67,13 +68,13 @@ def orphans_in_output_folders(jobs: Sequence[Job], found: Sequence[Surroundings]
     for job in jobs:
         if job.out is not None and not job.named:
             roots[job.out].add(job.root)
-    known = {around.folder / name for around in found for name in around.present if name[:-7] == around.stem}
+    known = {around.path_of(drawing_name(around.stem)) for around in found}
     known |= {job.source for job in jobs}
     for out, homes in sorted(roots.items()):
         for path in _drawings_below(out, skipped=roots.keys()):
             if path not in known and (names := _source_names(path)):
-                folder = path.parent.relative_to(out)
-                if not any(os.path.lexists(home / folder / name) for home in homes for name in names):
+                folders = [path.parent, *(home / path.parent.relative_to(out) for home in homes)]
+                if not any(os.path.lexists(folder / name) for folder in folders for name in names):
                     yield _orphan(path, min(names))
 
 
