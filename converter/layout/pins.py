@@ -10,18 +10,10 @@ from converter.layout.flat import moved_route
 from converter.layout.loops import loop_side, make_room
 from converter.layout.model import CONTAINER_PADDING_PX, TITLE_INDENT_PX, Box, Drawing, Link, Problem, Route
 from converter.layout.routing import route_links
-from converter.layout.routing.buckets import Area, Buckets
+from converter.layout.routing.areas import Area, area_of, around, label_area, overlap, segment_areas
+from converter.layout.routing.buckets import Buckets
 from converter.layout.routing.ports import DOWNSTREAM_SIDE
-from converter.layout.routing.scene import (
-    NODE,
-    Scene,
-    area_of,
-    around,
-    full_rect,
-    label_area,
-    overlap,
-    segment_areas,
-)
+from converter.layout.routing.scene import NODE, Scene, full_rect
 
 _MIN_GAP_PX: Final = 20
 _KEEP_CLEAR_PX: Final = 8  # between a kept route and whatever has moved relative to it

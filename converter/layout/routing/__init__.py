@@ -1,6 +1,29 @@
-"""Orthogonal routes around placed boxes, after Wybrow, Marriott and Stuckey."""
+"""Orthogonal routes around placed boxes, after Wybrow, Marriott and Stuckey.
 
-from converter.layout.routing.router import route_links
-from converter.layout.routing.untangling import untangle
+Most drawings need no search at all, so the modules that do it are imported late.
+"""
 
-__all__ = ["route_links", "untangle"]
+from collections.abc import Iterable
+
+from converter.layout.model import Drawing, Link, Problem
+from converter.layout.routing.tangles import count_crossings, is_winding
+
+
+def route_links(problem: Problem, drawing: Drawing, links: Iterable[Link]) -> None:
+    """Give these links new routes, in place, around the boxes and all other routes and labels."""
+    if wanted := [link for link in links if link.is_visible]:
+        from converter.layout.routing.router import route
+
+        route(problem, drawing, wanted)
+
+
+def untangle(problem: Problem, drawing: Drawing) -> None:
+    """Reroute links in place where that saves crossings at a modest price, or bends at none."""
+    links = [k for k in problem.links if k.is_visible and k.source != k.target and k.id in drawing.routes]
+    crossings = count_crossings(links, drawing)
+    tangled = sorted((link for link in links if crossings[link.id]), key=lambda link: -crossings[link.id])
+    winding = [link for link in links if is_winding(drawing.routes[link.id].points)]
+    if tangled or winding:
+        from converter.layout.routing.untangling import improve
+
+        improve(problem, drawing, tangled, winding)

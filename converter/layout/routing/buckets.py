@@ -6,9 +6,7 @@ from math import isqrt
 from typing import Final
 
 from converter.geometry import Rect, bounds
-
-Area = tuple[float, float, float, float]  # left, top, right, bottom; `area[axis]` and `area[axis + 2]`
-Item = tuple[float, float, float, float, int, str]  # an area, its kind, and the id of its box or link
+from converter.layout.routing.areas import Area, Item
 
 _MIN_CELL_PX: Final = 160
 _MAX_CELLS_ACROSS: Final = 100

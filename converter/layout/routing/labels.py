@@ -5,17 +5,8 @@ from typing import Final, NamedTuple
 
 from converter.geometry import Point
 from converter.layout.model import Link, Size
-from converter.layout.routing.buckets import Area, Item
-from converter.layout.routing.scene import (
-    CONTAINER,
-    LINE,
-    Scene,
-    around,
-    borders,
-    label_area,
-    overlap,
-    segment_areas,
-)
+from converter.layout.routing.areas import Area, Item, around, label_area, overlap, segment_areas
+from converter.layout.routing.scene import CONTAINER, LINE, Scene, borders
 
 _GAP_PX: Final = 3  # around a label
 _ARROW_PX: Final = 12  # kept free at both ends of a line

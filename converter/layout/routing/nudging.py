@@ -117,7 +117,7 @@ def _even_places(
         between = [ports[number] for at, number in movable if low < at < high]
         for rank, port in enumerate(between, 1):
             wanted = low + (high - low) * rank // (len(between) + 1)
-            places.append((port, min(max(wanted, berth.low), berth.high)))
+            places.append((port, min(max(wanted, port.berth.low), port.berth.high)))
     return places
 
 

@@ -5,10 +5,10 @@ from typing import Final, NamedTuple
 
 from converter.geometry import Point, Side
 from converter.layout.model import Link
-from converter.layout.routing.buckets import Area, Item
+from converter.layout.routing.areas import Area, Item, overlap
 from converter.layout.routing.grid import ALONG_X, ALONG_Y, Grid, State
 from converter.layout.routing.ports import Berth, berths
-from converter.layout.routing.scene import BORDER, END, LINE, NODE, Scene, overlap
+from converter.layout.routing.scene import BORDER, END, LINE, NODE, Scene
 from converter.layout.routing.search import Search
 
 
@@ -150,6 +150,9 @@ def _port_costs(grid: Grid, ends: list[Berth]) -> dict[State, int]:
     for berth in ends:
         along, across = (grid.xs, grid.ys) if berth.axis == ALONG_Y else (grid.ys, grid.xs)
         if across and across[0] <= berth.border <= across[-1]:
-            for at in along[bisect_left(along, berth.low) : bisect_right(along, berth.high)]:
-                costs[grid.state(*berth.point(at), berth.axis)] = berth.cost_at(at)
+            first = bisect_left(along, berth.low)
+            state = grid.state(*berth.point(berth.low), berth.axis)
+            for at in along[first : bisect_right(along, berth.high)]:
+                costs[state] = berth.cost_at(at)
+                state += 2 if berth.axis == ALONG_Y else 2 * grid.stride
     return costs

@@ -4,7 +4,7 @@ from math import ceil, floor
 from typing import Final, NamedTuple
 
 from converter.geometry import Point, Side
-from converter.layout.model import Link
+from converter.layout.model import LINE_GAP_PX, Link
 from converter.layout.routing.scene import Scene
 from formats.diagram import Arrangement, Direction
 
@@ -35,7 +35,7 @@ class Berth(NamedTuple):
     low: float
     middle: float
     high: float
-    has_tip: bool
+    has_tip: bool  # or a fixed port: either way, the middle is much the best place
     cost_px: int
 
     @property
@@ -53,7 +53,8 @@ class Berth(NamedTuple):
         return self.cost_px + 4 + int(_OFF_MIDDLE_PX * share * share) + (_OFF_TIP_PX if self.has_tip else 0)
 
 
-def berths(scene: Scene, link: Link, *, at_source: bool) -> list[Berth]:
+def berths(scene: Scene, link: Link, *, at_source: bool, is_loose: bool = False) -> list[Berth]:
+    """A fixed port is one point. It widens to its side if `is_loose`, or a little if other links share it."""
     key, other = (link.source, link.target) if at_source else (link.target, link.source)
     port = link.source_port if at_source else link.target_port
     box, rect = scene.problem.boxes[key], scene.drawing.rects[key]
@@ -64,21 +65,21 @@ def berths(scene: Scene, link: Link, *, at_source: bool) -> list[Berth]:
     found = []
     for side in (port.side,) if port else _SIDES:
         start, length = (rect.y, rect.height) if side % 2 else (rect.x, rect.width)
-        first, last = (port.fraction, port.fraction) if port else box.outline.spans[side]
-        low = middle = high = start + floor(length * (first + last) / 2)
-        cost_px = 0
-        if not port:
-            if box.outline.has_tips:
-                first, last = max(first, _TIP_SPAN[0]), min(last, _TIP_SPAN[1])
-            header_px = box.header_px if side % 2 else 0
-            low = min(middle, start + max(ceil(length * first), _CORNER_PX + header_px))
-            high = max(middle, start + min(floor(length * last), length - _CORNER_PX))
-            if downstream is not None:
-                cost_px = flow_costs[(side - downstream) % 4]
-            if box.margins[side] > box.margins[side - 2] or (holds_other and side == Side.TOP):
-                cost_px += _CAPTION_PX
+        first, last = box.outline.spans[side]
+        middle = start + floor(length * (port.fraction if port else (first + last) / 2))
+        if box.outline.has_tips:
+            first, last = max(first, _TIP_SPAN[0]), min(last, _TIP_SPAN[1])
+        header_px = box.header_px if side % 2 else 0
+        low = min(middle, start + max(ceil(length * first), _CORNER_PX + header_px))
+        high = max(middle, start + min(floor(length * last), length - _CORNER_PX))
+        cost_px = 0 if port or downstream is None else flow_costs[(side - downstream) % 4]
+        if port and not is_loose:
+            spread_px = LINE_GAP_PX * (scene.port_users[key, port] - 1)
+            low, high = max(low, middle - spread_px), min(high, middle + spread_px)
+        elif box.margins[side] > box.margins[side - 2] or (holds_other and side == Side.TOP):
+            cost_px += _CAPTION_PX
         border = (top, right, bottom, left)[side]
-        found.append(Berth(side, border, low, middle, high, box.outline.has_tips, cost_px))
+        found.append(Berth(side, border, low, middle, high, box.outline.has_tips or bool(port), cost_px))
     return found
 
 

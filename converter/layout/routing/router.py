@@ -7,40 +7,36 @@ from typing import Final
 from converter.geometry import Point, Side, corners_of
 from converter.layout.loops import draw_loops, loop_side
 from converter.layout.model import CLEARANCE_PX, Drawing, Link, Problem, Route, Size
-from converter.layout.routing.buckets import Area
+from converter.layout.routing.areas import Area, around, label_area, length_of, overlap, segment_areas
 from converter.layout.routing.labels import label_spot
 from converter.layout.routing.nudging import nudge
 from converter.layout.routing.paths import CROSSING_BENDS, DESPERATE, EASY, TIGHT, find_path, straight_path
 from converter.layout.routing.ports import berths
-from converter.layout.routing.scene import (
-    CONTAINER,
-    Scene,
-    around,
-    label_area,
-    length_of,
-    overlap,
-    segment_areas,
-)
+from converter.layout.routing.scene import CONTAINER, Scene
 from converter.layout.routing.search import BEND_PX
 
 _NEAR_PX: Final = 70
 _FAR_PX: Final = 300
-_ATTEMPTS: Final = ((EASY, _NEAR_PX), (EASY, _FAR_PX), (TIGHT, _FAR_PX), (DESPERATE, _FAR_PX))
+_VERY_FAR_PX: Final = 2000
+_ATTEMPTS: Final = ((EASY, _NEAR_PX), (EASY, _FAR_PX), (TIGHT, _FAR_PX))
+_LAST_RESORTS: Final = (
+    (EASY, _NEAR_PX),
+    (TIGHT, _VERY_FAR_PX),
+    (DESPERATE, _FAR_PX),
+    (DESPERATE._replace(line_px=0), _FAR_PX),  # sharing a stretch is better than cutting through a box
+)
 _SECOND_THOUGHTS_WORK: Final = 300_000
 
 
-def route_links(problem: Problem, drawing: Drawing, links: Iterable[Link]) -> None:
-    """Give these links new routes, in place, around the boxes and all other routes and labels."""
-    wanted = [link for link in links if link.is_visible]
-    if not wanted:
-        return
+def route(problem: Problem, drawing: Drawing, wanted: Sequence[Link]) -> None:
     for link in wanted:
         drawing.routes.pop(link.id, None)
     scene = Scene(problem, drawing)
     _add_loops(scene, [link for link in wanted if link.source == link.target])
     lines = sorted((link for link in wanted if link.source != link.target), key=lambda k: _urgency(scene, k))
     for link in lines:
-        if points := straight_path(scene, link):
+        has_ports = link.source_port or link.target_port
+        if points := _any_path(scene, link) if has_ports else straight_path(scene, link):
             scene.put(link, Route(points))
     for link in lines:
         if link.id not in drawing.routes:
@@ -95,6 +91,13 @@ def _any_path(scene: Scene, link: Link) -> list[Point]:
     for spacing, margin_px in _ATTEMPTS:
         if points := find_path(scene, link, _window(scene, link, margin_px), spacing):
             return points
+    ends = (
+        berths(scene, link, at_source=True, is_loose=True),
+        berths(scene, link, at_source=False, is_loose=True),
+    )
+    for spacing, margin_px in _LAST_RESORTS:
+        if points := find_path(scene, link, _window(scene, link, margin_px), spacing, ends=ends):
+            return points
     return _blind_path(scene, link)
 
 
@@ -143,8 +146,8 @@ def _think_again(scene: Scene, links: Sequence[Link]) -> None:
                 if points := find_path(scene, member, _window(scene, member, _NEAR_PX), EASY):
                     scene.put(member, Route(points))
             if any(member.id not in scene.drawing.routes for member in pair) or _cost(scene, pair) >= cost:
-                for member, route in zip(pair, old_routes, strict=True):
-                    scene.put(member, route)
+                for member, old in zip(pair, old_routes, strict=True):
+                    scene.put(member, old)
 
 
 def _add_labels(scene: Scene, links: Sequence[Link]) -> None:
@@ -166,14 +169,14 @@ def _label(scene: Scene, link: Link, size: Size, movable: set[str]) -> bool:
     old_routes = {key: routes[key] for key in spot.struck_by}
     if all(_give_way(scene, scene.links[key]) for key in spot.struck_by):
         return True
-    for key, route in old_routes.items():
-        scene.put(scene.links[key], route)
+    for key, old in old_routes.items():
+        scene.put(scene.links[key], old)
     return False
 
 
 def _give_way(scene: Scene, link: Link) -> bool:
     has_label = scene.drawing.routes[link.id].label_at is not None
-    for spacing, margin_px in _ATTEMPTS[:-1]:
+    for spacing, margin_px in _ATTEMPTS:
         if points := find_path(scene, link, _window(scene, link, margin_px), spacing):
             scene.put(link, Route(points))
             nudge(scene, [link])

@@ -1,13 +1,13 @@
 """Everything that a route must mind, found by place and kept up to date as routes come and go."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
 from typing import Final
 
 from converter.geometry import Point, Rect
-from converter.layout.model import TITLE_INDENT_PX, Box, Drawing, Link, Problem, Route, Size
-from converter.layout.routing.buckets import Area, Buckets, Item
+from converter.layout.model import TITLE_INDENT_PX, Box, Drawing, Link, Problem, Route
+from converter.layout.routing.areas import Area, Item, area_of, label_area, segment_areas
+from converter.layout.routing.buckets import Buckets
 
 # Kinds of items. The last two exist only as seen by one link.
 NODE: Final = 0
@@ -27,6 +27,12 @@ class Scene:
         self.links = {link.id: link for link in problem.links}
         self.areas = {key: area_of(full_rect(box, drawing.rects[key])) for key, box in problem.boxes.items()}
         self.degrees = Counter(end for link in problem.links for end in (link.source, link.target))
+        self.port_users = Counter(
+            end
+            for k in problem.links
+            for end in ((k.source, k.source_port), (k.target, k.target_port))
+            if end[1]
+        )
         self.work = 0  # done so far, in units of about a microsecond
         self.lineages: dict[str, tuple[str, ...]] = {}  # a box, then its containers from the inside out
         self._buckets = Buckets(drawing.rects.values())
@@ -118,30 +124,3 @@ def title_rect(box: Box, drawing: Drawing) -> Rect:
     x, y, _, _ = drawing.rects[box.id]
     indent_px = drawing.title_indents.get(box.id, TITLE_INDENT_PX)
     return Rect(x + indent_px, y + (box.header_px - box.title.height) // 2, *box.title)
-
-
-def area_of(rect: Rect) -> Area:
-    x, y, width, height = rect
-    return x, y, x + width, y + height
-
-
-def label_area(size: Size, centre: Point) -> Area:
-    half_width, half_height = (size.width + 1) // 2, (size.height + 1) // 2
-    return centre.x - half_width, centre.y - half_height, centre.x + half_width, centre.y + half_height
-
-
-def segment_areas(points: Sequence[Point]) -> list[Area]:
-    return [(*p, *q) if p < q else (*q, *p) for p, q in pairwise(points)]
-
-
-def around(areas: Iterable[Area], margin_px: float) -> Area:
-    lefts, tops, rights, bottoms = zip(*areas, strict=True)
-    return min(lefts) - margin_px, min(tops) - margin_px, max(rights) + margin_px, max(bottoms) + margin_px
-
-
-def overlap(one: Area | Item, other: Area | Item) -> bool:
-    return one[0] < other[2] and other[0] < one[2] and one[1] < other[3] and other[1] < one[3]
-
-
-def length_of(points: Sequence[Point]) -> float:
-    return sum(abs(p.x - q.x) + abs(p.y - q.y) for p, q in pairwise(points))

@@ -5,7 +5,7 @@ from heapq import heapify, heappop, heappush
 from typing import Final
 
 from converter.geometry import Point, corners_of
-from converter.layout.routing.buckets import Area
+from converter.layout.routing.areas import Area
 from converter.layout.routing.grid import Grid, State
 
 BEND_PX: Final = 40  # the length that a bend is worth

@@ -1,87 +1,130 @@
 """Takes crossings and needless bends out of a finished drawing, by sending single links another way."""
 
-from bisect import bisect_left, bisect_right
-from collections import Counter
-from itertools import pairwise
+from collections.abc import Sequence
 from typing import Final
 
+from converter.geometry import Point
 from converter.layout.model import Drawing, Link, Problem, Route
+from converter.layout.routing.areas import around, length_of, segment_areas
 from converter.layout.routing.labels import label_spot
 from converter.layout.routing.nudging import nudge
 from converter.layout.routing.paths import EASY, find_path
-from converter.layout.routing.scene import Scene, around, length_of, segment_areas
+from converter.layout.routing.scene import Scene
+from converter.layout.routing.search import BEND_PX
+from converter.layout.routing.tangles import has_kink, is_winding
 
-_BASE_WORK: Final = 8_000
+_BASE_WORK: Final = 12_000
+_PAIRS_WORK: Final = 15_000  # they seldom pay, so a large drawing gets no more of it than a small one
 _WORK_PER_BOX: Final = 400
 _MARGIN_PX: Final = 200  # how far beyond its old route a link may stray
 _MAX_BENDS: Final = 4  # unless it had more
 _DETOUR_PX: Final = 400  # the extra length that one crossing is worth
-_PORT_BENDS: Final = 2  # allowance for what the search charges for ports against the flow
-_MIN_SEGMENT_PX: Final = 8
-_WINDING_BENDS: Final = 4
+_PORT_BENDS: Final = 2  # allowance for what the search charges for poor ports
 
 
-def untangle(problem: Problem, drawing: Drawing) -> None:
-    """Reroute links in place where that saves crossings at a modest price, or bends at none."""
-    links = [k for k in problem.links if k.is_visible and k.source != k.target and k.id in drawing.routes]
-    crossings = _count_crossings(links, drawing)
-    tangled = sorted((link for link in links if crossings[link.id]), key=lambda link: -crossings[link.id])
-    winding = [link for link in links if len(drawing.routes[link.id].points) - 2 >= _WINDING_BENDS]
-    if not tangled and not winding:
-        return
-    scene = Scene(problem, drawing)
-    work_limit = _BASE_WORK + _WORK_PER_BOX * len(problem.boxes)
-    has_improved = True
-    while has_improved:
+def improve(problem: Problem, drawing: Drawing, tangled: Sequence[Link], winding: Sequence[Link]) -> None:
+    untangler = _Untangler(Scene(problem, drawing), _BASE_WORK + _WORK_PER_BOX * len(problem.boxes))
+    while untangler.uncross_singly(tangled):
+        pass
+    untangler.straighten(winding)
+    untangler.uncross_in_pairs(tangled)
+
+
+def _ugliness(points: Sequence[Point]) -> float:
+    return length_of(points) + 2 * BEND_PX * len(points)
+
+
+class _Untangler:
+    def __init__(self, scene: Scene, work_limit: int) -> None:
+        self._scene, self._routes, self._work_limit = scene, scene.drawing.routes, work_limit
+
+    def uncross_singly(self, links: Sequence[Link]) -> bool:
+        """Either link of a crossing might give way, so the cheapest detours are taken first."""
+        offers = []
+        work_limit = (self._scene.work + self._work_limit) // 2  # taking the offers up is work too
+        for link in links:
+            old = self._routes[link.id].points
+            if self._scene.work < work_limit and (crossings := self._crossings(link)):
+                points = self._detour(link, old, crossings, min_saved=1)
+                if points:
+                    saved = crossings - len(self._scene.crossed_by(link, points))
+                    offers.append((_ugliness(points) - _ugliness(old) - saved * _DETOUR_PX, link, points))
         has_improved = False
-        for link in tangled:
-            if scene.work < work_limit:
-                has_improved |= _reroute(scene, link, must_uncross=True)
-    for link in winding:
-        if scene.work < work_limit:
-            _reroute(scene, link, must_uncross=False)
+        for _, link, offer in sorted(offers, key=lambda offer: offer[0]):
+            if self._scene.work < self._work_limit and (crossings := self._crossings(link)):
+                old = self._routes[link.id].points
+                points = self._detour(link, old, crossings, min_saved=1) if has_improved else offer
+                has_improved |= self._adopt(link, points)
+        return has_improved
 
+    def uncross_in_pairs(self, links: Sequence[Link]) -> None:
+        """Two links may each block the other's way out of their crossing."""
+        scene = self._scene
+        work_limit = min(self._work_limit, scene.work + _PAIRS_WORK)
+        for link in links:
+            for key in dict.fromkeys(scene.crossed_by(link, self._routes[link.id].points)):
+                other = scene.links[key]
+                if scene.work >= work_limit:
+                    return
+                if other.source != other.target and self._crossings(link):
+                    self._reroute_pair(link, other)
 
-def _count_crossings(links: list[Link], drawing: Drawing) -> Counter[str]:
-    """Without an index, which most drawings never need."""
-    segments = [(*area, link.id) for link in links for area in segment_areas(drawing.routes[link.id].points)]
-    uprights = sorted(segment for segment in segments if segment[0] == segment[2])
-    xs = [segment[0] for segment in uprights]
-    counts: Counter[str] = Counter()
-    for left, y, right, _, key in segments:
-        if left < right:
-            for _, top, _, bottom, other in uprights[bisect_right(xs, left) : bisect_left(xs, right)]:
-                if top < y < bottom:
-                    counts.update((key, other))
-    return counts
+    def _reroute_pair(self, link: Link, other: Link) -> None:
+        scene = self._scene
+        route, other_route = self._routes[link.id], scene.take(other)
+        own = self._crossings(link)
+        total = own + len(scene.crossed_by(other, other_route.points))
+        if self._adopt(link, self._detour(link, route.points, own, min_saved=0)):
+            points = self._detour(other, other_route.points, total - self._crossings(link), min_saved=1)
+            scene.put(other, other_route)
+            if self._adopt(other, points):
+                return
+        scene.put(link, route)
+        scene.put(other, other_route)
 
+    def straighten(self, links: Sequence[Link]) -> None:
+        for link in links:
+            old = self._routes[link.id].points
+            if self._scene.work < self._work_limit and is_winding(old):
+                crossings = self._crossings(link)
+                points = self._search(link, old, EASY.node_px, max(len(old) - 4, 0), crossings)
+                if points and length_of(points) <= length_of(old) + BEND_PX:
+                    self._adopt(link, points)
 
-def _reroute(scene: Scene, link: Link, *, must_uncross: bool) -> bool:
-    old = scene.drawing.routes[link.id]
-    old_crossings, old_bends = len(scene.crossed_by(link, old.points)), len(old.points) - 2
-    max_crossings = old_crossings - must_uncross
-    if max_crossings < 0:
-        return False
-    max_bends = max(_MAX_BENDS, old_bends) if must_uncross else old_bends - 2
-    toll = max_bends + _PORT_BENDS + 1
-    borders = len(set(scene.lineages[link.source][1:]) ^ set(scene.lineages[link.target][1:]))
-    ends = scene.areas[link.source], scene.areas[link.target]
-    window = around([*ends, *segment_areas(old.points)], _MARGIN_PX if must_uncross else EASY.node_px)
-    max_price = toll * (max_crossings + borders + 1) - 1
-    points = find_path(scene, link, window, EASY, toll=toll, max_price=max_price)
-    if not points or len(points) - 2 > max_bends:
-        return False
-    saved = old_crossings - len(scene.crossed_by(link, points))
-    if saved < must_uncross or length_of(points) > length_of(old.points) + saved * _DETOUR_PX + EASY.node_px:
-        return False
+    def _crossings(self, link: Link) -> int:
+        return len(self._scene.crossed_by(link, self._routes[link.id].points))
 
-    scene.put(link, Route(points))
-    nudge(scene, [link])
-    points = scene.drawing.routes[link.id].points
-    spot = label_spot(scene, link, link.label, points) if link.label else None
-    has_kink = any(length_of(pair) < _MIN_SEGMENT_PX for pair in pairwise(points))
-    if has_kink or (spot and not spot.is_ideal):
-        scene.put(link, old)
-        return False
-    scene.put(link, Route(points, spot.centre if spot else None))
-    return True
+    def _detour(self, link: Link, old: list[Point], crossings: int, min_saved: int) -> list[Point] | None:
+        points = self._search(link, old, _MARGIN_PX, max(_MAX_BENDS, len(old) - 2), crossings - min_saved)
+        if points is None:
+            return None
+        saved = crossings - len(self._scene.crossed_by(link, points))
+        return points if length_of(points) <= length_of(old) + saved * _DETOUR_PX + BEND_PX else None
+
+    def _search(
+        self, link: Link, old: list[Point], margin_px: int, max_bends: int, max_crossings: int
+    ) -> list[Point] | None:
+        scene = self._scene
+        if max_crossings < 0:
+            return None
+        toll = max_bends + _PORT_BENDS + 1  # so that no saving in bends pays for a crossing
+        borders = len(set(scene.lineages[link.source][1:]) ^ set(scene.lineages[link.target][1:]))
+        window = around([scene.areas[link.source], scene.areas[link.target], *segment_areas(old)], margin_px)
+        max_price = toll * (max_crossings + borders + 1) - 1
+        points = find_path(scene, link, window, EASY, toll=toll, max_price=max_price)
+        if points and len(points) - 2 <= max_bends and len(scene.crossed_by(link, points)) <= max_crossings:
+            return points
+        return None
+
+    def _adopt(self, link: Link, points: list[Point] | None) -> bool:
+        """Give the link this line, tidied, unless it has a kink or no place for the label."""
+        if points is None:
+            return False
+        scene, old = self._scene, self._routes[link.id]
+        scene.put(link, Route(points))
+        nudge(scene, [link])
+        points = self._routes[link.id].points
+        spot = label_spot(scene, link, link.label, points) if link.label else None
+        is_fit = not has_kink(points) and (spot is None or spot.is_ideal)
+        scene.put(link, Route(points, spot.centre if spot else None) if is_fit else old)
+        return is_fit
