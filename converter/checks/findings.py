@@ -16,7 +16,7 @@ class Finding(NamedTuple):
     message: str  # a format string: `{0}` and `{1}` are the cells' names; other fields come from `evidence`
     cells: tuple[Cell, ...]  # the one to change comes first
     evidence: Mapping[str, object]
-    follows_from: tuple[tuple[str, str], ...] = ()  # pairs of ids whose own finding would explain this one
+    follows_from: tuple[tuple[str, ...], ...] = ()  # pairs of ids whose own finding would explain this one
     weight: int = 1  # how many defects it stands for
 
 

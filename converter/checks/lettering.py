@@ -11,12 +11,17 @@ from converter.geometry import Point, Rect
 from converter.shapes import Contour, figure_of
 from converter.text import Font, TextBlock
 from converter.view.labels import is_caption
-from converter.view.turning import centred
 from formats.drawio.document import Cell
 
 MAX_LABEL_DISTANCE_PX: Final = 20
 _LEADING_PX: Final = 2  # of a block's height at the top and at the bottom, with no ink in it
 _SPILL_PX: Final = 2
+_ASCENT_EM: Final = 0.75  # of the letters themselves
+_DESCENT_EM: Final = 0.2
+_UNFIT: Final = (
+    "the text of {0} does not fit: it takes {needed_px[0]} by {needed_px[1]} px,"
+    " in a shape with room for {available_px[0]} by {available_px[1]}"
+)
 _MEASURED_FAMILIES: Final = (Font().family, "Arial")
 _OTHER_FAMILY_SHARE: Final = 0.85  # text in a face whose widths are unknown may be this much narrower
 
@@ -37,12 +42,9 @@ def labels_on_labels(scene: Scene) -> Iterator[Finding]:
 
 def labels_adrift(scene: Scene) -> Iterator[Finding]:
     for text in scene.texts:
-        if text.edge not in scene.wires:
-            continue
-        lines, near = list(pairwise(text.edge.points)), text.rect.grown(MAX_LABEL_DISTANCE_PX)
-        if text.edge.points[0] != text.edge.points[-1] and not any(
-            length_inside(a, b, near) for a, b in lines
-        ):
+        wire = scene.wires.get(text.edge) if text.edge else None
+        lines, near = list(pairwise(wire.points if wire else ())), text.rect.grown(MAX_LABEL_DISTANCE_PX)
+        if lines and not any(length_inside(a, b, near) for a, b in lines):
             gap_px = round(min(distance_to_line(text.rect, a, b) for a, b in lines))
             evidence = {"gap_px": gap_px, "most_px": MAX_LABEL_DISTANCE_PX}
             yield Finding("the label of {0} is {gap_px} px from its line", (text.cell,), evidence)
@@ -50,31 +52,25 @@ def labels_adrift(scene: Scene) -> Iterator[Finding]:
 
 def unfit_text(scene: Scene) -> Iterator[Finding]:
     for body in scene.bodies.values():
-        vertex = body.vertex
-        label, style = vertex.label, vertex.style
-        if not label or is_caption(style) or label.block.approximated:
+        label, style = body.vertex.label, body.vertex.style
+        if not label or label.block.approximated or not _bounds_its_text(body):
             continue
-        if is_unpainted(style) and style.get("overflow") != "hidden" and not body.is_generated:
-            continue  # free text has no border to cross
-        width, height = label.block.width, label.block.height - 2 * _LEADING_PX
-        if not body.is_generated and _has_unmeasured_face(label.block):
-            width *= _OTHER_FAMILY_SHARE
-        if style.get("horizontal") == "0":
-            width, height = height, width
         room, contour = _room(body)
-        corner = Point(width / 2 - _SPILL_PX, height / 2 - _SPILL_PX)
-        if reach(Point(max(corner.x, 0), max(corner.y, 0)), centred(Point(0, 0), *room[2:]), contour) > 1:
-            needed = [
-                round(size)
-                for size in (
-                    (label.box.height, label.box.width) if style.get("horizontal") == "0" else label.box[2:]
-                )
-            ]
-            evidence = {"needed_px": needed, "available_px": [round(room.width), round(room.height)]}
-            message = "the text of {0} does not fit: it takes {needed_px[0]} by {needed_px[1]} px"
-            yield Finding(
-                message + ", in a shape with {available_px[0]} by {available_px[1]}", (vertex.cell,), evidence
-            )
+        width, height = (room.height, room.width) if style.get("horizontal") == "0" else room[2:]
+        share = _OTHER_FAMILY_SHARE if not body.is_generated and _has_unmeasured_face(label.block) else 1
+        around_origin = Rect(-width / 2, -height / 2, width, height)
+        if any(reach(corner, around_origin, contour) > 1 for corner in _ink_corners(label.block, share)):
+            needed = [round(label.block.width), round(label.block.height)]
+            evidence = {"needed_px": needed, "available_px": [round(width), round(height)]}
+            yield Finding(_UNFIT, (body.vertex.cell,), evidence)
+
+
+def _bounds_its_text(body: Body) -> bool:
+    """Captions, free text and the names of lifelines have no border to stay within."""
+    style = body.vertex.style
+    if is_caption(style) or "participant" in style:
+        return False
+    return body.is_generated or not is_unpainted(style) or style.get("overflow") == "hidden"
 
 
 def _room(body: Body) -> tuple[Rect, Contour]:
@@ -86,15 +82,28 @@ def _room(body: Body) -> tuple[Rect, Contour]:
     return figure.room, figure.contour
 
 
+def _ink_corners(block: TextBlock, width_share: float) -> list[Point]:
+    """The outermost corner of each line's letters, from the middle of all of them, less the spill allowed."""
+    spans = []
+    for line in block.lines:
+        if line.runs:
+            size = max(run.font.size for run in line.runs)
+            half_width = (line.indent + line.width) * width_share / 2
+            spans.append((half_width, line.baseline - size * _ASCENT_EM, line.baseline + size * _DESCENT_EM))
+    middle = (spans[0][1] + spans[-1][2]) / 2 if spans else 0
+    return [
+        Point(max(0, half_width - _SPILL_PX), max(0, middle - top - _SPILL_PX, bottom - middle - _SPILL_PX))
+        for half_width, top, bottom in spans
+    ]
+
+
 def _has_unmeasured_face(block: TextBlock) -> bool:
     return any(run.font.family not in _MEASURED_FAMILIES for line in block.lines for run in line.runs)
 
 
 def _inked(text: Text) -> Rect:
-    """Free text is often set line upon line, so its leading may overlap."""
-    if text.body and text.body.kind is Kind.NOTE:
-        return text.rect.grown(-_LEADING_PX)
-    return text.rect
+    """People set text line upon line, so by hand its leading may overlap."""
+    return text.rect if text.is_generated else text.rect.grown(-_LEADING_PX)
 
 
 def _belongs_on(text: Text, node: Body, scene: Scene) -> bool:
@@ -102,7 +111,7 @@ def _belongs_on(text: Text, node: Body, scene: Scene) -> bool:
     owner = text.body
     if owner and node.holds(owner):
         return True
-    if node.is_generated and (owner is None or owner.is_generated):
+    if node.is_generated and (owner is None or text.is_generated):
         return False
     if scene.is_backdrop(node):
         return True

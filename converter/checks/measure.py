@@ -1,7 +1,8 @@
 """Distances and intersections of lines and shapes."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import Final
 
 from converter.geometry import Point, Rect
@@ -9,6 +10,7 @@ from converter.shapes import Contour
 
 SLACK_PX: Final = 1  # things that meet by less than this only touch
 _KINK_PX: Final = 0.5
+_PIECES_PER_CURVE: Final = 8
 
 
 def gaps(a: Rect, b: Rect) -> tuple[float, float]:
@@ -91,6 +93,22 @@ def straightened(points: Iterable[Point]) -> list[Point]:
         if not kept or math.dist(kept[-1], point) > _KINK_PX:
             kept.append(point)
     return kept
+
+
+def along_curve(points: list[Point]) -> Iterator[Point]:
+    """Points on a curved edge: it rounds each corner from the middle of one stretch to the next's."""
+    first, *corners, last = points
+    joints = [first, *(Point((a.x + b.x) / 2, (a.y + b.y) / 2) for a, b in pairwise(corners)), last]
+    for corner, (start, stop) in zip(corners, pairwise(joints), strict=False):
+        for piece in range(_PIECES_PER_CURVE):
+            t = piece / _PIECES_PER_CURVE
+            yield Point(
+                *(
+                    (1 - t) ** 2 * a + 2 * t * (1 - t) * b + t * t * c
+                    for a, b, c in zip(start, corner, stop, strict=True)
+                )
+            )
+    yield from (last,) if corners else points
 
 
 def _point_to_line(point: Point, a: Point, b: Point) -> float:

@@ -96,18 +96,20 @@ def _edges_through_text(scene: Scene, texts: list[Text], noun: str) -> Iterator[
         if text.edge is wire.edge:
             return 0
         length_px = length_inside(start, stop, text.rect.grown(-SLACK_PX))
-        return 0 if length_px and _labels_by_hand(text, wire) else length_px
+        return 0 if length_px and _masks(text, wire) else length_px
 
     for wire, text, length_px in _runs(scene, SpatialIndex((text.rect, text) for text in texts), inside_px):
         message = f"{{0}} runs through the {noun} of {{1}} for {{length_px}} px"
         yield Finding(message, (wire.edge.cell, text.cell), {"length_px": length_px})
 
 
-def _labels_by_hand(text: Text, wire: Wire) -> bool:
-    """Whether it is free text on a backing of its own, as people lay on a line to label it."""
-    if not text.body or text.body.kind is not Kind.NOTE or wire.is_generated:
+def _masks(text: Text, wire: Wire) -> bool:
+    """Whether a note or an end's caption lies over the line by hand, on a backing that keeps it legible."""
+    body = text.body
+    if not body or text.is_generated or text.order < wire.order:
         return False
-    return text.body.vertex.style.get("labelBackgroundColor", "none") != "none"
+    is_backed = body.vertex.style.get("labelBackgroundColor", "none") != "none"
+    return is_backed and (body.kind is Kind.NOTE or body in (wire.source, wire.target))
 
 
 def _holds_an_end(body: Body, wire: Wire) -> bool:

@@ -1,6 +1,7 @@
 """Checks on where nodes and containers are."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from itertools import islice, product
 from typing import Final
 
 from converter.checks.findings import Finding
@@ -10,8 +11,10 @@ from converter.spatial import SpatialIndex
 from converter.view.labels import is_caption
 
 MIN_NODE_GAP_PX: Final = 20
+_EXPLAINING_LEVELS: Final = 8
 _ROUNDING_PX: Final = 0.5
-_BADGE_SHARE: Final = 0.25  # a shape with less than this share of another's area may sit on its border
+_BADGE_PX: Final = 60  # a shape up to this size may sit on the border of a much larger one
+_BADGE_SHARE: Final = 0.25  # of that one's area
 
 
 def overlapping_nodes(scene: Scene) -> Iterator[Finding]:
@@ -23,65 +26,61 @@ def overlapping_nodes(scene: Scene) -> Iterator[Finding]:
 def overlapping_containers(scene: Scene) -> Iterator[Finding]:
     """Only the outermost two are named: what they hold overlaps because they do."""
     for container in scene.containers:
-        for other in (
-            *scene.container_index.meeting(container.rect),
-            *scene.node_index.meeting(container.rect),
-        ):
-            if container.is_related(other) or (
-                other.kind is Kind.CONTAINER and other.order < container.order
-            ):
-                continue
+        later = [
+            other for other in scene.container_index.meeting(container.rect) if other.order > container.order
+        ]
+        for other in later + scene.node_index.meeting(container.rect):
             lower, upper = (other, container) if other.order < container.order else (container, other)
-            if _collide(lower, upper) and not (
-                _parent_collides(lower, upper) or _parent_collides(upper, lower)
-            ):
+            if lower.holds(upper) or not _collide(lower, upper):
+                continue
+            if not (_parent_meets(lower, upper) or _parent_meets(upper, lower)):
                 yield _overlap(other, container)
 
 
 def escaped_children(scene: Scene) -> Iterator[Finding]:
-    for body in (*scene.containers, *scene.nodes):
+    for body in scene.containers + scene.nodes:
         parent = body.parent
-        if (
-            parent
-            and parent.kind is Kind.CONTAINER
-            and (out_px := overhang(body.rect, parent.rect)) > SLACK_PX
+        if not parent or parent.kind is not Kind.CONTAINER:
+            continue
+        outside_px = overhang(body.rect, parent.rect)
+        if outside_px > SLACK_PX and not (
+            _is_symbol(body) and _is_badge(body, parent) and _meet(body, parent)
         ):
-            if _is_badge(body, parent) and covers(body.rect, parent.rect) and _is_symbol(body):
-                continue
-            cells = (body.vertex.cell, parent.vertex.cell)
-            yield Finding(
-                "{0} sticks {outside_px} px out of its container {1}", cells, {"outside_px": round(out_px)}
-            )
+            message = "{0} sticks {outside_px} px out of its container {1}"
+            yield Finding(message, (body.vertex.cell, parent.vertex.cell), {"outside_px": round(outside_px)})
 
 
 def crowded_nodes(scene: Scene) -> Iterator[Finding]:
-    return _closer_than(MIN_NODE_GAP_PX, _spaced_nodes(scene), scene.node_index)
+    """Lists, tiles and legends are set close by hand; there, only an edge between two nodes needs room."""
+    joined = {frozenset((wire.source, wire.target)) for wire in scene.wires.values() if not wire.is_generated}
+    for a, b in _close_pairs(scene.nodes, scene.node_index, MIN_NODE_GAP_PX):
+        if (a.is_generated and b.is_generated) or frozenset((a, b)) in joined:
+            yield _too_close(a, b, MIN_NODE_GAP_PX)
 
 
 def nodes_over_budget(scene: Scene) -> Iterator[Finding]:
-    return _closer_than(scene.budgets.node_gap_px, _spaced_nodes(scene), scene.node_index)
+    least_px = scene.budgets.node_gap_px
+    for a, b in _close_pairs(scene.nodes, scene.node_index, least_px):
+        if (a.is_generated or a.is_linked) and (b.is_generated or b.is_linked):
+            yield _too_close(a, b, least_px)
 
 
 def containers_over_budget(scene: Scene) -> Iterator[Finding]:
-    spaced = [body for body in scene.containers if body not in scene.lanes]
-    return _closer_than(scene.budgets.container_gap_px, spaced, scene.container_index)
+    least_px = scene.budgets.container_gap_px
+    for a, b in _close_pairs(scene.containers, scene.container_index, least_px):
+        if a not in scene.lanes or b not in scene.lanes:
+            yield _too_close(a, b, least_px)
 
 
-def _spaced_nodes(scene: Scene) -> list[Body]:
-    """Tiles, legends and the like are set close by hand, but no line needs room between them."""
-    return [body for body in scene.nodes if body.is_generated or body.is_linked]
-
-
-def _closer_than(least_px: int, bodies: list[Body], index: SpatialIndex[Body]) -> Iterator[Finding]:
-    spaced = set(bodies)
+def _close_pairs(bodies: list[Body], index: SpatialIndex[Body], least_px: int) -> Iterator[tuple[Body, Body]]:
     for a, b in _pairs(bodies, index, least_px):
-        gap_px = distance(a.rect, b.rect)
-        if gap_px >= least_px - _ROUNDING_PX or b not in spaced or _meet(a, b):
-            continue
-        if (a.is_generated and b.is_generated) or (gap_px > SLACK_PX and not _are_grouped(a, b)):
-            evidence = {"gap_px": round(gap_px), "least_px": least_px}
-            message = "{0} is {gap_px} px from {1}, less than {least_px}"
-            yield Finding(message, (b.vertex.cell, a.vertex.cell), evidence)
+        if distance(a.rect, b.rect) < least_px - _ROUNDING_PX and not _meet(a, b):
+            yield a, b
+
+
+def _too_close(a: Body, b: Body, least_px: int) -> Finding:
+    evidence = {"gap_px": round(distance(a.rect, b.rect)), "least_px": least_px}
+    return _about_pair("{0} is {gap_px} px from {1}, less than {least_px}", b, a, evidence)
 
 
 def _pairs(bodies: list[Body], index: SpatialIndex[Body], within_px: float) -> Iterator[tuple[Body, Body]]:
@@ -119,7 +118,7 @@ def _hides_text(lower: Body, upper: Body) -> bool:
     return is_opaque(upper.vertex.style) and covers(label.bounds, upper.rect, upper.contour)
 
 
-def _parent_collides(body: Body, other: Body) -> bool:
+def _parent_meets(body: Body, other: Body) -> bool:
     parent = body.parent
     if not parent or parent.kind is not Kind.CONTAINER or parent.holds(other):
         return False
@@ -141,14 +140,29 @@ def _is_symbol(body: Body) -> bool:
 
 
 def _is_badge(small: Body, large: Body) -> bool:
-    if small.is_generated or (small.is_linked and not _is_symbol(small)):
+    _, _, width, height = small.rect
+    if small.is_generated or max(width, height) > _BADGE_PX or (small.is_linked and not _is_symbol(small)):
         return False
-    return small.rect.width * small.rect.height < _BADGE_SHARE * large.rect.width * large.rect.height
+    return width * height < _BADGE_SHARE * large.rect.width * large.rect.height
 
 
 def _overlap(body: Body, other: Body) -> Finding:
     across, down = gaps(body.rect, other.rect)
     evidence = {"width_px": round(-across), "height_px": round(-down)}
+    return _about_pair("{0} overlaps {1} by {width_px} by {height_px} px", body, other, evidence)
+
+
+def _about_pair(message: str, a: Body, b: Body, evidence: Mapping[str, object]) -> Finding:
+    """If containers around the two collide, that is the mistake."""
     return Finding(
-        "{0} overlaps {1} by {width_px} by {height_px} px", (body.vertex.cell, other.vertex.cell), evidence
+        message,
+        (a.vertex.cell, b.vertex.cell),
+        evidence,
+        tuple(product(*(islice(_lineage(body), _EXPLAINING_LEVELS) for body in (a, b)))),
     )
+
+
+def _lineage(body: Body | None) -> Iterator[str]:
+    while body:
+        yield body.vertex.cell.id
+        body = body.parent

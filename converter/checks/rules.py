@@ -56,7 +56,6 @@ DRAWING_RULES: Final = (
         _GIVE_GEOMETRY,
         layout_can_mend=False,
     ),
-    Rule("overlap", placement.overlapping_nodes, (_NODES,), _UNPIN, "move {0} off {1}"),
     Rule(
         "containment",
         placement.escaped_children,
@@ -71,6 +70,7 @@ DRAWING_RULES: Final = (
         _UNPIN,
         "move {0} wholly into {1} or clear of it",
     ),
+    Rule("overlap", placement.overlapping_nodes, (_NODES,), _UNPIN, "move {0} off {1}"),
     Rule("edge-through-node", obstacles.edges_through_nodes, (_EDGES, _NODES), _REARRANGE, _ADD_WAYPOINT),
     Rule(
         "node-spacing",

@@ -11,7 +11,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Final, NamedTuple
 
-from converter.checks.measure import SLACK_PX, distance, overhang, straightened
+from converter.checks.measure import SLACK_PX, along_curve, distance, overhang, straightened
 from converter.geometry import Point, Rect
 from converter.options import Budgets
 from converter.shapes import Contour, style_number
@@ -57,8 +57,8 @@ class Body:
         """Whether it is the other, or one of the other's ancestors."""
         return other is not None and self.order <= other.order <= self.last_inside
 
-    def is_related(self, other: "Body") -> bool:
-        return self.holds(other) or other.holds(self)
+
+_Bodies = dict[VertexView | EdgeView | None, Body]
 
 
 @dataclass(slots=True, eq=False)
@@ -66,14 +66,12 @@ class Wire:
     """A visible edge that is attached to something."""
 
     edge: EdgeView
-    order: int
+    order: int  # among all the view's items, as is a text's
     points: list[Point]
     source: Body | None
     target: Body | None
-
-    @property
-    def is_generated(self) -> bool:
-        return bool(self.source and self.source.is_generated and self.target and self.target.is_generated)
+    is_generated: bool
+    bends: int  # a curve has none
 
 
 class Stretch(NamedTuple):
@@ -90,6 +88,7 @@ class Text:
     cell: Cell
     rect: Rect
     order: int
+    is_generated: bool
     body: Body | None = None
     edge: EdgeView | None = None
 
@@ -170,8 +169,8 @@ def is_generated(cell_id: str | None) -> bool:
     return cell_id is not None and cell_id.startswith(NODE_ID_PREFIX)
 
 
-def _bodies(view: PageView) -> dict[VertexView | EdgeView | None, Body]:
-    bodies: dict[VertexView | EdgeView | None, Body] = {}
+def _bodies(view: PageView) -> _Bodies:
+    bodies: _Bodies = {}
     for order, vertex in enumerate(view.vertices.values()):
         parent = bodies.get(vertex.parent)
         if vertex.parent and not parent:  # it rides on an edge
@@ -219,25 +218,39 @@ def _kind(body: Body) -> Kind:
     return Kind.NODE
 
 
-def _wires(view: PageView, bodies: Mapping[VertexView | EdgeView | None, Body]) -> Iterator[Wire]:
-    for order, edge in enumerate(view.edges.values()):
-        is_invisible = edge.style.get("strokeColor") == "none" or edge.style.get("opacity") == "0"
-        if (edge.source or edge.target) and not is_invisible:
-            yield Wire(
-                edge, order, straightened(edge.points), bodies.get(edge.source), bodies.get(edge.target)
-            )
+def _joins_generated(edge: EdgeView) -> bool:
+    return is_generated(edge.cell.source) and is_generated(edge.cell.target)
 
 
-def _texts(view: PageView, bodies: Mapping[VertexView | EdgeView | None, Body]) -> Iterator[Text]:
+def _wires(view: PageView, bodies: _Bodies) -> Iterator[Wire]:
+    for order, edge in enumerate(view.items):
+        if not isinstance(edge, EdgeView) or not (edge.source or edge.target):
+            continue
+        if edge.style.get("strokeColor") == "none" or edge.style.get("opacity") == "0":
+            continue
+        is_curved = edge.style.get("curved") == "1"
+        points = straightened(along_curve(edge.points) if is_curved else edge.points)
+        bends = 0 if is_curved else max(0, len(points) - 2)
+        yield Wire(
+            edge,
+            order,
+            points,
+            bodies.get(edge.source),
+            bodies.get(edge.target),
+            _joins_generated(edge),
+            bends,
+        )
+
+
+def _texts(view: PageView, bodies: _Bodies) -> Iterator[Text]:
     for order, item in enumerate(view.items):
         label = item.label
         if not label or label.rotation_deg % 90 or not label.block.width:
             continue
-        if isinstance(item, EdgeView):
-            yield Text(item.cell, label.bounds, order, edge=item)
-        elif isinstance(item.parent, EdgeView):
-            yield Text(item.cell, label.bounds, order, edge=item.parent)
+        edge = item if isinstance(item, EdgeView) else item.parent
+        if isinstance(edge, EdgeView):
+            yield Text(item.cell, label.bounds, order, _joins_generated(edge), edge=edge)
         elif (body := bodies.get(item)) and (
             body.kind in (Kind.CONTAINER, Kind.NOTE) or is_caption(item.style)
         ):
-            yield Text(item.cell, label.bounds, order, body)
+            yield Text(item.cell, label.bounds, order, body.is_generated, body)

@@ -5,17 +5,17 @@ from typing import Final
 
 from converter.checks.findings import Finding
 from converter.checks.scene import Scene
-from converter.view.page import is_drawable
+from converter.view.numbers import is_drawable
 from formats.drawio.document import Cell
 from formats.drawio.normalize import in_document_order
 
 # The editor looks ids up in a JavaScript array, where these already mean something.
 _UNSAFE_IDS: Final = frozenset(
     """null __defineGetter__ __defineSetter__ __lookupGetter__ __lookupSetter__ __proto__ at concat
-    constructor copyWithin entries every fill filter find findIndex findLast findLastIndex flat flatMap forEach
-    hasOwnProperty includes indexOf isPrototypeOf join keys lastIndexOf length map pop propertyIsEnumerable
-    push reduce reduceRight reverse shift slice some sort splice toLocaleString toReversed toSorted toSpliced
-    toString unshift valueOf values with""".split()  # noqa: SIM905
+    constructor copyWithin entries every fill filter find findIndex findLast findLastIndex flat flatMap
+    forEach hasOwnProperty includes indexOf isPrototypeOf join keys lastIndexOf length map pop
+    propertyIsEnumerable push reduce reduceRight reverse shift slice some sort splice toLocaleString
+    toReversed toSorted toSpliced toString unshift valueOf values with""".split()  # noqa: SIM905
 )
 
 

@@ -66,19 +66,19 @@ def crossings_over_budget(scene: Scene) -> Iterator[Finding]:
 
 
 def describe_bends(scene: Scene) -> str:
-    bends = [_bends(wire) for wire in scene.wires.values()]
+    bends = [wire.bends for wire in scene.wires.values()]
     return f"{counted(sum(bends), 'bend')} on {counted(len(bends), 'edge')}, at most {max(bends)} on one"
 
 
 def bends_over_budget(scene: Scene) -> Iterator[Finding]:
     wires, budgets = scene.wires.values(), scene.budgets
-    if (total := sum(map(_bends, wires))) > budgets.bends:
+    if (total := sum(wire.bends for wire in wires)) > budgets.bends:
         message = "the page has {bends} bends, over the budget of {most}; {0} has the most"
-        cells = (max(wires, key=_bends).edge.cell,)
+        cells = (max(wires, key=lambda wire: wire.bends).edge.cell,)
         yield Finding(message, cells, {"bends": total, "most": budgets.bends}, weight=total - budgets.bends)
     for wire in wires:
-        if _bends(wire) > budgets.bends_per_edge:
-            evidence = {"bends": _bends(wire), "most": budgets.bends_per_edge}
+        if wire.bends > budgets.bends_per_edge:
+            evidence = {"bends": wire.bends, "most": budgets.bends_per_edge}
             yield Finding("{0} has {bends} bends, over the budget of {most}", (wire.edge.cell,), evidence)
 
 
@@ -95,10 +95,6 @@ def _crossings(scene: Scene) -> _Crossings:
         if count == _SLANTED_PAIR_LIMIT:
             return _Crossings(total, example, is_complete=False)
     return _Crossings(total, example)
-
-
-def _bends(wire: Wire) -> int:
-    return max(0, len(wire.points) - 2)
 
 
 def _is_fork(a: Wire, b: Wire) -> bool:

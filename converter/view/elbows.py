@@ -1,8 +1,8 @@
 """The corners that the editor gives elbows, entity relations and plain self-loops."""
 
 from converter.geometry import Point, Rect, Side
-from converter.shapes import style_number
 from converter.view.ends import Terminal, holds
+from converter.view.numbers import setting
 from formats.drawio.document import Style
 
 
@@ -50,7 +50,7 @@ def _upright_middle(a: Rect, b: Rect, handle: Point | None) -> list[Point]:
 
 def entity_relation(style: Style, source: Terminal, target: Terminal, waypoints: list[Point]) -> list[Point]:
     """Level stubs out of the left or right sides, joined by a slanted line. Waypoints are ignored."""
-    stub_px = style_number(style, "segment", 30)
+    stub_px = setting(style, "segment", 30)
     (start, start_way), (stop, stop_way) = _stub(style, source, target), _stub(style, target, source)
     start, stop = Point(start.x + start_way * stub_px, start.y), Point(stop.x + stop_way * stub_px, stop.y)
     if start_way == stop_way:
@@ -79,7 +79,7 @@ def loop(style: Style, source: Terminal, target: Terminal, waypoints: list[Point
     """A small loop on one side, or out to the waypoint."""
     if source.port and target.port:
         return waypoints
-    rect, size_px = source.shape, style_number(style, "segment", 10)
+    rect, size_px = source.shape, setting(style, "segment", 10)
     centre, direction = rect.centre, style.get("direction")
     x, y = waypoints[0] if waypoints and not holds(rect, waypoints[0]) else (None, None)
     if x is None or y is None:

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Final, NamedTuple
 
 from converter.geometry import Point, Rect, Side
-from converter.shapes import style_number
 from converter.view.model import VertexView
+from converter.view.numbers import setting
 from formats.drawio.document import Style
 
 _SIDE_BY_COMPASS: Final[Mapping[str, Side]] = {
@@ -40,7 +40,7 @@ class Terminal(NamedTuple):
         if self.port or not self.vertex:
             return self.port or self.shape.centre
         (x, y, width, height), style = self.vertex.rect, self.vertex.style
-        across, down = style_number(style, "routingCenterX"), style_number(style, "routingCenterY")
+        across, down = setting(style, "routingCenterX"), setting(style, "routingCenterY")
         return Point(x + (0.5 + across) * width, y + (0.5 + down) * height)
 
     def allowed_sides(self, edge_style: Style) -> list[Side]:
@@ -53,10 +53,10 @@ class Terminal(NamedTuple):
         """How far a line runs straight out of the shape before it may bend."""
         key = f"{self.role}JettySize" if f"{self.role}JettySize" in edge_style else "jettySize"
         if edge_style.get(key) != "auto":
-            return style_number(edge_style, key, 10)
+            return setting(edge_style, key, 10)
         end = "start" if self.role == "source" else "end"
         has_arrow = edge_style.get(f"{end}Arrow", "none") != "none"
-        return max(20, 10 - style_number(edge_style, f"{end}Size", 6) // -10 * 10) if has_arrow else 20
+        return max(20, 10 - setting(edge_style, f"{end}Size", 6) // -10 * 10) if has_arrow else 20
 
 
 def holds(rect: Rect, point: Point) -> bool:

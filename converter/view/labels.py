@@ -3,9 +3,10 @@
 from typing import Final
 
 from converter.geometry import Point, Rect
-from converter.shapes import figure_of, style_number
+from converter.shapes import figure_of
 from converter.text import label_block
 from converter.view.model import Label
+from converter.view.numbers import setting
 from converter.view.turning import centred, turned_point
 from formats.drawio.document import Style
 
@@ -35,14 +36,14 @@ def vertex_label(value: str, style: Style, rect: Rect, offset: Point = NO_OFFSET
     area = _label_area(style, rect).moved(*offset)
     runs_up = style.get("horizontal") == "0"
     frame = centred(area.centre, area.height, area.width) if runs_up else area
-    if label_width := style_number(style, "labelWidth"):
+    if label_width := setting(style, "labelWidth"):
         step = _STEP_ACROSS.get(style.get("labelPosition"))
         share = _SHARE_ACROSS.get(style.get("align"), 0.5) if step is None else step < 0
         frame = Rect(frame.x - (label_width - frame.width) * share, frame.y, label_width, frame.height)
     label = _set_in(frame, value, style, keeps_width=bool(label_width), on_edge=False)
     if runs_up:
         _turn(label, -90, area.centre)
-    if rotation_deg := style_number(style, "rotation"):
+    if rotation_deg := setting(style, "rotation"):
         _turn(label, rotation_deg, rect.centre)
     return label
 
@@ -51,7 +52,7 @@ def edge_label(value: str, style: Style, anchor: Point, width: float = 0) -> Lab
     """The label of an edge at its place on the line. `width` is that of the edge's geometry."""
     if not value or style.get("noLabel") == "1":
         return None
-    width = style_number(style, "labelWidth", width)
+    width = setting(style, "labelWidth", width)
     frame = Rect(anchor.x - width * _SHARE_ACROSS.get(style.get("align"), 0.5), anchor.y, width, 0)
     label = _set_in(frame, value, style, keeps_width=True, on_edge=True)
     if style.get("horizontal") == "0":
@@ -95,9 +96,9 @@ def _set_in(frame: Rect, value: str, style: Style, *, keeps_width: bool, on_edge
 
 def _spacings(style: Style) -> list[int]:
     """Left, top, right and bottom, in whole pixels as the editor reads them."""
-    all_round = int(style_number(style, "spacing", _SPACING_PX))
+    all_round = int(setting(style, "spacing", _SPACING_PX))
     keys = ("spacingLeft", "spacingTop", "spacingRight", "spacingBottom")
-    return [all_round + int(style_number(style, key)) if key in style else all_round for key in keys]
+    return [all_round + int(setting(style, key)) if key in style else all_round for key in keys]
 
 
 def _turn(label: Label, degrees: float, pivot: Point) -> None:

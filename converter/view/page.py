@@ -6,15 +6,15 @@ from dataclasses import replace
 from typing import Final
 
 from converter.geometry import Point, Rect
-from converter.shapes import resolve_style, style_number
+from converter.shapes import resolve_style
 from converter.view.labels import NO_OFFSET, edge_label, vertex_label
 from converter.view.model import EdgeView, PageView, VertexView
+from converter.view.numbers import is_drawable, setting
 from converter.view.placeholders import shown_value
 from converter.view.routes import End, point_along, route_of
 from converter.view.turning import centred, turned_point
 from formats.drawio.document import Cell, Geometry, Page, Style
 
-FARTHEST_PX: Final = 1e9
 _INHERITED_KEYS: Final = ("fillColor", "strokeColor", "gradientColor", "fontColor")
 _ORIGIN: Final = Point(0, 0)
 
@@ -22,15 +22,6 @@ _ORIGIN: Final = Point(0, 0)
 def view_page(page: Page) -> PageView:
     """Cells that cannot be drawn, such as those with no geometry or no way to the root, are left out."""
     return _Viewer(page).view()
-
-
-def is_drawable(geometry: Geometry) -> bool:
-    """Whether all its numbers are finite, and small enough to calculate with."""
-    total = abs(geometry.x) + abs(geometry.y) + abs(geometry.width) + abs(geometry.height)
-    for point in (*geometry.points, geometry.source_point, geometry.target_point, geometry.offset):
-        if point:
-            total += abs(point.x) + abs(point.y)
-    return total < FARTHEST_PX  # false for NaN too
 
 
 class _Viewer:
@@ -124,7 +115,7 @@ class _Viewer:
         style = self._style(cell)
         label_offset = NO_OFFSET if geometry.relative else offset
         label = vertex_label(shown_value(self._page, cell), style, rect, label_offset)
-        return VertexView(cell, style, rect, parent, label, style_number(style, "rotation"))
+        return VertexView(cell, style, rect, parent, label, setting(style, "rotation"))
 
     def _edge(self, cell: Cell, geometry: Geometry, origin: Point) -> EdgeView | None:
         source = self._end(cell.source, geometry.source_point, origin)

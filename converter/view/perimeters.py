@@ -6,8 +6,8 @@ from itertools import pairwise
 from typing import Final
 
 from converter.geometry import Point, Rect
-from converter.shapes import style_number
 from converter.view.model import VertexView
+from converter.view.numbers import SMALLEST_PX, setting
 from converter.view.turning import centred, turned_point
 from formats.drawio.document import Style
 
@@ -18,21 +18,21 @@ _DEGREES_BY_DIRECTION: Final[Mapping[str | None, int]] = {"south": 90, "west": 1
 
 def fixed_port(vertex: VertexView, edge_style: Style, prefix: str) -> Point | None:
     """The point that `exitX` and `exitY` (or `entryX`...) fix, or None if that end floats."""
-    across = style_number(edge_style, prefix + "X", math.inf)
-    down = style_number(edge_style, prefix + "Y", math.inf)
+    across = setting(edge_style, prefix + "X", math.inf)
+    down = setting(edge_style, prefix + "Y", math.inf)
     if max(abs(across), abs(down)) == math.inf:
         return None
     style, rect = vertex.style, vertex.rect
     if "perimeterSpacing" in style:
-        rect = rect.grown(style_number(style, "perimeterSpacing"))
+        rect = rect.grown(setting(style, "perimeterSpacing"))
     turn_deg = _DEGREES_BY_DIRECTION.get(style.get("direction"), 0)
     is_sideways = turn_deg % 180 != 0
     if style.get("anchorPointDirection") == "0":
         turn_deg = 0
     if turn_deg % 180:
         rect = centred(rect.centre, rect.height, rect.width)
-    x = rect.x + across * rect.width + style_number(edge_style, prefix + "Dx")
-    y = rect.y + down * rect.height + style_number(edge_style, prefix + "Dy")
+    x = rect.x + across * rect.width + setting(edge_style, prefix + "Dx")
+    y = rect.y + down * rect.height + setting(edge_style, prefix + "Dy")
     point = Point(x, y)
     if edge_style.get(prefix + "Perimeter") == "0":
         flips = _flips(style)
@@ -70,9 +70,9 @@ def _mirrored(point: Point, rect: Rect, flips: tuple[bool, bool]) -> Point:
 
 def _on_perimeter(vertex: VertexView, towards: Point, is_orthogonal: bool, spacing_px: float) -> Point:
     style = vertex.style
-    rect = vertex.rect.grown(spacing_px + style_number(style, "perimeterSpacing"))
+    rect = vertex.rect.grown(spacing_px + setting(style, "perimeterSpacing"))
     perimeter = _PERIMETERS.get(style.get("perimeter"))
-    if perimeter is None or rect.width <= 0 or rect.height <= 0:
+    if perimeter is None or min(rect.width, rect.height) < SMALLEST_PX:
         return rect.centre
     flips = _flips(style)
     return _mirrored(perimeter(rect, style, _mirrored(towards, rect, flips), is_orthogonal), rect, flips)
@@ -88,7 +88,7 @@ def _aim(rect: Rect, towards: Point, is_orthogonal: bool) -> tuple[Point, Point]
         return Point(centre.x, towards.y), Point(math.copysign(1, dx), 0)
     if is_above_or_below:
         return Point(towards.x, centre.y), Point(0, math.copysign(1, dy))
-    return centre, Point(dx, dy) if dx or dy else Point(1, 0)
+    return centre, Point(dx, dy) if abs(dx) + abs(dy) >= SMALLEST_PX else Point(1, 0)
 
 
 def _rectangle(rect: Rect, style: Style, towards: Point, is_orthogonal: bool) -> Point:
@@ -109,9 +109,9 @@ def _ellipse(rect: Rect, style: Style, towards: Point, is_orthogonal: bool) -> P
 
 def _lifeline(rect: Rect, style: Style, towards: Point, is_orthogonal: bool) -> Point:
     centre_x = rect.centre.x
-    half_stroke = style_number(style, "strokeWidth", 1) / 2 - 1
+    half_stroke = setting(style, "strokeWidth", 1) / 2 - 1
     x = centre_x - half_stroke - 1 if towards.x < centre_x else centre_x + half_stroke
-    return Point(x, min(rect.bottom, max(rect.y + style_number(style, "size", 40), towards.y)))
+    return Point(x, min(rect.bottom, max(rect.y + setting(style, "size", 40), towards.y)))
 
 
 def _backbone(rect: Rect, style: Style, towards: Point, is_orthogonal: bool) -> Point:
@@ -129,9 +129,9 @@ def _polygon(
         degrees = _DEGREES_BY_DIRECTION.get(style.get("direction"), 0)
         east = centred(rect.centre, rect.height, rect.width) if degrees % 180 else rect
         if style.get("fixedSize", "0") == "0":
-            size = style_number(style, "size", fraction)
+            size = setting(style, "size", fraction)
         else:
-            size = style_number(style, "size", fixed_px) / east.width
+            size = setting(style, "size", fixed_px) / east.width
         corners = [
             turned_point(Point(east.x + x * east.width, east.y + y * east.height), degrees, rect.centre)
             for x, y in corners_for(min(max(size, 0), 1))

@@ -6,10 +6,10 @@ from itertools import groupby, pairwise
 from typing import Final
 
 from converter.geometry import Point
-from converter.shapes import style_number
 from converter.view.elbows import elbow, entity_relation, loop, side_to_side, top_to_bottom
 from converter.view.ends import Terminal
 from converter.view.model import VertexView
+from converter.view.numbers import setting
 from converter.view.orthogonal import orthogonal
 from converter.view.perimeters import fixed_port, floating_port
 from converter.view.segments import through_waypoints
@@ -78,5 +78,5 @@ def _turns_at_every_point(line: list[Point]) -> bool:
 def _end_point(style: Style, end: Terminal, towards: Point, is_orthogonal: bool) -> Point:
     if end.port or not end.vertex:
         return end.aim
-    spacing_px = style_number(style, "perimeterSpacing") + style_number(style, f"{end.role}PerimeterSpacing")
+    spacing_px = setting(style, "perimeterSpacing") + setting(style, f"{end.role}PerimeterSpacing")
     return floating_port(end.vertex, towards, is_orthogonal, spacing_px)
