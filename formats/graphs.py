@@ -28,6 +28,16 @@ def data_name(text: str) -> str:
     return f"{text}_" if text in RESERVED_DATA_NAMES else text
 
 
+def unfenced(text: str, findings: Findings) -> str:
+    """The text without a Markdown code fence that was pasted with it. Every line keeps its number."""
+    opening = re.match(r"(\s*+)```[\w ]*+(?=[\r\n])", text)
+    if not opening:
+        return text
+    span = Span(opening[1].count("\n") + 1)
+    findings.warn("code-fence", "the code fence around the text is passed over", span, "remove it")
+    return opening[1] + text[opening.end() :].rstrip().removesuffix("```")
+
+
 def refuse_past(count: int, limit: int, things: str, span: Span) -> None:
     if count > limit:
         raise Refusal("too-large", f"there are over {limit:,} {things}", span, "split the diagram")

@@ -4,7 +4,7 @@ from collections import ChainMap
 from collections.abc import Iterator, Mapping
 from typing import Any, Final
 
-from formats.diagnostics import Span
+from formats.diagnostics import Span, has_errors
 from formats.diagram import PLAIN, Edge, Graph, Head, Line, Look, Node
 from formats.findings import quoted
 from formats.graphs import add_edge, add_node, nest
@@ -51,7 +51,7 @@ def read_graph(page: Chosen, shared_styles: Mapping[str, Chosen], span: Span, fi
     reader.read_parents()
     reader.read_rows(page.get("same_row"))
     graph = reader.graph
-    if not graph.nodes and not fields.diagnostics:
+    if not graph.nodes and not has_errors(fields.diagnostics):
         fields.report("empty", "the diagram has no nodes", span, "list them under `nodes:`")
     graph.title, graph.description = page.get("title", ""), page.get("description", "")
     graph.direction, graph.arrangement = page.get("direction"), page.get("layout")
@@ -93,6 +93,9 @@ class _GraphReader:
                 key = Scalar(name, value.key_spans[name], is_plain=False)
                 if NAME.read(fields, key, "an id"):
                     yield key, keys.NODE.read(fields, node) if isinstance(node, Map) else self._label(node)
+                if isinstance(node, Map):  # a child without `children` has been reported as an unknown key
+                    strays = (stray for stray, inner in node.entries.items() if isinstance(inner, Map))
+                    self._unknown.update(("node", stray) for stray in strays if stray not in keys.NODE.keys)
         elif isinstance(value, Items):
             for item in value.items:
                 written = self._listed_node(item)

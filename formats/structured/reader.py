@@ -8,7 +8,7 @@ from typing import NamedTuple
 from formats.diagnostics import Diagnostic, Span, error
 from formats.diagram import Graph, Reading, SourcePage
 from formats.findings import Refusal, quoted
-from formats.graphs import drawn_text
+from formats.graphs import drawn_text, unfenced
 from formats.structured import keys
 from formats.structured.page import read_graph, read_styles
 from formats.structured.recognition import is_diagram, looks_like_diagram
@@ -26,7 +26,7 @@ class _WrittenPage(NamedTuple):
 
 def read_file(text: str) -> Reading:
     fields = Fields("yaml")
-    documents = load_documents(text, fields)
+    documents = load_documents(unfenced(text, fields), fields)
     if documents is None:
         return (
             Reading((), fields.diagnostics)

@@ -9,6 +9,7 @@
 The tree is composed here from libyaml's events, because PyYAML's C composer recurses without a bound.
 """
 
+import re
 from collections.abc import Iterator
 from typing import Any, Final
 
@@ -26,7 +27,9 @@ MAX_VALUES: Final = 400_000  # with aliases expanded, as is the next
 MAX_CHARACTERS: Final = 20_000_000
 
 _MERGE_KEY: Final = "<<"
-_STANDARD_TAGS: Final = "tag:yaml.org,2002:"
+_STANDARD_TAGS: Final = [
+    f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "map", "seq")
+]
 _QUOTE: Final = "put the text in quotes"
 _ALIGN: Final = "indent the line like the others at its level"
 _FIX_BY_PROBLEM: Final = {
@@ -37,8 +40,7 @@ _FIX_BY_PROBLEM: Final = {
     "expected ',' or '}'": "close the map with `}`, and quote text that holds brackets or braces",
     "unexpected end of stream": "close the quote",
     "unexpected document indicator": "close the quote",
-    "tab character": "indent with spaces",
-    "cannot start any token": f"indent with spaces, and {_QUOTE} if it starts with `@`, `%` or a backtick",
+    "cannot start any token": f"{_QUOTE} if it starts with `@`, `%` or a backtick",
     "escape": "write `\\\\` for a backslash, or use single quotes",
     "expected key": f"{_ALIGN}; if it has quotes or brackets, put all of its text in quotes",
     "expected '-'": _ALIGN,
@@ -53,7 +55,7 @@ def load_documents(text: str, fields: Fields) -> list[Value] | None:
     except Refusal as refusal:
         fields.report(*refusal.args)
     except yaml.MarkedYAMLError as mistake:
-        _report_syntax(mistake, fields)
+        _report_syntax(mistake, text, fields)
     except yaml.reader.ReaderError as mistake:
         before = text.encode()[: mistake.position].decode(errors="ignore")
         span = Span(before.count("\n") + 1, len(before) - before.rfind("\n"))
@@ -77,13 +79,21 @@ def _span_of(mark: Any) -> Span:
     return Span(mark.line + 1, mark.column + 1)
 
 
-def _report_syntax(mistake: yaml.MarkedYAMLError, fields: Fields) -> None:
+def _report_syntax(mistake: yaml.MarkedYAMLError, text: str, fields: Fields) -> None:
     problem, context = mistake.problem or "", mistake.context or ""
     fix = next((fix for words, fix in _FIX_BY_PROBLEM.items() if words in problem), _QUOTE)
     # What is left open is only noticed further down; the mistake is where it opens.
     is_open = any(word in context for word in ("flow sequence", "flow mapping", "quoted", "simple key"))
     mark = mistake.context_mark if is_open else mistake.problem_mark
-    fields.report("syntax", f"this is not valid YAML: {problem} {context}".rstrip(), _span_of(mark), fix)
+    span = _span_of(mark)
+    above = max(span.line - 2, 0)  # a line that is misread as text is only noticed on the next
+    for line, written in enumerate(text.split("\n", span.line)[above : span.line], above + 1):
+        if odd := re.match(r" *+[\t\xa0]|[^:]*+:\xa0", written):
+            space = "a tab" if odd[0].endswith("\t") else "a no-break space"
+            message = f"this is not valid YAML: {space} stands where only a space may"
+            fields.report("syntax", message, Span(line, odd.end()), "write plain spaces")
+            return
+    fields.report("syntax", f"this is not valid YAML: {problem} {context}".rstrip(), span, fix)
 
 
 class _Composer:
@@ -117,7 +127,7 @@ class _Composer:
         return value
 
     def _written(self, event: Any, span: Span, depth: int) -> Value:
-        if event.tag and not event.tag.startswith(_STANDARD_TAGS):
+        if event.tag and event.tag not in _STANDARD_TAGS:
             self._fields.report("tag", f"YAML takes `{event.tag}` for a tag, not for text", span, _QUOTE)
         if isinstance(event, yaml.ScalarEvent):
             self._count(1, len(event.value), depth, span)

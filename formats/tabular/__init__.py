@@ -1,8 +1,9 @@
 """CSV and TSV files: draw.io's import format, and plain edge lists and hierarchies."""
 
+from formats.diagnostics import error
 from formats.diagram import Graph, Reading, SourcePage
 from formats.findings import Findings, Refusal
-from formats.graphs import drawn_text
+from formats.graphs import drawn_text, unfenced
 from formats.tabular.directives import find_directives
 from formats.tabular.imported import read_imported
 from formats.tabular.sheet import NoDiagram, read_sheet
@@ -10,13 +11,13 @@ from formats.tabular.sheet import NoDiagram, read_sheet
 
 def read_table(text: str) -> Reading:
     findings = Findings("csv")
-    lines = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    lines = unfenced(text, findings).split("\n")
     try:
         start = find_directives(lines)
         graph = read_sheet(lines, findings) if start is None else read_imported(lines, start, findings)
     except NoDiagram as refusal:
-        findings.report(*refusal.args)
-        return Reading((), findings.diagnostics, unrecognised=True)
+        return Reading((), (error("csv.unrecognised", *refusal.args),), unrecognised=True)
     except Refusal as refusal:
         findings.report(*refusal.args)
         graph = Graph()

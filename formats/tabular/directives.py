@@ -180,7 +180,9 @@ def _as_typed(line: str, separator: str, width: int) -> str:
     is_quoted = line.startswith('"') or re.search(
         f'{re.escape(separator)}"[^"]*+""[^"{re.escape(separator)}]', line
     )
-    is_padded = line.endswith(separator) and line.count(separator) >= width - 1
     if is_quoted:
-        line = separator.join(next(csv.reader([line], delimiter=separator)))
-    return line.rstrip(separator) if is_padded or (is_quoted and line.endswith(separator)) else line
+        cells = next(csv.reader([line], delimiter=separator))
+        while len(cells) > 1 and not cells[-1]:
+            cells.pop()
+        return separator.join(cells)
+    return line.rstrip(separator) if line.count(separator) == width - 1 else line

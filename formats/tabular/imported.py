@@ -33,10 +33,7 @@ def read_imported(lines: Sequence[str], start: int, findings: Findings) -> Graph
     header = _find_header(lines, start)
     directives = Directives(lines, start, header.separator, len(header.names), findings)
     importer = _Importer(header, directives, findings)
-    rows = read_rows(lines, header, findings)
-    if not rows:
-        raise Refusal("empty", "there are no rows below the header", Span(header.line), "add a row")
-    return importer.read(rows)
+    return importer.read(read_rows(lines, header, findings))
 
 
 def _find_header(lines: Sequence[str], start: int) -> Header:
@@ -76,6 +73,7 @@ class _Importer:
         }
         self._sizes = {key: self._read_size(key) for key in ("width", "height")}
         self._ignored = self._read_ignored()
+        self._unmatched: set[tuple[str, str]] = set()
         self._label_column = templates.find_column("label")
         self._first_column = next((index for index, name in enumerate(header.names) if name), 0)
         if (collapsed := directives.get("collapsed")) and collapsed.text.lower() == "true":
@@ -149,7 +147,7 @@ class _Importer:
         return members
 
     def _digest(self, row: Row, node: Node) -> str:
-        """Tells rows with one label apart: by what edges know them by, or else by what is published of them."""
+        """Tells rows with one label apart, by what edges know them by or else by what is published."""
         keys = [row.cell(connect.to_column) for connect in self._connects]
         return f"{zlib.crc32(repr(keys if any(keys) else [node.style, node.data]).encode()):08x}"
 
@@ -178,14 +176,23 @@ class _Importer:
         return node
 
     def _is_shown(self, column: int) -> bool:
-        """draw.io has no room for data called `id` or `label`, nor need of it when the cell has these."""
+        """Data cannot be called `id` or `label`, and need not be when the cell has these."""
         return column == self._label_column or (
             column == self._columns["identity"] and self._names[column] == "id"
         )
 
     def _chosen(self, key: str, row: Row) -> Directive | None:
         """The label or style that the row names."""
-        return next(iter(self._choices[key].find(row.cell(self._columns[f"{key}name"]))), None)
+        choices, name = self._choices[key], row.cell(self._columns[f"{key}name"])
+        if found := choices.find(name):
+            return found[0]
+        if name and choices.exact and (key, name) not in self._unmatched:
+            self._unmatched.add((key, name))
+            fixes = self._findings.spelling(name, choices.exact)
+            if fixes or not self._directives.get(key):  # else the default is meant for such rows
+                message = f"`{key}s` has no entry {quoted(name)}"
+                self._findings.warn("unmatched-reference", message, row.span, *fixes, f"add it to `{key}s`")
+        return None
 
     def _label(self, row: Row, style: str) -> Markup:
         chosen = self._chosen("label", row)

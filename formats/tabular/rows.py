@@ -21,6 +21,7 @@ _SEPARATORS: Final = ",;\t"
 _MAX_HEADER_LINES: Final = 8  # its cells may hold line breaks
 _MAX_HEADER_CHARACTERS: Final = 100_000
 _GLANCED_ROWS: Final = 50
+_TOTALS: Final = ("total", "totals", "grand total", "summe", "gesamt", "合计", "总计", "合計")
 _BLANKS: Final = ' ,;\t"\xa0'
 _INVISIBLE: Final = "\u200b\ufeff"
 
@@ -46,8 +47,8 @@ class Header(NamedTuple):
 
 
 def folded(text: str) -> str:
-    """What is left of a name without letter case, spacing and the way its accents are stored."""
-    return " ".join(unicodedata.normalize("NFC", text).casefold().split())
+    """A name without letter case, spacing, a closing full stop, and the way its letters are stored."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).removesuffix(".") or text
 
 
 def is_blank(line: str) -> bool:
@@ -96,7 +97,18 @@ def read_rows(lines: Sequence[str], header: Header, findings: Findings) -> list[
         elif filled:
             rows.append(row)
             refuse_past(len(rows), MAX_ROWS, "rows", row.span)
+    if rows and _ends_in_total(rows):
+        findings.warn("total-row", "this row holds totals and is left out", rows.pop().span, "remove it")
+    if not rows:
+        raise Refusal("empty", "there are no rows below the header", Span(header.line), "add a row")
     return rows
+
+
+def _ends_in_total(rows: list[Row]) -> bool:
+    word, *sums = filter(None, rows[-1].cells)
+    if folded(word).rstrip(" :") not in _TOTALS or any(map(str.isalpha, "".join(sums))):
+        return False
+    return not any(word in row.cells for row in rows[:-1])
 
 
 def _reader(lines: Iterator[str] | list[str], separator: str) -> Iterator[list[str]]:

@@ -27,8 +27,8 @@ _HIERARCHY_ROLES: Final = (Role.ID, Role.NAME, Role.MANAGER, Role.LABEL, *NODE_R
 _HEADER_FIX: Final = "name the columns `from` and `to`, or `name` and `manager`"
 
 
-class NoDiagram(Refusal):
-    """The table holds data of some other sort."""
+class NoDiagram(Exception):
+    """The table holds data of some other sort. The arguments are a message, a span and fixes."""
 
 
 def read_sheet(lines: Sequence[str], findings: Findings) -> Graph:
@@ -37,7 +37,7 @@ def read_sheet(lines: Sequence[str], findings: Findings) -> Graph:
     if is_edge_list(columns) and _holds_periods(lines, header, columns):
         del columns[Role.FROM], columns[Role.TO]
         if not is_hierarchy(columns):
-            raise NoDiagram("unrecognised", "this is no diagram: its rows run from one time to another", span)
+            raise NoDiagram("this is no diagram: its rows run from one time to another", span)
     if is_edge_list(columns) and is_hierarchy(columns):
         message = "the header fits both an edge list and a hierarchy"
         names = [header.names[columns[role]] for role in (Role.FROM, Role.MANAGER)]
@@ -47,9 +47,10 @@ def read_sheet(lines: Sequence[str], findings: Findings) -> Graph:
     drawn = _drawn_columns(columns)
     _check_names(header, drawn, findings)
     rows = read_rows(lines, header, findings)
-    if not rows:
-        raise Refusal("empty", "there are no rows below the header", span, "add a row")
-    return (read_edge_list if is_edge_list(drawn) else read_hierarchy)(rows, drawn, findings)
+    graph = (read_edge_list if is_edge_list(drawn) else read_hierarchy)(rows, drawn, findings)
+    if not graph.nodes:
+        raise Refusal("empty", "no row names a node", span, "fill in the cells below the header")
+    return graph
 
 
 def _find_header(lines: Sequence[str]) -> tuple[Header, Columns]:
@@ -65,7 +66,7 @@ def _find_header(lines: Sequence[str]) -> tuple[Header, Columns]:
     if commented:
         return commented
     message = "this is no diagram: it has no header of an edge list or a hierarchy, and no draw.io directives"
-    raise NoDiagram("unrecognised", message, Span(1), _HEADER_FIX)
+    raise NoDiagram(message, Span(1), _HEADER_FIX)
 
 
 def _holds_periods(lines: Sequence[str], header: Header, columns: Columns) -> bool:

@@ -1,0 +1,71 @@
+import json
+import random
+
+import pytest
+import yaml
+from jsonschema import Draft7Validator
+
+from formats.diagnostics import has_errors
+from formats.structured import keys, read_yaml
+from formats.structured.records import Record
+from formats.structured.schema import json_schema
+from tests.support.readings import diagnostics_of, examples, manual
+
+VALIDATOR = Draft7Validator(json.loads(json.dumps(json_schema())))
+
+
+def verdicts(document):
+    """Of the schema, and of the reader."""
+    return VALIDATOR.is_valid(document), not has_errors(diagnostics_of(read_yaml(yaml.safe_dump(document))))
+
+
+def test_the_schema_is_valid_and_takes_the_samples_and_the_manual():
+    Draft7Validator.check_schema(json_schema())
+    for text in examples("yaml"):
+        VALIDATOR.validate(yaml.safe_load(text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "title: Only",
+        "{nodes: [a], direction: sideways}",
+        "{nodes: [a], author: me}",
+        "{nodes: [a], node_gap: 12.5}",
+        "{nodes: [a], pages: {One: {nodes: [b]}}}",
+        "{pages: [{nodes: [a]}]}",
+        "{nodes: [{label: A}]}",
+        "{nodes: {a: {id: b}}}",
+        "{nodes: {a: {children: {b: {kind: blob}}}}}",
+        "{nodes: {a: {owner: [x]}}}",
+        "{nodes: {a: {position: [1, 2, 3]}}}",
+        "{nodes: {a: {data: {1st: x}}}}",
+        "{edges: [a b]}",
+        "{edges: [{from: a}]}",
+        "{edges: [{a -> b: {to: c}}]}",
+        "{nodes: [a], styles: {s: {label: x}}}",
+    ],
+)
+def test_both_refuse(text):
+    assert verdicts(yaml.safe_load(text)) == (False, False)
+
+
+def test_both_tell_slips_from_data_alike():
+    chance = random.Random(2)
+    seen = set()
+    for _ in range(400):
+        key = chance.choice([*keys.NODE.keys, *keys.EDGE.keys, "owner", "ip", "name"])
+        for _ in range(chance.randint(1, 2)):
+            at = chance.randrange(len(key) + 1)
+            key = key[:at] + chance.choice(["", "e", "s", "X", "_", "."]) + key[at + chance.randint(0, 1) :]
+        if key not in keys.NODE.keys and key not in keys.EDGE.keys:
+            seen.add(verdicts({"nodes": {"a": {key: "x"}}}))
+            seen.add(verdicts({"edges": [{"from": "a", "to": "b", key: "x"}]}))
+    assert seen == {(True, True), (False, False)}
+
+
+def test_the_manual_names_every_key():
+    records = [value for value in vars(keys).values() if isinstance(value, Record)]
+    names = {name for record in records for name in record.keys}
+    assert "children" in names
+    assert {name for name in names if f"`{name}`" not in manual("yaml.md")} == set()
