@@ -69,7 +69,8 @@ def _spread_ports(scene: Scene, links: Sequence[Link]) -> None:
             (link.target, points[-1], len(points) - 2, False),
         ):
             for berth in berths(scene, link, at_source=at_source):
-                if end[berth.axis] == berth.border and berth.low <= end[1 - berth.axis] <= berth.high:
+                at, other_at = (point[1 - berth.axis] for point in points[index : index + 2])
+                if end[berth.axis] == berth.border and berth.low <= at == other_at <= berth.high:
                     ports_by_side[key, berth.side].append(_Port(link, index, berth))
 
     straights: defaultdict[str, list[tuple[_Port, float, int]]] = defaultdict(list)

@@ -54,7 +54,7 @@ def find_path(
         items = [i for i in items if i[4] != NODE or not (overlap(i, own[0]) or overlap(i, own[1]))]
     grid = _grid(items, window, spacing, sources, targets)
     starts, goals = _port_costs(grid, sources), _port_costs(grid, targets)
-    goals = {state: cost for state, cost in goals.items() if state not in starts}
+    goals = {state: cost for state, cost in goals.items() if state not in starts and state ^ 1 not in starts}
     if not starts or not goals:
         return None
     is_reversed = scene.degrees[link.target] > scene.degrees[link.source]  # lines fan out from the busier end

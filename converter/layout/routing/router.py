@@ -26,6 +26,8 @@ _LAST_RESORTS: Final = (
     (DESPERATE._replace(line_px=0), _FAR_PX),  # sharing a stretch is better than cutting through a box
 )
 _SECOND_THOUGHTS_WORK: Final = 300_000
+_LABEL_WORK: Final = 1_000_000  # for rerouting lines to make room for labels
+_LABEL_WORK_PER_LINK: Final = 1_000
 
 
 def route(problem: Problem, drawing: Drawing, wanted: Sequence[Link]) -> None:
@@ -111,22 +113,19 @@ def _blind_path(scene: Scene, link: Link) -> list[Point]:
             (berth.point(berth.middle), berth._replace(border=berth.border + out_px).point(berth.middle))
         )
     (start, out), (end, back) = ends
-    if start == end or out == back:
-        aside = Point(out.x + CLEARANCE_PX, out.y + CLEARANCE_PX)
-        return corners_of([start, Point(start.x, aside.y), aside, Point(aside.x, end.y), end])
-    return corners_of(
-        [start, out, Point(back.x, out.y) if start.x == out.x else Point(out.x, back.y), back, end]
-    )
+    corner = Point(back.x, out.y) if start.x == out.x else Point(out.x, back.y)
+    if start == end:  # boxes on top of each other: there and back again would leave no line
+        x, y = start.x + CLEARANCE_PX, start.y - CLEARANCE_PX
+        return [start, Point(start.x, y), Point(x, y), Point(x, end.y), end]
+    return corners_of([start, out, corner, back, end])
 
 
-def _cost(scene: Scene, links: Iterable[Link]) -> float:
-    total = 0.0
-    for link in links:
-        points = scene.drawing.routes[link.id].points
-        total += length_of(points) + BEND_PX * (
-            len(points) + CROSSING_BENDS * len(scene.crossed_by(link, points))
-        )
-    return total
+def _cost(scene: Scene, link: Link, points: Sequence[Point]) -> float:
+    return length_of(points) + BEND_PX * (len(points) + CROSSING_BENDS * len(scene.crossed_by(link, points)))
+
+
+def _total_cost(scene: Scene, links: Iterable[Link]) -> float:
+    return sum(_cost(scene, link, scene.drawing.routes[link.id].points) for link in links)
 
 
 def _think_again(scene: Scene, links: Sequence[Link]) -> None:
@@ -140,20 +139,29 @@ def _think_again(scene: Scene, links: Sequence[Link]) -> None:
             if ranks.get(key, rank) >= rank:
                 continue
             pair = link, scene.links[key]
-            cost = _cost(scene, pair)
+            cost = _total_cost(scene, pair)
             old_routes = [scene.take(member) for member in pair]
             for member in pair:
                 if points := find_path(scene, member, _window(scene, member, _NEAR_PX), EASY):
                     scene.put(member, Route(points))
-            if any(member.id not in scene.drawing.routes for member in pair) or _cost(scene, pair) >= cost:
+            if (
+                any(member.id not in scene.drawing.routes for member in pair)
+                or _total_cost(scene, pair) >= cost
+            ):
                 for member, old in zip(pair, old_routes, strict=True):
                     scene.put(member, old)
 
 
 def _add_labels(scene: Scene, links: Sequence[Link]) -> None:
     movable = {link.id for link in links}
+    work_limit = scene.work + _LABEL_WORK + _LABEL_WORK_PER_LINK * len(links)
     for link in links:
-        if link.label and not _label(scene, link, link.label, movable):
+        may_reroute = scene.work < work_limit
+        if (
+            link.label
+            and not _label(scene, link, link.label, movable if may_reroute else set())
+            and may_reroute
+        ):
             _label_on_detour(scene, link, link.label, movable)
 
 
@@ -199,10 +207,7 @@ def _label_on_detour(scene: Scene, link: Link, size: Size, movable: set[str]) ->
             for ends in [([berth], targets) for berth in sources] + [(sources, [berth]) for berth in targets]
             if (points := find_path(scene, link, window, spacing, ends=ends))
         ]
-        detours.sort(
-            key=lambda p: length_of(p) + BEND_PX * (len(p) + CROSSING_BENDS * len(scene.crossed_by(link, p)))
-        )
-        for points in detours:
+        for points in sorted(detours, key=lambda points: _cost(scene, link, points)):
             scene.put(link, Route(points))
             if _label(scene, link, size, movable):
                 return
