@@ -63,5 +63,5 @@ def _themed(node: Node, chosen: Style, setting: Setting) -> Style:
     if not node.is_lane:
         # Layout moves the title along the bar, which needs it set at the left.
         return overlaid(_CONTAINER, paint, {key: value for key, value in chosen.items() if key != "align"})
-    paint["fillColor"] = tones[(setting.depth + 1) % len(tones)].fill
+    paint["fillColor"] = setting.theme.lane_bar
     return overlaid(_LANE, {"horizontal": "0"} if setting.flows_sideways else {}, paint, chosen)

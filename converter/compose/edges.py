@@ -6,7 +6,7 @@ from typing import Final
 from converter.compose.cells import cell_data, cell_value, node_id
 from converter.compose.colouring import LINE_CONTRAST, looks_style, overlaid, readable
 from converter.compose.setting import Setting
-from converter.compose.sizing import wrap_keys
+from converter.compose.wrapping import wrap_keys
 from converter.shapes import resolve_style, style_number
 from formats.diagram import Edge, Head, Line
 from formats.drawio.document import Cell, Geometry, Point, Style, parse_style
@@ -28,7 +28,15 @@ _HEADS: Final[Mapping[Head, Style]] = {  # each key follows `start` or `end`
 }
 _EXTRA_LABEL: Final = parse_style("edgeLabel;html=1;align=center;verticalAlign=middle;resizable=0")
 _TEXT_KEYS: Final = ("fontColor", "fontFamily", "fontSize", "fontStyle", "labelBackgroundColor")
-_FILL_KEYS: Final = ("fillColor", "fillOpacity", "align", "rounded", "absoluteArcSize", "arcSize")
+_VERTEX_KEYS: Final = (
+    "textOpacity",
+    "fillColor",
+    "fillOpacity",
+    "align",
+    "rounded",
+    "absoluteArcSize",
+    "arcSize",
+)
 _LABEL_WRAP_EM: Final = 14
 
 
@@ -40,7 +48,7 @@ def edge_cells(edge: Edge, cell_id: str, setting: Setting) -> Iterator[Cell]:
         looks = looks_style(
             setting.graph.edge_look, edge.look, stroke_width_px=style_number(line, "strokeWidth", 1)
         )
-        chosen = overlaid({key: value for key, value in looks.items() if key not in _FILL_KEYS}, chosen)
+        chosen = overlaid({key: value for key, value in looks.items() if key not in _VERTEX_KEYS}, chosen)
         hidden = line if edge.line is Line.INVISIBLE else {}  # no colour for all edges brings it back
         style = overlaid(_themed(edge, setting), line, chosen, hidden)
     else:

@@ -9,8 +9,9 @@ from converter.compose.containers import container_cell
 from converter.compose.edges import edge_cells
 from converter.compose.nodes import node_cell
 from converter.compose.setting import Setting
-from converter.compose.sizing import WRAP_SLACK_PX, balanced_block, on_grid
+from converter.compose.sizing import on_grid
 from converter.compose.themes import THEME_NAMES, load_theme
+from converter.compose.wrapping import WRAP_SLACK_PX, balanced_block
 from converter.layout.constraints import Constraints
 from converter.options import DrawOptions
 from converter.shapes import resolve_style

@@ -12,6 +12,7 @@ from formats.diagram import Shape
 class Mould(NamedTuple):
     style: str
     least: tuple[int, int] = (120, 40)  # width and height
+    wrap_em: float = 15  # longer lines wrap
     is_symbol: bool = False  # too small for text, which becomes a caption
     is_painted: bool = True  # False: it has no fill of its own
     tracing: tracings.Tracing | None = None
@@ -34,8 +35,8 @@ def _symbol(style: str, width: int, height: int) -> Mould:
 _ROUNDED: Final = "rounded=1;absoluteArcSize=1;arcSize="
 _CIRCLE: Final = "ellipse;aspect=fixed"
 _CYLINDER: Final = "shape=cylinder3;boundedLbl=1;backgroundOutline=1;size=8"
-_PARALLELOGRAM: Final = "shape=parallelogram;perimeter=parallelogramPerimeter;fixedSize=1;size=14"
-_TRAPEZOID: Final = "shape=trapezoid;perimeter=trapezoidPerimeter;fixedSize=1;size=14"
+_PARALLELOGRAM: Final = "shape=parallelogram;perimeter=parallelogramPerimeter;fixedSize=1;size=12"
+_TRAPEZOID: Final = "shape=trapezoid;perimeter=trapezoidPerimeter;fixedSize=1;size=12"
 _RULED: Final = "shape=internalStorage;backgroundOutline=1"
 _NOTE: Final = "shape=note;backgroundOutline=1;size=10"
 
@@ -49,7 +50,7 @@ MOULDS: Final[Mapping[Shape, Mould]] = {
     Shape.DOUBLE_CIRCLE: Mould(f"{_CIRCLE};shape=doubleEllipse", (60, 60)),
     Shape.ELLIPSE: Mould("ellipse", (120, 50)),
     Shape.DECISION: Mould("rhombus", (120, 60)),
-    Shape.HEXAGON: Mould("shape=hexagon;perimeter=hexagonPerimeter2;fixedSize=1;size=14"),
+    Shape.HEXAGON: Mould("shape=hexagon;perimeter=hexagonPerimeter2;fixedSize=1;size=12"),
     Shape.LEAN_RIGHT: Mould(_PARALLELOGRAM),
     Shape.LEAN_LEFT: Mould(f"{_PARALLELOGRAM};flipH=1"),
     Shape.TRAPEZOID: Mould(_TRAPEZOID),
@@ -81,8 +82,8 @@ MOULDS: Final[Mapping[Shape, Mould]] = {
     Shape.QUEUE: Mould(f"{_CYLINDER};{_turned('south')}"),
     Shape.DISK: Mould("shape=datastore", (120, 60)),
     Shape.DISPLAY: Mould("shape=display;size=0.12"),
-    Shape.TRIANGLE: Mould(f"triangle;{_turned('north')}", (120, 70)),
-    Shape.FLIPPED_TRIANGLE: Mould(f"triangle;{_turned('south')}", (120, 70)),
+    Shape.TRIANGLE: Mould(f"triangle;{_turned('north')}", (120, 70), wrap_em=6),
+    Shape.FLIPPED_TRIANGLE: Mould(f"triangle;{_turned('south')}", (120, 70), wrap_em=6),
     Shape.INTERNAL_STORAGE: Mould(f"{_RULED};dx=10;dy=10", (120, 50)),
     Shape.LOOP_LIMIT: Mould("shape=loopLimit;size=12"),
     Shape.MANUAL_INPUT: Mould("shape=manualInput;size=12", (120, 50)),

@@ -8,9 +8,10 @@ from converter.compose.cells import cell_data, cell_value, node_id
 from converter.compose.colouring import looks_style, overlaid, paint_for, tone_style
 from converter.compose.moulds import MOULDS, Mould
 from converter.compose.setting import Setting
-from converter.compose.sizing import Fit, Request, fit_label, wrap_keys
+from converter.compose.sizing import Fit, Request, fit_label
 from converter.compose.themes import Theme, Tone
 from converter.compose.tracings import polygon_corners
+from converter.compose.wrapping import wrap_keys
 from converter.shapes import Contour, figure_of, resolve_style
 from converter.view.labels import is_caption
 from formats.diagram import Node, Shape
@@ -26,6 +27,7 @@ _OWN_SHAPE: Final = Mould("")  # for a raw style that names its shape
 _AS_WRITTEN: Final = Mould("", (80, 40))
 _PICTURE_SIZES: Final[dict[str | None, tuple[int, int]]] = {"umlActor": (30, 60), "actor": (40, 60)}
 _PICTURE_SIZE: Final = (50, 50)
+_PLACING_KEYS: Final = ("labelWidth", "spacing", "spacingLeft", "spacingRight", "spacingTop", "spacingBottom")
 _CORNER_KEYS: Final = ("rounded", "absoluteArcSize", "arcSize")
 
 
@@ -36,7 +38,7 @@ def node_cell(node: Node, setting: Setting) -> Cell:
     else:
         mould, style, chosen = _AS_WRITTEN, dict(written), written
     cell = Cell(node_id(node.id), setting.cell_id, style=style, is_vertex=True, data=cell_data(node))
-    cell.value = cell_value(_label(node, mould), style)
+    cell.value = cell_value(_label(node), style)
     resolved = resolve_style(cell)
     has_caption = is_caption(resolved)
     style |= paint_for(resolved, chosen, setting.colour, None if has_caption else "fillColor", node.themed)
@@ -46,8 +48,8 @@ def node_cell(node: Node, setting: Setting) -> Cell:
     else:
         padding = 0 if node.themed else setting.graph.padding_px or 0
         fit = fit_label(cell.value, resolved, mould, Request(node.width_px, node.height_px, padding))
-    if not any(key.startswith("spacing") for key in resolved) and (node.themed or _is_shaped(resolved, fit)):
-        style |= fit.spacings
+    if resolved.keys().isdisjoint(_PLACING_KEYS) and (node.themed or _is_shaped(resolved, fit)):
+        style |= fit.keys
     if mould.tracing:
         style["polyCoords"] = polygon_corners(mould.tracing, fit.width, fit.height)
     x, y = node.position or (0, 0)
@@ -87,9 +89,7 @@ def _shape_and_tone(node: Node, theme: Theme) -> tuple[Shape, Tone]:
     return shape, theme.shapes.get(shape, theme.plain)
 
 
-def _label(node: Node, mould: Mould) -> Markup:
-    if mould.is_symbol and node.label == from_text(node.id):
-        return Markup("")  # the id only stands in for a label that was not given
+def _label(node: Node) -> Markup:
     if not node.label and node.icon:
         return from_text(node.icon.replace(":", "/").rpartition("/")[2])
     return node.label

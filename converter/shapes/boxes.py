@@ -14,16 +14,19 @@ from converter.shapes.pen import (
     is_on,
     line,
     oval,
+    past,
     setting,
     spans,
 )
 from formats.drawio.document import Style
 
+_PADDED_RADIUS_PX: Final = 10  # padding alone keeps text from corners this round
+
 
 def _rectangle(style: Style, w: float, h: float) -> Sketch:
     radius = corner_radius(style, w, h)
-    curve = radius * 0.4 if radius > 10 else 0  # padding keeps text from a smaller curve
-    return Sketch([box(0, 0, w, h, radius)], (0, curve, 0, curve))
+    room = (past(0.25 * radius), 0.36 * radius) * 2 if radius > _PADDED_RADIUS_PX else NO_INSETS
+    return Sketch([box(0, 0, w, h, radius)], room)
 
 
 def _double_rectangle(style: Style, w: float, h: float) -> Sketch:
@@ -65,11 +68,7 @@ def _note(style: Style, w: float, h: float) -> Sketch:
     sheet = face((0, 0), (w - fold, 0), (w, fold), (w, h), (0, h))
     bound = setting(style, "size", 15) if style["shape"] == "note2" and is_on(style, "boundedLbl") else 0
     crease = line((w - fold, 0), (w - fold, fold), (w, fold))
-    return Sketch(
-        [sheet, crease],
-        (0, fold / 2, 0, fold / 2) if fold <= 10 else (0, fold, 0, fold),
-        (bound, 0, bound, 0),
-    )
+    return Sketch([sheet, crease], (0, past(fold)) * 2, (bound, 0) * 2)
 
 
 def _folder(style: Style, w: float, h: float) -> Sketch:
@@ -133,7 +132,7 @@ def _swimlane(style: Style, w: float, h: float) -> Sketch:
 BOXES: Final[Mapping[str, Design]] = {
     "label": Design(_rectangle),
     "rectangle": Design(_rectangle),
-    "rect": Design(_rectangle),
+    "rect": Design(_rectangle),  # the editor writes it, and draws its usual box for it
     "ext": Design(_double_rectangle),
     "process": Design(_process),
     "internalStorage": Design(_internal_storage),

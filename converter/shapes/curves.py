@@ -14,6 +14,7 @@ from converter.shapes.pen import (
     is_on,
     line,
     oval,
+    past,
     setting,
     spans,
 )
@@ -38,7 +39,8 @@ def _double_ellipse(style: Style, w: float, h: float) -> Sketch:
 
 def _state(style: Style, w: float, h: float) -> Sketch:
     ring = [oval(0, 0, w, h)._replace(fill_key=None)] if style["shape"] == "endState" else []
-    return Sketch([_inner_oval(min(4, w / 5, h / 5), w, h), *ring])
+    gap = min(4, w / 5, h / 5)
+    return Sketch([_inner_oval(gap, w, h), *ring], (gap,) * 4, (gap,) * 4)
 
 
 def _can(w: float, h: float, rim: float, *rings: float) -> list[Path]:
@@ -105,7 +107,7 @@ def _bullet(style: Style, w: float, h: float) -> Sketch:
     nose = min(w, h / 2)
     back = min(w - nose, w * setting(style, "size", 0.25)) if style["shape"] == "display" else 0
     body = face((0, h / 2), (back, 0), (w - nose, 0), (w, 0, w, h / 2), (w, h, w - nose, h), (back, h))
-    return Sketch([body], (0, nose * 0.3, 0, back * 0.7))
+    return Sketch([body], (past(h / 10), nose * 0.36, past(h / 10), back * 0.8))
 
 
 def _cloud(_style: Style, w: float, h: float) -> Sketch:
@@ -119,7 +121,7 @@ def _cloud(_style: Style, w: float, h: float) -> Sketch:
         (50, 5, 30, 5, 25, 25),
     )
     strokes = (tuple(n * (w, h)[index % 2] / 100 for index, n in enumerate(each)) for each in percentages)
-    return Sketch([face(*strokes)], (0.2 * h, 0.12 * w, 0.14 * h, 0.15 * w))
+    return Sketch([face(*strokes)], (0.2 * h, 0.17 * w, 0.14 * h, 0.17 * w))
 
 
 def _stick_figure(_style: Style, w: float, h: float) -> Sketch:

@@ -9,7 +9,7 @@ from converter.shapes.figures import DESIGNS, Form, Pose, figure_of_form, form_o
 from converter.shapes.pen import Spans, corner_radius, is_on, spans
 from formats.drawio.document import Style
 
-_PIECES_PER_CURVE: Final = 16
+_PIECES_PER_CURVE: Final = 24
 _SLIGHT_RADIUS_PX: Final = 6  # no port comes this near a corner
 _USUAL_SIZE: Final = (120, 40)
 _RECTANGLES: Final = ("label", "rectangle", "rect", "ext")

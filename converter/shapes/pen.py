@@ -49,6 +49,11 @@ def setting(style: Style, key: str, default: float, most: float = inf) -> float:
     return max(0, min(most, style_number(style, key, default)))
 
 
+def past(reach: float) -> float:
+    """The inset that keeps text from a slant or corner. Text is always padded, so it can be a little less."""
+    return max(0, reach - 3)
+
+
 def is_on(style: Style, key: str, default: bool = False) -> bool:
     return (style.get(key) or str(int(default))) != "0"
 

@@ -6,7 +6,7 @@ from math import isfinite
 from typing import Final
 
 from converter.shapes.model import Contour, Path
-from converter.shapes.pen import Design, Sketch, face, is_on, line, polygon, polyline, setting, spans
+from converter.shapes.pen import Design, Sketch, face, is_on, line, past, polygon, polyline, setting, spans
 from formats.drawio.document import Style
 
 
@@ -32,18 +32,18 @@ def _triangle(style: Style, w: float, h: float) -> Sketch:
 def _hexagon(style: Style, w: float, h: float) -> Sketch:
     x = _slant(style, w, 0.25, 0.5)
     return Sketch(
-        [polygon(style, (x, 0), (w - x, 0), (w, h / 2), (w - x, h), (x, h), (0, h / 2))], (0, x * 0.6) * 2
+        [polygon(style, (x, 0), (w - x, 0), (w, h / 2), (w - x, h), (x, h), (0, h / 2))], (0, past(x)) * 2
     )
 
 
 def _parallelogram(style: Style, w: float, h: float) -> Sketch:
     x = _slant(style, w, 0.2, 1)
-    return Sketch([polygon(style, (0, h), (x, 0), (w, 0), (w - x, h))], (0, x * 0.8) * 2)
+    return Sketch([polygon(style, (0, h), (x, 0), (w, 0), (w - x, h))], (0, past(x)) * 2)
 
 
 def _trapezoid(style: Style, w: float, h: float) -> Sketch:
     x = _slant(style, w, 0.2, 0.5)
-    return Sketch([polygon(style, (0, h), (x, 0), (w - x, 0), (w, h))], (0, x * 0.8) * 2)
+    return Sketch([polygon(style, (0, h), (x, 0), (w - x, 0), (w, h))], (0, past(x)) * 2)
 
 
 def _step(style: Style, w: float, h: float) -> Sketch:
@@ -55,18 +55,18 @@ def _step(style: Style, w: float, h: float) -> Sketch:
 
 def _card(style: Style, w: float, h: float) -> Sketch:
     cut = setting(style, "size", 30, min(w, h))
-    return Sketch([polygon(style, (cut, 0), (w, 0), (w, h), (0, h), (0, cut))], (0, max(0, cut - 12)) * 2)
+    return Sketch([polygon(style, (cut, 0), (w, 0), (w, h), (0, h), (0, cut))], (0, past(cut)) * 2)
 
 
 def _loop_limit(style: Style, w: float, h: float) -> Sketch:
     cut = setting(style, "size", 20, min(w / 2, h))
     corners = ((cut, 0), (w - cut, 0), (w, 0.8 * cut), (w, h), (0, h), (0, 0.8 * cut))
-    return Sketch([polygon(style, *corners)], (0, max(0, cut - 12)) * 2)
+    return Sketch([polygon(style, *corners)], (0, past(cut)) * 2)
 
 
 def _manual_input(style: Style, w: float, h: float) -> Sketch:
     drop = setting(style, "size", 30, h)
-    return Sketch([polygon(style, (0, h), (0, drop), (w, 0), (w, h))], (drop * 0.8, 0, 0, 0))
+    return Sketch([polygon(style, (0, h), (0, drop), (w, 0), (w, h))], (past(drop), 0, 0, 0))
 
 
 def _off_page_connector(style: Style, w: float, h: float) -> Sketch:

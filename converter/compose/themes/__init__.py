@@ -27,6 +27,7 @@ class Theme(NamedTuple):
     line: str
     line_text: str
     plain: Tone
+    lane_bar: str
     containers: tuple[Tone, ...]  # by depth; deeper ones go round again
     shapes: Mapping[Shape, Tone]  # those that are not plain
     kinds: Mapping[Kind, tuple[Shape, Tone]]
@@ -43,6 +44,7 @@ def load_theme(name: str) -> Theme:
         line=fields["line"],
         line_text=fields["line_text"],
         plain=tones["plain"],
+        lane_bar=fields["lane_bar"],
         containers=tuple(Tone(**tone) for tone in fields["containers"]),
         shapes={Shape(shape): tones[tone] for shape, tone in fields["shapes"].items()},
         kinds={Kind(kind): (Shape(it["shape"]), tones[it["tone"]]) for kind, it in fields["kinds"].items()},
