@@ -15,6 +15,7 @@ from formats.diagnostics import Diagnostic, Span, has_errors
 from formats.drawio.document import Document, Page
 from formats.drawio.normalize import normalize
 from formats.drawio.stamps import (
+    DRAWN_MODEL_ATTRIBUTES,
     GENERATOR_REVISION,
     HashedDocument,
     HashedPage,
@@ -153,8 +154,14 @@ def _merge(fresh: HashedPage, earlier: HashedPage | None, drop_edits: bool) -> H
     if earlier is None or earlier.stamp is None or fresh.stamp is None:
         return fresh
     if earlier.stamp.content_hash != fresh.content_hash or (drop_edits and earlier.edited):
-        return fresh
+        return fresh._replace(page=_with_view_of(earlier.page, fresh.page))
     return earlier.stamped(fresh.stamp._replace(outline=earlier.stamp.outline))
+
+
+def _with_view_of(earlier: Page, fresh: Page) -> Page:
+    """The paper size, the grid and the like are no edit of the diagram, and simply stay."""
+    view = {key: text for key, text in earlier.model_attributes.items() if key not in DRAWN_MODEL_ATTRIBUTES}
+    return replace(fresh, model_attributes=view | fresh.model_attributes, attributes=earlier.attributes)
 
 
 def _assemble(results: Sequence[PageResult], previous: HashedDocument | None) -> HashedDocument:

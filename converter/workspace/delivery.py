@@ -46,7 +46,8 @@ class Delivery:
             if self.mode.write:
                 self._preserve(previous, drawing)
                 replace_file(previous.path, content, previous.content)
-        self._list("drawio", previous.path, content)
+        if previous.path != self.job.source:
+            self._list("drawio", previous.path, content)
         return content
 
     def put_export(self, export: Export) -> None:
@@ -90,16 +91,19 @@ class Delivery:
             self.diagnostics += with_severity(failure.diagnostics, Severity.ERROR, Severity.WARNING)
 
     def _preserve(self, previous: Previous, drawing: HashedDocument) -> None:
-        if previous.content is None or (previous.drawing and not previous.drawing.edited):
+        path, content, before, _ = previous
+        if content is None:
             return
-        if previous.drawing is None:
-            entry = Entry(Reason.TAKEN_OVER, previous.content, bytes_hash(previous.content), "", None)
-        else:
-            entry = _entry(Reason.HAND_EDIT, previous.drawing, previous.content, None)
-        version = History(self.job.source).preserve(entry)
-        if previous.drawing is None or _loses_edits(previous.drawing, drawing):
-            state = State.FOREIGN if previous.drawing is None else State.CHANGED
-            self._warn_of_loss(state, previous.path, version.path, version.version)
+        history = History(self.job.source)
+        if before is None:
+            version = history.preserve(Entry(Reason.TAKEN_OVER, content, bytes_hash(content), "", None))
+            self._warn_of_loss(State.FOREIGN, path, version.path, version.version)
+        elif before.edited:
+            version = history.preserve(_entry(Reason.HAND_EDIT, before, content, None))
+            if _loses_edits(before, drawing):
+                self._warn_of_loss(State.CHANGED, path, version.path, version.version)
+        elif before.stamps[0].source_name != drawing.stamps[0].source_name:  # its source may be gone
+            history.preserve(_entry(Reason.TAKEN_OVER, before, content, None))
 
     def _keep(self, export: Export) -> None:
         if export.present is not None and export.state in (State.DISPLACED, *_LOSSES):

@@ -6,10 +6,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
+from typing import Final
 
 from converter.workspace.job import Job
 from converter.workspace.names import folded, output_folder, output_stem
 from formats.readers import DRAWING_SUFFIX, SOURCE_SUFFIXES
+
+_SUFFIXES: Final = SOURCE_SUFFIXES | {DRAWING_SUFFIX}
 
 _Key = tuple[str, str]  # an output folder and a stem, both folded
 
@@ -66,7 +69,8 @@ def _contenders(
         by_folders[job.source.parent, around.folder][job.source.name] = job
     for (home, out), group in by_folders.items():
         by_word = {_first_word(name): job for name, job in group.items()}
-        names = [name for name in list_folder(home) if _first_word(name) in by_word]
+        names = [name for name in list_folder(home) if _suffix(name) in _SUFFIXES]
+        names = [name for name in names if _first_word(name) in by_word]
         sources = [name for name in names if _suffix(name) in SOURCE_SUFFIXES]
         stems = {folded(output_stem(name)) for name in sources}
         drawings = [n for n in names if _suffix(n) == DRAWING_SUFFIX and folded(output_stem(n)) not in stems]

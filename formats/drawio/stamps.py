@@ -17,7 +17,7 @@ GENERATOR_REVISION: Final = 1  # raised only when a fix should reach existing ou
 STAMP_KEY: Final = "drawdBase"
 """An attribute of `<mxCell>`, which the editor keeps and does not show."""
 
-_DRAWN_MODEL_ATTRIBUTES: Final = ("background", "backgroundImage", "math", "shadow")
+DRAWN_MODEL_ATTRIBUTES: Final = ("background", "backgroundImage", "math", "shadow")
 """The others are view settings, which the editor fills in by itself."""
 
 _VERSION: Final = re.compile(r"v(\d{1,9})\b", re.ASCII)
@@ -140,7 +140,7 @@ def bytes_hash(content: bytes) -> str:
 def content_hash(page: Page) -> str:
     """A hash of all that a page says, stamps aside. Opening and saving it in the editor keeps it."""
     model = page.model_attributes
-    parts = [page.name, *(_essence(model.get(name, "")) for name in _DRAWN_MODEL_ATTRIBUTES)]
+    parts = [page.name, *(_essence(model.get(name, "")) for name in DRAWN_MODEL_ATTRIBUTES)]
     parts += map(_cell_content, in_document_order(page.cells.values()))
     # The editor saves a tab or a carriage return unescaped, which reads back as a space.
     return text_hash(legal_text("\n".join(parts)).replace("\t", " ").replace("\r", " "))

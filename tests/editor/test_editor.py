@@ -16,7 +16,10 @@ SAMPLES = sorted(
 AWKWARD = """
 title: "007"
 nodes:
-  a: {label: "1.50", tooltip: "tab\\there\\r\\nand  on", data: {cost: "007.50", note: " 100% <ü> 😀 \\x85\\u2028"}}
+  a:
+    label: "1.50"
+    tooltip: "tab\\there\\r\\nand  on"
+    data: {cost: "007.50", note: " 100% <ü> 😀 \\x85\\u2028"}
   b: "two\\nlines\\tand a bell \\a & 中文"
   c: ""
 edges: [a -> b, b -> b, {from: b, to: c, label: "0"}]

@@ -121,6 +121,21 @@ def test_a_drawing_that_is_renamed_with_its_source_is_adopted(folder, label):
     assert folder.build("y.mmd", check_stale=True).status == "unchanged"
 
 
+def test_the_paper_size_that_a_person_chose_stays(folder):
+    folder.build("x.mmd", FLOW)
+    folder.edit("x.drawio", "<mxGraphModel", '<mxGraphModel pageWidth="1169" pageHeight="827"')
+    assert codes(folder.build("x.mmd", FLOW + "  c\n")) == []
+    assert folder.pages("x.drawio")["x"].model_attributes["pageWidth"] == "1169"
+
+
+def test_the_output_of_a_former_source_is_saved_when_another_takes_its_name(folder):
+    folder.build("x.csv", "from,to\na,b\n")
+    former = folder.text("x.drawio")
+    (folder / "x.csv").unlink()
+    assert folder.build("x.mmd", FLOW).version == 2
+    assert folder.versions("x.mmd")[0].path.read_text() == former
+
+
 def test_a_page_that_a_person_added_is_kept_and_pictured(folder):
     folder.build("x.mmd", FLOW)
     folder.edit("x.drawio", "</mxfile>", HAND_DRAWN.removeprefix("<mxfile>"))
