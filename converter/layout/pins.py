@@ -7,7 +7,6 @@ from typing import Final
 
 from converter.geometry import Point, Rect, bounds
 from converter.layout.flat import moved_route
-from converter.layout.loops import loop_side, make_room
 from converter.layout.model import CONTAINER_PADDING_PX, TITLE_INDENT_PX, Box, Drawing, Link, Problem, Route
 from converter.layout.routing import route_links
 from converter.layout.routing.areas import Area, area_of, around, label_area, overlap, segment_areas
@@ -33,11 +32,11 @@ def apply_pins(problem: Problem, drawing: Drawing) -> None:
     for key, box in problem.boxes.items():
         members[box.parent].append(box)
         relative[key] = old[key].moved(-old[box.parent].x, -old[box.parent].y) if box.parent else old[key]
-    _drop_growth(problem, members, relative)
 
     siblings = _linked_siblings(problem)
     for parent in (*(box for box in reversed(problem.boxes.values()) if box.is_container), None):
         group = members[parent.id if parent else None]
+        _drop_growth(group, relative)
         if any(box.pin is not None or relative[box.id][2:] != old[box.id][2:] for box in group):
             _Group(problem, parent, group, relative, old).settle(siblings)
             _level_lanes(group, relative, old)
@@ -50,18 +49,12 @@ def apply_pins(problem: Problem, drawing: Drawing) -> None:
     route_links(problem, drawing, _carry_routes(problem, drawing, old))
 
 
-def _drop_growth(problem: Problem, members: dict[str | None, list[Box]], relative: dict[str, Rect]) -> None:
+def _drop_growth(group: Sequence[Box], relative: dict[str, Rect]) -> None:
     """Nodes were grown to suit routes that their pins now undo, and might run into each other."""
-    loops: defaultdict[str, list[Link]] = defaultdict(list)
-    for link in problem.links:
-        if link.is_visible and link.source == link.target:
-            loops[link.source].append(link)
-    for group in members.values():
-        pinned = [box for box in group if box.pin is not None]
-        for box in pinned:
-            if len(pinned) > 1 and not box.is_container:
-                size, _ = make_room(box, loops[box.id], loop_side(box, problem.direction))
-                relative[box.id] = Rect(relative[box.id].x, relative[box.id].y, *size)
+    pinned = [box for box in group if box.pin is not None]
+    for box in pinned:
+        if len(pinned) > 1 and not box.is_container:
+            relative[box.id] = Rect(relative[box.id].x, relative[box.id].y, *box.size)
 
 
 def _linked_siblings(problem: Problem) -> dict[str, dict[str, None]]:

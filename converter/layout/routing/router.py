@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Final
 
 from converter.geometry import Point, Side, corners_of
-from converter.layout.loops import draw_loops, loop_side
+from converter.layout.loops import draw_loops, loop_side, make_room
 from converter.layout.model import CLEARANCE_PX, Drawing, Link, Problem, Route, Size
 from converter.layout.routing.areas import Area, around, label_area, length_of, overlap, segment_areas
 from converter.layout.routing.labels import label_spot
@@ -62,10 +62,23 @@ def _add_loops(scene: Scene, loops: Sequence[Link]) -> None:
     for key, own in loops_by_box.items():
         box, rect = scene.problem.boxes[key], scene.drawing.rects[key]
         sides = dict.fromkeys((loop_side(box, scene.problem.direction), Side.RIGHT, Side.BOTTOM))
-        choices = [draw_loops(box, rect, own, side) for side in sides]
-        routes = min(choices, key=lambda routes: sum(_clashes(scene, k, routes[k.id]) for k in own))
+        side = min(sides, key=lambda side: _misfit(scene, own, side))
+        routes = draw_loops(box, rect, own, side)
         for loop in own:
             scene.put(loop, routes[loop.id])
+        for loop in own:
+            if loop.label and _clashes(scene, loop, routes[loop.id]):
+                _label(scene, loop, loop.label, set())
+
+
+def _misfit(scene: Scene, loops: Sequence[Link], side: Side) -> tuple[int, bool]:
+    """What one box's loops would run into on this side, and whether they would have to shrink."""
+    box, rect = scene.problem.boxes[loops[0].source], scene.drawing.rects[loops[0].source]
+    routes = draw_loops(box, rect, loops, side)
+    (width, height), _ = make_room(box, loops, side)
+    clashes = sum(_clashes(scene, loop, routes[loop.id]) for loop in loops)
+    is_captioned = box.margins[side] > box.margins[side - 2]
+    return clashes + is_captioned, width > rect.width or height > rect.height
 
 
 def _clashes(scene: Scene, loop: Link, route: Route) -> int:

@@ -8,7 +8,7 @@ from typing import Final, NamedTuple
 
 from converter.geometry import Point, Rect, Side, corners_of
 from converter.layout.flat import PORT_PITCH_PX, port_reach_px
-from converter.layout.model import CLEARANCE_PX, LINE_GAP_PX, Box, Drawing, Link, Problem, Route, Size
+from converter.layout.model import CLEARANCE_PX, Box, Drawing, Link, Problem, Route, Size
 from converter.layout.routing.ports import DOWNSTREAM_SIDE
 from converter.layout.tree.contours import Contour, merge, spread
 from formats.diagram import Direction
@@ -47,6 +47,12 @@ class Node:
     def reach(self) -> tuple[int, int]:
         half = self.size.width // 2
         return -half - self.margins[Side.LEFT], self.size.width - half + self.margins[Side.RIGHT]
+
+    @property
+    def forks_at_tips(self) -> bool:
+        """Whether its outer two lines leave from the left and right, as those of a decision do."""
+        is_plain = all(child.stack_y is None for child in self.children)
+        return self.box.outline.has_tips and len(self.children) in (2, 3) and is_plain
 
     @property
     def depth(self) -> int:
@@ -153,6 +159,9 @@ class Placement:
                 <= 2 * _KINK_PX
             ):
                 middle = nearest
+            if node.forks_at_tips:
+                offsets[0] = min(offsets[0], middle + node.reach[0] - CLEARANCE_PX)
+                offsets[-1] = max(offsets[-1], middle + node.reach[1] + CLEARANCE_PX)
             for slot, offset in zip(slots, offsets, strict=True):
                 merge(below, slot.contour, offset - middle)
                 for child in slot.members:
@@ -169,13 +178,7 @@ class Placement:
         children = sorted(node.children, key=lambda child: child.line_x)
         for child in children:
             child.port_x, child.track = child.line_x, 0
-        left, right = node.reach
-        is_decision = node.box.outline.has_tips and len(children) in (2, 3)
-        if (
-            is_decision
-            and children[0].line_x < left - LINE_GAP_PX
-            and children[-1].line_x > right + LINE_GAP_PX
-        ):
+        if node.forks_at_tips:
             children = children[1:-1]
         reach_px = port_reach_px(node.box, self._downstream, node.size.width)
         if all(abs(child.line_x) <= reach_px for child in children):
