@@ -207,6 +207,7 @@ class Graph:
     node_gap_px: int | None = None
     rank_gap_px: int | None = None
     theme: str | None = None  # one of drawd's theme names
+    theme_span: Span | None = None  # where the source names it
     node_look: Look = PLAIN  # the source's own theme, such as Mermaid's `themeVariables`
     container_look: Look = PLAIN
     edge_look: Look = PLAIN
