@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, auto
 from functools import cache, partial
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -72,7 +73,7 @@ def leftover_pictures(pages: NamedPages, around: Surroundings) -> Iterator[tuple
     if any(page is None for _, page in pages):
         return
     wanted = {folded(stem) for stem in picture_stems(around.stem, (name for name, _ in pages))}
-    for name in around.present:
+    for name in chain.from_iterable(around.present.values()):
         stem, _, suffix = folded(name).rpartition(".")
         path = around.folder / name
         if suffix in PICTURE_KINDS and stem not in wanted and path.is_file() and not path.is_symlink():

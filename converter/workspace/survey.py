@@ -22,11 +22,11 @@ class Surroundings:
     folder: Path  # of the outputs
     stem: str
     rivals: list[Job] = field(default_factory=list)  # whose outputs may have the same names
-    present: list[str] = field(default_factory=list)  # the names in `folder` that start with the stem
+    present: dict[str, list[str]] = field(default_factory=dict)  # files named like the stem, by folded name
 
     def path_of(self, name: str) -> Path:
         """A file whose name differs only in case is this output, as it would be on Windows."""
-        alike = [other for other in self.present if folded(other) == folded(name)]
+        alike = self.present.get(folded(name), [])
         return self.folder / (name if name in alike else min(alike, default=name))
 
 
@@ -56,7 +56,7 @@ def survey(jobs: Sequence[Job]) -> list[Surroundings]:
             for prefix in _dotted_prefixes(folded(name)):
                 for _, around in asking.get((folder, prefix), ()):
                     if around.folder == path:
-                        around.present.append(name)
+                        around.present.setdefault(folded(name), []).append(name)
     return found
 
 
