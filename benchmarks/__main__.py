@@ -18,9 +18,7 @@ def _shown(times_s: list[float]) -> str:
 
 @click.command(help=__doc__)
 @click.argument("names", nargs=-1, type=click.Choice(list(WORKLOADS)))
-@click.option(
-    "--runs", type=click.IntRange(min=1), default=5, help="Of long work; short work gets four times as many."
-)
+@click.option("--runs", type=click.IntRange(min=1), default=5, help="Short work gets four times as many.")
 def main(names: tuple[str, ...], runs: int) -> None:
     click.echo(
         f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}"

@@ -94,8 +94,8 @@ class Report:
             first, *others = receipt.outputs
             kinds = dict.fromkeys(output.kind for output in others)
             outputs = f" -> {', '.join((shown_path(first.path), *kinds))}"
-        if receipt.checks:
-            results = Counter(check.result for check in receipt.checks)
+        results = Counter(check.result for check in receipt.checks)
+        if results.keys() - {"skipped"}:
             facts.append(
                 "checks: " + ", ".join(f"{count} {result}" for result, count in results.most_common())
             )

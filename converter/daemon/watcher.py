@@ -36,7 +36,7 @@ class Watcher:
         self._workers = workers
         self._listener = listener
         self._output_hashes: dict[Path, str] = {}  # as last reported; they tell our writes from others'
-        self._verdicts: dict[Path, tuple[bool, tuple[Diagnostic, ...]]] = {}  # by source
+        self._verdicts: dict[Path, tuple[str | None, bool, tuple[Diagnostic, ...]]] = {}  # by source
         self._is_stopped = False
         self.index = Index(Scopes(request), reads_new_configs=True)
 
@@ -49,12 +49,12 @@ class Watcher:
         self.index = Index(self.index.scopes, reads_new_configs=False)
         for failure in self.index.found.unreadable.values():
             self._listener.unreadable_folder(failure)
-        self._build(list(self.index.jobs.values()), mode, saved=set())
+        self._build(list(self.index.jobs.values()), mode)
 
     def follow(self, batches: Iterable[Set[Path]]) -> None:
         for batch in batches:
             if changed := {path for path in batch if not self._is_as_we_left_it(path)}:
-                self._build(self._jobs_after(changed), Mode(), saved=changed)
+                self._build(self._jobs_after(changed), Mode())
 
     def _is_as_we_left_it(self, path: Path) -> bool:
         if path not in self._output_hashes:
@@ -117,17 +117,17 @@ class Watcher:
             self._listener.note("the config changed; its new settings are in force")
         return index
 
-    def _build(self, jobs: list[Job], mode: Mode, saved: Set[Path]) -> None:
+    def _build(self, jobs: list[Job], mode: Mode) -> None:
         if jobs and not self._is_stopped:
-            self._listener.results(jobs, self._news(jobs, mode, saved))
+            self._listener.results(jobs, self._news(jobs, mode))
 
-    def _news(self, jobs: list[Job], mode: Mode, saved: Set[Path]) -> Iterator[Receipt | None]:
-        """A save always gets its answer; a build set off in another way only if it has something new."""
+    def _news(self, jobs: list[Job], mode: Mode) -> Iterator[Receipt | None]:
+        """One save may come as several events, and is answered once."""
         for receipt in build_all(jobs, mode, self._workers):
             self._output_hashes.update((output.path, output.sha256) for output in receipt.outputs)
-            verdict = (receipt.ok, receipt.diagnostics)
+            verdict = (receipt.source_sha256, receipt.ok, receipt.diagnostics)
             is_news = receipt.status is Status.BUILT or self._verdicts.get(receipt.source) != verdict
             self._verdicts[receipt.source] = verdict
-            yield receipt if is_news or receipt.source in saved else None
+            yield receipt if is_news else None
             if self._is_stopped:
                 return

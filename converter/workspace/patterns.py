@@ -4,7 +4,9 @@ Paths here are text with `/` between names, and a folder's ends in `/`: a scan a
 file, and `Path` objects would take most of its time.
 """
 
+import re
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Final, NamedTuple
@@ -13,6 +15,12 @@ if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 IGNORE_FILE_NAME: Final = ".gitignore"
+
+# Git asks of each name on a path in turn, while pathspec lets a rule for a folder speak for all in it, so
+# that `!docs/` would bring back ignored files. A mark after the last name keeps a rule to the path itself.
+_FILE_MARK: Final = "\0f"
+_FOLDER_MARK: Final = "\0d"
+_EITHER_MARK: Final = "\0?"
 
 
 def folder_text(folder: Path) -> str:
@@ -24,6 +32,8 @@ def compile_patterns(patterns: tuple[str, ...]) -> "GitIgnoreSpec":
     """Raises ValueError for a malformed pattern."""
     from pathspec import GitIgnoreSpec
 
+    if any(re.search(r"\\[\w*.]", pattern) for pattern in patterns):
+        raise ValueError("a backslash stands between names")
     return GitIgnoreSpec.from_lines(pattern.lower().removeprefix("./") for pattern in patterns)
 
 
@@ -54,17 +64,15 @@ def read_ignore_file(file: Path, folder: Path) -> IgnoreFiles:
 
     patterns: list[Any] = []  # their class differs between releases of pathspec
     for line in lines:
-        try:
-            patterns += GitIgnoreSpec.from_lines([line]).patterns
-        except ValueError:
-            continue
+        with suppress(ValueError):
+            patterns += GitIgnoreSpec.from_lines([_marked_rule(line)]).patterns
     return (IgnoreFile(folder_text(folder), GitIgnoreSpec(patterns)),)
 
 
 def ignore_files_above(folder: Path) -> IgnoreFiles:
     """What the repository around `folder` says about its content.
 
-    Rules that ignore the folder as a whole are left out: it was asked for by name.
+    Nothing if it ignores the folder as a whole, because that was asked for by name.
     """
     top = next((above for above in (folder, *folder.parents) if (above / ".git").exists()), None)
     if top is None:
@@ -72,12 +80,24 @@ def ignore_files_above(folder: Path) -> IgnoreFiles:
     parents = [above for above in folder.parents if above.is_relative_to(top)]
     found = [rules for above in parents for rules in read_ignore_file(above / IGNORE_FILE_NAME, above)]
     found += read_ignore_file(top / ".git/info/exclude", top)
-    return tuple(rules for rules in found if folder == top or not is_ignored((rules,), folder_text(folder)))
+    steps = (folder_text(step) for step in (folder, *parents))
+    return () if any(is_ignored(tuple(found), step) for step in steps) else tuple(found)
 
 
 def is_ignored(ignore_files: IgnoreFiles, path: str) -> bool:
+    """Says nothing of the folders above the path, which the caller has been through."""
+    marked = path[:-1] + _FOLDER_MARK if path.endswith("/") else path + _FILE_MARK
     for folder, spec in ignore_files:
-        verdict = spec.check_file(path[len(folder) :]).include
-        if verdict is not None:
+        if (
+            marked.startswith(folder)
+            and (verdict := spec.check_file(marked[len(folder) :]).include) is not None
+        ):
             return verdict
     return False
+
+
+def _marked_rule(line: str) -> str:
+    rule = line if line.endswith("\\ ") else line.rstrip()
+    mark = _FOLDER_MARK if rule.endswith("/") else _EITHER_MARK
+    rule = rule.removesuffix("/")
+    return rule + ("/*" if rule.endswith("/**") else "") + mark

@@ -25,7 +25,9 @@ class Scope:
 
     def __post_init__(self) -> None:
         self.out = self.request.out.resolve() if self.request.out else self.folder.out
-        self._pattern_bases = tuple({folder_text(base) for base in (self.config.general.path, self.root)})
+        # The root is a base only for a path that the config knows nothing of, as it varies with the request.
+        own = self.folder.path if self.start.is_relative_to(self.folder.path) else self.root
+        self._pattern_bases = tuple({folder_text(base) for base in (self.config.general.path, own)})
 
     def includes(self, file: str) -> bool:
         include = self.folder.include

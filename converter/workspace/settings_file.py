@@ -23,6 +23,7 @@ from converter.workspace.settings import (
 )
 from formats.diagnostics import Span, error, spelling_fixes
 from formats.diagram import Arrangement, Direction
+from formats.structured.fields import is_null
 from formats.structured.tree import Fields, Items, Map, Scalar, Value, load
 
 Reader = Callable[[Fields, Value, str], object]  # gives None for a mistake, which it has reported
@@ -147,11 +148,13 @@ class _ConfigReader:
             if key not in known:
                 homes = [name for name, group in SETTINGS.items() if isinstance(group, dict) and key in group]
                 fixes = [f"move it below `{home}:`" for home in homes if home in known]
+                if not fixes and key in _TOP_KEYS:
+                    fixes = [f"move it to the top level{' or to a folder' if key in _FOLDER_KEYS else ''}"]
                 self._fields.unknown_key(key, span, what, known, *fixes)
         return entries
 
     def _folders(self, value: Value | None, general: Folder) -> tuple[Folder, ...]:
-        is_lone = value is not None and not isinstance(value, Items) and not value.is_empty
+        is_lone = value is not None and not isinstance(value, Items) and not is_null(value)
         folders: dict[Path, Folder] = {}
         for item in [value] if value and is_lone else self._fields.items(value, "`folders`"):
             if isinstance(item, Scalar):
@@ -205,7 +208,10 @@ class _ConfigReader:
 
     def _override(self, value: Value) -> Override:
         entries = self._mapping(value, "an override", _OVERRIDE_KEYS)
-        if entries is value and ((match := entries.get("match")) is None or match.is_empty):
+        match = entries.get("match")
+        if entries is value and (
+            match is None or is_null(match) or (isinstance(match, Items) and not match.items)
+        ):
             message = "this override has no pattern under `match`"
             self._fields.report("missing-key", message, value.span, 'add a line such as `match: "drafts/**"`')
         return Override(self._patterns(entries, "match"), self._changes(entries))

@@ -1,0 +1,186 @@
+"""The watcher on real folders, with scripted batches in place of events."""
+
+from pathlib import Path
+
+import pytest
+
+from converter.daemon import watcher as watcher_module
+from converter.daemon.watcher import Watcher
+from converter.workspace.job import Mode
+from converter.workspace.settings import Request
+from tests.support.command import write_files
+
+FLOW = "flowchart LR\n  a[Start] --> b\n"
+CONFIG = "watch_config.yaml"
+
+
+class Script:
+    """Starts a watcher on the given files, and is its listener."""
+
+    def __init__(self, files, *paths, mode=None):
+        write_files(Path(), files)
+        self.said = []
+        self.receipts = []
+        self.watcher = Watcher(Request(tuple(map(Path, paths)), changes={"export.kinds": ("svg",)}), 1, self)
+        self.watcher.build_everything(mode or Mode())
+
+    def results(self, jobs, receipts):
+        self.receipts += filter(None, receipts)
+
+    def note(self, text):
+        self.said.append(text)
+
+    def config_mistakes(self, mistakes):
+        self.said += (found.code for found in mistakes.diagnostics)
+
+    def touch(self, *names):
+        """The results of a batch of these paths."""
+        self.receipts.clear()
+        self.watcher.follow([{Path(name).absolute() for name in names}])
+        return {
+            receipt.source.relative_to(Path.cwd()).as_posix(): receipt.status for receipt in self.receipts
+        }
+
+    def save(self, files):
+        write_files(Path(), files)
+        return self.touch(*files)
+
+    def matters(self, name):
+        return self.watcher.index.matters(Path(name).absolute(), name.endswith("/"))
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def test_its_own_writes_set_off_neither_a_build_nor_a_scan(monkeypatch):
+    script = Script({"a.mmd": FLOW})
+    monkeypatch.setattr(watcher_module, "build_all", None)
+    monkeypatch.setattr(watcher_module, "Index", None)
+    assert script.touch("a.drawio", "a.svg") == {}
+
+
+def test_a_save_builds_that_source_alone_and_is_answered_once():
+    script = Script({"a.mmd": FLOW, "b.mmd": FLOW})
+    assert script.save({"a.mmd": FLOW + "b --> c"}) == {"a.mmd": "built"}
+    assert script.touch("a.mmd") == {}
+
+
+def test_a_saved_drawing_refreshes_the_exports_and_is_not_rewritten():
+    script = Script({"a.mmd": FLOW}, mode=Mode(relayout=True))
+    edited = Path("a.drawio").read_text().replace("Start", "By hand")
+    assert script.save({"a.drawio": edited}) == {"a.mmd": "built"}
+    assert script.receipts[0].version == 2
+    assert "By hand" in Path("a.svg").read_text()
+    assert Path("a.drawio").read_text() == edited
+
+
+def test_every_save_of_a_hand_drawn_file_is_followed():
+    cells = '<mxCell id="0"/><mxCell id="1" parent="0"/><mxCell id="a" value="{}" vertex="1" parent="1">'
+    drawing = f'<mxGraphModel><root>{cells}<mxGeometry width="90" height="40" as="geometry"/></mxCell></root></mxGraphModel>'
+    script = Script({})
+    for label in ("One", "Two", "One"):
+        assert script.save({"mine.drawio": drawing.format(label)}) == {"mine.drawio": "built"}
+        assert label in Path("mine.svg").read_text()
+
+
+def test_a_source_recovers_when_the_file_in_its_way_goes():
+    script = Script({"a.mmd": FLOW, "a.svg": "<svg/>"})
+    assert [receipt.status for receipt in script.receipts] == ["failed"]
+    Path("a.svg").unlink()
+    assert script.touch("a.svg") == {"a.mmd": "built"}
+
+
+def test_two_sources_for_one_output_both_fail_until_one_goes():
+    script = Script({"a.mmd": FLOW})
+    assert script.save({"a.yaml": "nodes: {a: A}"}) == {"a.mmd": "failed", "a.yaml": "failed"}
+    Path("a.yaml").unlink()
+    assert script.touch("a.yaml") == {"a.mmd": "unchanged"}
+
+
+def test_deleting_a_source_deletes_nothing_and_makes_no_job_of_its_drawing():
+    script = Script({"a.mmd": FLOW})
+    Path("a.mmd").unlink()
+    assert script.touch("a.mmd") == {}
+    assert script.said == ["a.mmd is gone; what was made from it stays"]
+    assert Path("a.drawio").exists()
+    assert script.watcher.index.jobs == {}
+
+
+def test_a_folder_in_a_batch_finds_what_no_event_told_of_and_repeats_nothing():
+    script = Script({"a.mmd": FLOW, "same.mmd": FLOW, "bad.mmd": "flowchart\na[", "data.yml": "x: 1"})
+    write_files(Path(), {"a.mmd": FLOW + "b --> c", "new/b.mmd": FLOW})
+    assert script.touch(".") == {"a.mmd": "built", "new/b.mmd": "built"}
+
+
+def test_a_changed_gitignore_brings_sources_in():
+    script = Script({".gitignore": "drafts/\n", "drafts/a.mmd": FLOW})
+    assert not script.matters("drafts/a.mmd")
+    assert script.save({".gitignore": ""}) == {"drafts/a.mmd": "built"}
+
+
+def test_a_changed_config_rebuilds_what_it_changes():
+    script = Script({CONFIG: "version: 1", "a.mmd": FLOW, "b.mmd": FLOW})
+    assert script.save({CONFIG: "overrides: [{match: b.mmd, theme: dark}]"}) == {"b.mmd": "built"}
+    assert script.said == ["the config changed; its new settings are in force"]
+
+
+@pytest.mark.parametrize("folder", ["", "sub/"])
+def test_a_broken_config_leaves_the_old_settings_in_force(folder):
+    script = Script({CONFIG: "out: out", "sub/a.mmd": FLOW})
+    assert script.save({folder + CONFIG: "uot: elsewhere"}) == {}
+    assert script.said == [
+        "config.unknown-key",
+        f"{folder}{CONFIG} has mistakes; the previous settings stay in force",
+    ]
+    assert script.save({"sub/b.mmd": FLOW}) == {"sub/b.mmd": "built"}
+    assert Path("out/sub/b.drawio").exists()
+
+
+def test_a_deleted_config_does_not_scatter_outputs():
+    script = Script({CONFIG: "folders: [src]\nout: out", "src/a.mmd": FLOW, "other/b.mmd": FLOW})
+    Path(CONFIG).unlink()
+    assert script.touch(CONFIG) == {}
+    assert script.said == [f"{CONFIG} is gone; its settings stay in force"]
+
+
+def test_only_what_could_change_a_result_matters():
+    script = Script({CONFIG: "exclude: [old]\nout: .site", "a.mmd": FLOW, "old/b.mmd": FLOW})
+    wanted = [
+        "a.mmd",
+        "NEW.MMD",
+        "new/deep/c.csv",
+        "new/",
+        f"new/{CONFIG}",
+        ".site/a.svg",
+        ".site/a.two.png",
+        ".site/",
+    ]
+    unwanted = [
+        "a.mmd~",
+        "4913",
+        ".a.mmd",
+        "notes.txt",
+        "b.svg",
+        "old/b.mmd",
+        "old/new/",
+        ".git/x.yaml",
+        ".drawd/",
+    ]
+    assert [name for name in wanted + unwanted if script.matters(name)] == wanted
+
+
+def test_a_named_file_is_watched_without_its_neighbours():
+    script = Script({"src/a.mmd": FLOW, "src/b.mmd": FLOW}, "src/a.mmd")
+    assert script.watcher.index.folders == {Path("src").absolute(): False}
+    assert [script.matters(name) for name in ("src/a.mmd", "src/a.svg", "src/b.mmd")] == [True, True, False]
+    Path("src/a.mmd").unlink()
+    assert script.touch("src/a.mmd") == {}
+    assert script.save({"src/a.mmd": FLOW + "b --> c"}) == {"src/a.mmd": "built"}
+
+
+def test_no_folder_is_watched_twice():
+    script = Script({CONFIG: "folders: [a, a/b, a/.c]\nout: a/out", "a/b/x.txt": "", "a/.c/x.txt": ""})
+    expected = {".": False, "a": True, "a/.c": True}
+    assert script.watcher.index.folders == {Path(name).absolute(): deep for name, deep in expected.items()}
