@@ -11,8 +11,9 @@ from formats.diagram import PLAIN, Look
 from formats.drawio.document import Style, format_number, parse_style
 
 TEXT_CONTRAST: Final = 4.5  # WCAG AA
-LINE_CONTRAST: Final = 2.0
+LINE_CONTRAST: Final = 3.0
 _INKS: Final = ("#1c2738", "#ffffff", "#000000")  # in order of preference
+_FAINTEST_TEXT: Final = 0.75  # the label of a faded shape stays readable, unless the shape is hidden
 _BORDER_SHADE: Final = 0.35
 _FONT_STYLE_BITS: Final = {"bold": 1, "italic": 2, "underline": 4}
 
@@ -52,7 +53,7 @@ def looks_style(*looks: Look, is_bold: bool = False, stroke_width_px: float = 1)
         "strokeWidth": look.stroke_width_px or None,
         "fontSize": look.font_size_px,
         "opacity": _percent(look.opacity),
-        "textOpacity": _percent(look.opacity),
+        "textOpacity": _percent(look.opacity and max(look.opacity, _FAINTEST_TEXT)),
         "fillOpacity": _percent(look.fill_opacity),
     }
     if _FONT_STYLE_BITS.keys() & chosen.keys():
@@ -100,7 +101,9 @@ def paint_for(resolved: Style, chosen: Style, behind: str, fill_key: str | None,
         paint["fontColor"] = better
     has_border = resolved.get("strokeColor") != "none"
     if is_themed and has_border and "strokeColor" not in chosen and chosen.get("fillColor", "none") != "none":
-        paint["strokeColor"] = _mixed(seen_colour(resolved, "fillColor", behind), _INKS[0], _BORDER_SHADE)
+        paint["strokeColor"] = _mixed(
+            _mixed(behind, resolved["fillColor"] or "none", 1), _INKS[0], _BORDER_SHADE
+        )
     return paint
 
 

@@ -20,14 +20,14 @@ from formats.markup import Markup, from_text
 
 _TEXT_KEYS: Final[Style] = {"whiteSpace": "wrap", "html": "1"}
 _CAPTION: Final = parse_style("html=1")
-_CAPTION_BELOW: Final = parse_style("html=1;verticalLabelPosition=bottom;verticalAlign=top")
-_CAPTION_BESIDE: Final = parse_style("html=1;labelPosition=right;align=left;spacingLeft=4")
+_BELOW: Final = parse_style("verticalLabelPosition=bottom;verticalAlign=top")
+_POSITION_KEYS: Final = (*_BELOW, "labelPosition")
+_BESIDE: Final = parse_style("labelPosition=right;align=left;spacingLeft=4")
 _CAPTION_WRAP_EM: Final = 12
 _OWN_SHAPE: Final = Mould("")  # for a raw style that names its shape
 _AS_WRITTEN: Final = Mould("", (80, 40))
 _PICTURE_SIZES: Final[dict[str | None, tuple[int, int]]] = {"umlActor": (30, 60), "actor": (40, 60)}
 _PICTURE_SIZE: Final = (50, 50)
-_PLACING_KEYS: Final = ("labelWidth", "spacing", "spacingLeft", "spacingRight", "spacingTop", "spacingBottom")
 _CORNER_KEYS: Final = ("rounded", "absoluteArcSize", "arcSize")
 
 
@@ -37,6 +37,8 @@ def node_cell(node: Node, setting: Setting) -> Cell:
         mould, style, chosen = _themed(node, written, setting)
     else:
         mould, style, chosen = _AS_WRITTEN, dict(written), written
+    if style.get("shape") == "umlActor" and style.keys().isdisjoint(_POSITION_KEYS):
+        style |= _BELOW  # a stick figure has no inside
     cell = Cell(node_id(node.id), setting.cell_id, style=style, is_vertex=True, data=cell_data(node))
     cell.value = cell_value(_label(node), style)
     resolved = resolve_style(cell)
@@ -44,12 +46,16 @@ def node_cell(node: Node, setting: Setting) -> Cell:
     style |= paint_for(resolved, chosen, setting.colour, None if has_caption else "fillColor", node.themed)
     if has_caption or mould.is_symbol:
         fit = _beside_caption(node, mould, resolved, setting)
-        style |= wrap_keys(cell.value, resolved, _CAPTION_WRAP_EM) if node.themed else {}
+        if node.themed or style.get("whiteSpace") == "wrap":
+            style |= wrap_keys(cell.value, resolved, _CAPTION_WRAP_EM)
     else:
         padding = 0 if node.themed else setting.graph.padding_px or 0
         fit = fit_label(cell.value, resolved, mould, Request(node.width_px, node.height_px, padding))
-    if resolved.keys().isdisjoint(_PLACING_KEYS) and (node.themed or _is_shaped(resolved, fit)):
-        style |= fit.keys
+    if node.themed or _is_shaped(resolved, fit):
+        is_spaced = any(key.startswith("spacing") for key in resolved)
+        for key, value in fit.keys.items():
+            if not (is_spaced and key.startswith("spacing")):
+                style.setdefault(key, value)
     if mould.tracing:
         style["polyCoords"] = polygon_corners(mould.tracing, fit.width, fit.height)
     x, y = node.position or (0, 0)
@@ -60,18 +66,23 @@ def node_cell(node: Node, setting: Setting) -> Cell:
 def _themed(node: Node, written: Style, setting: Setting) -> tuple[Mould, Style, Style]:
     """The mould, the whole style, and the part of the style that the source chose."""
     shape, tone = _shape_and_tone(node, setting.theme)
-    mould = _OWN_SHAPE if "shape" in written or None in written.values() else MOULDS[shape]
+    mould = _OWN_SHAPE if written and _names_shape(written) else MOULDS[shape]
     looks = looks_style(setting.graph.node_look, node.look)
     if shape not in (Shape.BOX, Shape.ROUNDED):  # as in CSS, a corner radius bears only on rectangles
         looks = {key: value for key, value in looks.items() if key not in _CORNER_KEYS}
-    if mould.style.endswith("polyline=1"):
+    base = _base_style(mould, tone)
+    if "polyline" in base:  # an open line has no inside to fill
         looks.pop("fillColor", None)
     chosen = overlaid(looks, written)
     if not mould.is_symbol:
         text_keys = _CAPTION if is_caption(written) else _TEXT_KEYS
     else:
-        text_keys = _CAPTION_BELOW if setting.flows_sideways else _CAPTION_BESIDE
-    return mould, overlaid(_base_style(mould, tone), text_keys, chosen), chosen
+        text_keys = _CAPTION | (_BELOW if setting.flows_sideways else _BESIDE)
+    return mould, overlaid(base, text_keys, chosen), chosen
+
+
+def _names_shape(style: Style) -> bool:
+    return "shape" in style or resolve_style(Cell("", style=style))["shape"] != "label"
 
 
 @cache

@@ -69,7 +69,7 @@ def fit_label(value: str, style: Style, mould: Mould, request: Request) -> Fit:
     extents = _extents(block, style, padding, contour)
     start = width, height
     for _ in range(_MOST_STEPS):
-        lack_x, lack_y = _lack(extents, room, contour, aspect)
+        lack_x, lack_y = (round(lack, 2) for lack in _lack(extents, room, contour, aspect))
         if is_square:
             lack_x = lack_y = max(lack_x, lack_y)
         if max(lack_x, lack_y) <= 0:

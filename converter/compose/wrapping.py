@@ -28,7 +28,7 @@ def balanced_block(value: str, style: Style, most_em: float) -> TextBlock:
     widths = range(
         ceil(max(whole.widest_word, most_px / 3)), ceil(most_px) + _SEARCH_STEP_PX, _SEARCH_STEP_PX
     )
-    return label_block(value, style, widths[bisect_left(widths, True, key=is_wide_enough)])
+    return label_block(value, style, widths[bisect_left(widths[:-1], True, key=is_wide_enough)])
 
 
 def blocks_near(value: str, style: Style, aspect: float) -> list[TextBlock]:

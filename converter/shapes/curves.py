@@ -53,12 +53,14 @@ def _can(w: float, h: float, rim: float, *rings: float) -> list[Path]:
 def _cylinder(style: Style, w: float, h: float) -> Sketch:
     rim = h * setting(style, "size", 0, 1) if "size" in style else min(40, round(h / 5))
     lid = min(40, 2 * h * setting(style, "size", 0.15)) if is_on(style, "boundedLbl") else 0
-    return Sketch(_can(w, h, rim, rim), (1.75 * rim, 0, rim / 2, 0), (lid, 0, 0, 0))
+    return Sketch(_can(w, h, rim, rim), (1.75 * rim, 0, past(rim), 0), (lid, 0, 0, 0))
 
 
 def _datastore(style: Style, w: float, h: float) -> Sketch:
     rim = min(h / 2, int(h / 8 + 0.5) + setting(style, "strokeWidth", 1) - 1)
-    return Sketch(_can(w, h, rim, rim, 1.5 * rim, 2 * rim), (2.75 * rim, 0, rim / 3, 0), (2.5 * rim, 0, 0, 0))
+    return Sketch(
+        _can(w, h, rim, rim, 1.5 * rim, 2 * rim), (2.75 * rim, 0, past(rim), 0), (2.5 * rim, 0, 0, 0)
+    )
 
 
 def _cylinder3(style: Style, w: float, h: float) -> Sketch:
@@ -107,7 +109,7 @@ def _bullet(style: Style, w: float, h: float) -> Sketch:
     nose = min(w, h / 2)
     back = min(w - nose, w * setting(style, "size", 0.25)) if style["shape"] == "display" else 0
     body = face((0, h / 2), (back, 0), (w - nose, 0), (w, 0, w, h / 2), (w, h, w - nose, h), (back, h))
-    return Sketch([body], (past(h / 10), nose * 0.36, past(h / 10), back * 0.8))
+    return Sketch([body], (past(h / 10), nose * 0.32, past(h / 10), back * 0.8))
 
 
 def _cloud(_style: Style, w: float, h: float) -> Sketch:

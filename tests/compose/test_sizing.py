@@ -69,7 +69,8 @@ def test_text_clears_every_line_of_its_shape(shape):
 
 
 @pytest.mark.parametrize(
-    "style", ["", "whiteSpace=wrap", "rhombus;whiteSpace=wrap", "ellipse", "shape=hexagon;html=1"]
+    "style",
+    ["", "whiteSpace=wrap", "rhombus;whiteSpace=wrap", "ellipse;whiteSpace=wrap;spacing=6", "shape=hexagon"],
 )
 def test_text_fits_a_style_that_is_kept_as_written(style):
     chance = random.Random(style)
@@ -163,6 +164,13 @@ def test_a_fork_lies_across_the_flow_of_its_container_with_its_label_beside_it(d
     cell = composed(node("box", direction=direction), fork, direction=Direction.RIGHT).page.cells["n-fork"]
     assert (cell.geometry.width, cell.geometry.height) == size
     assert not label_of(cell).box.overlaps(Rect(0, 0, *size))
+
+
+@pytest.mark.parametrize("themed", [True, False])
+def test_a_stick_figure_stands_above_its_name(themed):
+    cell = cell_of(node("a", "Support agent", style="shape=umlActor;whiteSpace=wrap", themed=themed))
+    assert label_of(cell).box.y >= cell.geometry.height > cell.geometry.width
+    assert lines_of(cell) == ["Support agent"]
 
 
 def test_only_long_edge_labels_wrap():

@@ -40,7 +40,7 @@ def test_text_is_readable_on_any_fill_that_the_source_chose(theme):
         drawn = list(cells.values())[2:]
         assert all(contrast_ratio(cell.style["fontColor"], fill) >= 4.5 for cell in drawn), fill
         assert cells["e-filled:bare"].style["labelBackgroundColor"] == fill
-        assert contrast_ratio(cells["e-filled:bare"].style["strokeColor"], fill) >= 2
+        assert contrast_ratio(cells["e-filled:bare"].style["strokeColor"], fill) >= 3
 
 
 def test_a_faint_dark_fill_keeps_dark_text():
