@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Final, NamedTuple
 
-from converter.checks.scene import NODE_ID_PREFIX, is_generated
+from converter.checks.scene import is_generated
 from converter.view import PageView
 from formats.drawio.document import Cell
 
@@ -40,7 +40,7 @@ def _short_name(view: PageView, cell_id: str | None) -> str:
     if cell_id is None:
         return "(loose end)"
     if is_generated(cell_id):
-        name = cell_id.removeprefix(NODE_ID_PREFIX)
+        name = cell_id[len("n-") :]
     else:
         item = view.vertices.get(cell_id) or view.edges.get(cell_id)
         name = " ".join(item.label.block.text.split() if item and item.label else ()) or cell_id

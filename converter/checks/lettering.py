@@ -34,8 +34,9 @@ def labels_on_nodes(scene: Scene) -> Iterator[Finding]:
 
 
 def labels_on_labels(scene: Scene) -> Iterator[Finding]:
+    index = scene.index(scene.texts)
     for text in scene.texts:
-        for other in scene.text_index.meeting(text.rect):
+        for other in index.meeting(text.rect):
             if other.order < text.order and covers(_inked(text), _inked(other)):
                 yield _collision("the {noun} of {0} overlaps the text of {1}", text, other.cell, other.rect)
 

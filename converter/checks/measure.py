@@ -82,13 +82,14 @@ def distance_to_line(rect: Rect, a: Point, b: Point) -> float:
 
 
 def straightened(points: Iterable[Point]) -> list[Point]:
-    """A line's ends and the bends that one can see: no kinks below a pixel, no stretch that doubles back."""
+    """A line's ends and the bends that one can see: no kinks below a pixel."""
     kept: list[Point] = []
     for point in points:
         if len(kept) > 1:
             (ax, ay), (bx, by) = kept[-2:]
             twice_area = abs((bx - ax) * (point.y - ay) - (by - ay) * (point.x - ax))
-            if twice_area <= _KINK_PX * max(math.dist(kept[-2], point), math.dist(kept[-2], kept[-1])):
+            goes_on = (bx - ax) * (point.x - bx) + (by - ay) * (point.y - by) >= 0
+            if goes_on and twice_area <= _KINK_PX * math.dist(kept[-2], point):
                 kept.pop()
         if not kept or math.dist(kept[-1], point) > _KINK_PX:
             kept.append(point)

@@ -29,11 +29,8 @@ def edges_through_nodes(scene: Scene) -> Iterator[Finding]:
         if not length_px or scene.is_backdrop(node):
             return 0
         if is_end:  # a line may be meant to end in the middle of its shape
-            return (
-                0
-                if any(reach(end, core, node.contour) < 1 for end in (wire.points[0], wire.points[-1]))
-                else length_px
-            )
+            own_end = wire.points[0 if node is wire.source else -1]
+            return 0 if reach(own_end, core, node.contour) < 1 else length_px
         return 0 if _holds_an_end(node, wire) else length_px
 
     for wire, node, length_px in _runs(scene, scene.node_index, inside_px):
@@ -98,7 +95,7 @@ def _edges_through_text(scene: Scene, texts: list[Text], noun: str) -> Iterator[
         length_px = length_inside(start, stop, text.rect.grown(-SLACK_PX))
         return 0 if length_px and _masks(text, wire) else length_px
 
-    for wire, text, length_px in _runs(scene, SpatialIndex((text.rect, text) for text in texts), inside_px):
+    for wire, text, length_px in _runs(scene, scene.index(texts), inside_px):
         message = f"{{0}} runs through the {noun} of {{1}} for {{length_px}} px"
         yield Finding(message, (wire.edge.cell, text.cell), {"length_px": length_px})
 

@@ -1,11 +1,13 @@
 """Runs the checks on a page and puts what they find into words."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from typing import Final, NamedTuple
 
 from converter.checks.findings import Finding, counted, name_of
+from converter.checks.meter import TooDenseError
 from converter.checks.rules import DRAWING_RULES, STRUCTURE_RULES, Rule
 from converter.checks.scene import Scene, is_generated
 from converter.options import CheckOptions, Profile
@@ -15,7 +17,7 @@ from formats.diagnostics import Diagnostic, Severity, Span
 
 CHECK_NAMES: Final = tuple(rule.name for rule in (*STRUCTURE_RULES, *DRAWING_RULES))
 MOST_SHOWN: Final = 5  # for each check; one more diagnostic counts the rest
-MOST_COUNTED: Final = 1000  # a check stops here, so that a pile of nodes cannot take quadratic time
+MOST_COUNTED: Final = 1000  # a check stops here
 
 
 class CheckReport(NamedTuple):
@@ -54,12 +56,14 @@ class _Run:
             if measured:
                 return Check(rule.name, "passed", f"{measured}; only the showcase profile sets a limit")
             return Check(rule.name, "skipped", "only the showcase profile has this budget")
-        findings = list(islice(rule.find(self._scene), MOST_COUNTED))
+        findings, is_complete = self._find(rule)
+        if not findings and not is_complete:
+            return Check(rule.name, "skipped", "too many things lie on top of each other to compare them all")
         if not findings:
             return Check(rule.name, "passed", measured or "nothing found")
         if rule.layout_can_mend:
             self.defect_count += sum(finding.weight for finding in findings)
-        at_least = "at least " if len(findings) == MOST_COUNTED else ""
+        at_least = "" if is_complete else "at least "
         news = [finding for finding in findings if self._is_news(rule, finding)]
         self.diagnostics += [self._diagnostic(rule, finding, severity) for finding in news[:MOST_SHOWN]]
         if rest := news[MOST_SHOWN:]:
@@ -70,6 +74,15 @@ class _Run:
                 replace(first, message=message, subject="", evidence={"more": len(rest)}, fixes=fixes)
             )
         return Check(rule.name, "failed", measured or at_least + counted(len(findings), "finding"))
+
+    def _find(self, rule: Rule) -> tuple[list[Finding], bool]:
+        """The findings, and whether they are all."""
+        findings: list[Finding] = []
+        self._scene.meter.refill()
+        with suppress(TooDenseError):
+            findings.extend(islice(rule.find(self._scene), MOST_COUNTED))  # keeps those before an error
+            return findings, len(findings) < MOST_COUNTED
+        return findings, False
 
     def _is_news(self, rule: Rule, finding: Finding) -> bool:
         """Two cells that get in each other's way are one mistake, however many checks see it."""

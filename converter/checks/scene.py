@@ -4,14 +4,15 @@ drawd's own nodes are held to every rule. In a drawing made by hand much is deli
 defect in a generated one, so ornaments, table rows, lifelines and the like are told apart here, once.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 from itertools import pairwise
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, TypeVar
 
 from converter.checks.measure import SLACK_PX, along_curve, distance, overhang, straightened
+from converter.checks.meter import Meter, MeteredIndex
 from converter.geometry import Point, Rect
 from converter.options import Budgets
 from converter.shapes import Contour, style_number
@@ -20,7 +21,7 @@ from converter.view import EdgeView, PageView, VertexView
 from converter.view.labels import is_caption
 from formats.drawio.document import ROLE_KEY, Cell, Role, Style
 
-NODE_ID_PREFIX: Final = "n-"
+NODE_ID_PREFIXES: Final = ("n-", "n_")
 
 _STACKING_LAYOUTS: Final = ("stackLayout", "tableLayout", "rack")
 _SEE_THROUGH_SHAPES: Final = ("umlLifeline", "umlFrame")  # messages cross them by design
@@ -97,6 +98,9 @@ class Text:
         return self.body is not None and self.body.kind is Kind.CONTAINER
 
 
+Placed = TypeVar("Placed", Body, Stretch, Text)
+
+
 class Scene:
     def __init__(self, view: PageView, budgets: Budgets) -> None:
         self.view, self.budgets = view, budgets
@@ -110,14 +114,16 @@ class Scene:
             for a, b in pairwise(wire.points)
         ]
         self.texts = list(_texts(view, self.bodies))
-        self.node_index = SpatialIndex((body.rect, body) for body in self.nodes)
-        self.container_index = SpatialIndex((body.rect, body) for body in self.containers)
-        self.text_index = SpatialIndex((text.rect, text) for text in self.texts)
+        self.meter = Meter(len(view.items))
+        self.node_index, self.container_index = self.index(self.nodes), self.index(self.containers)
         self._backdrops: dict[Body, bool] = {}
+
+    def index(self, things: Iterable[Placed]) -> SpatialIndex[Placed]:
+        return MeteredIndex(((thing.rect, thing) for thing in things), self.meter)
 
     @cached_property
     def body_index(self) -> SpatialIndex[Body]:
-        return SpatialIndex((body.rect, body) for body in self.bodies.values())
+        return self.index(self.bodies.values())
 
     @cached_property
     def lanes(self) -> set[Body]:
@@ -166,7 +172,7 @@ def is_unpainted(style: Style) -> bool:
 
 
 def is_generated(cell_id: str | None) -> bool:
-    return cell_id is not None and cell_id.startswith(NODE_ID_PREFIX)
+    return cell_id is not None and cell_id.startswith(NODE_ID_PREFIXES)
 
 
 def _bodies(view: PageView) -> _Bodies:

@@ -11,15 +11,14 @@ from itertools import groupby
 from typing import Final, NamedTuple
 
 from converter.checks.findings import Finding, counted
+from converter.checks.meter import TooDenseError
 from converter.checks.scene import Scene, Stretch, Wire
-from converter.spatial import SpatialIndex
 
 _SHARED_WITHIN_PX: Final = 2
 _SHARED_LENGTH_PX: Final = 10
 _PARALLEL_SLOPE: Final = 0.05
 _SLANT_PX: Final = 0.5  # a stretch that strays less than this is level or upright
 _BUNDLE_NEIGHBOURS: Final = 16  # comparing all the lines of a thick bundle would add time but no news
-_SLANTED_PAIR_LIMIT: Final = 300_000
 _OPEN, _PROBE, _CLOSE = 2, 1, 0  # at one x, so that ends that only touch do not cross
 
 
@@ -89,11 +88,13 @@ def _crossings(scene: Scene) -> _Crossings:
         for wire, stretches in groupby(scene.stretches, lambda stretch: stretch.wire):
             if len(wire.points) > 4:  # with fewer it cannot cross itself
                 total -= _sweep(*_by_direction(list(stretches))[:2])[0]
-    for count, (a, b) in enumerate(_slanted_pairs(scene, slanted), 1):
-        if _straddles(a, b) and _straddles(b, a):
-            total, example = total + 1, example or (a.wire, b.wire)
-        if count == _SLANTED_PAIR_LIMIT:
-            return _Crossings(total, example, is_complete=False)
+    scene.meter.refill()
+    try:
+        for a, b in _slanted_pairs(scene, slanted):
+            if _straddles(a, b) and _straddles(b, a):
+                total, example = total + 1, example or (a.wire, b.wire)
+    except TooDenseError:
+        return _Crossings(total, example, is_complete=False)
     return _Crossings(total, example)
 
 
@@ -135,7 +136,7 @@ def _shared_runs(runs: list[_Run]) -> Iterator[tuple[Wire, Wire, float]]:
 
 
 def _shared_slants(scene: Scene, slanted: list[Stretch]) -> Iterator[tuple[Wire, Wire, float]]:
-    for _, (a, b) in zip(range(_SLANTED_PAIR_LIMIT), _slanted_pairs(scene, slanted), strict=False):
+    for a, b in _slanted_pairs(scene, slanted):
         (along0, off0), (along1, off1) = _seen_from(a, b)
         if abs(off1 - off0) < _PARALLEL_SLOPE * abs(along1 - along0):
             low, high = max(0, min(along0, along1)), min(math.dist(a.start, a.stop), max(along0, along1))
@@ -148,7 +149,7 @@ def _slanted_pairs(scene: Scene, slanted: list[Stretch]) -> Iterator[tuple[Stret
     """Each slanted stretch with each neighbour from another wire, once."""
     if not slanted:
         return
-    index = SpatialIndex((stretch.rect, stretch) for stretch in scene.stretches)
+    index = scene.index(scene.stretches)
     for stretch in slanted:
         for other in index.meeting(stretch.rect.grown(_SHARED_WITHIN_PX)):
             is_slanted = min(other.rect.width, other.rect.height) > _SLANT_PX

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 from typing import Final, NamedTuple
 
-from converter.geometry import Point, Rect, Side
+from converter.geometry import Point, Rect, Side, corners_of
 from converter.view.ends import Terminal
 from converter.view.segments import through_waypoints
 from converter.view.turning import centred, turned_bounds, turned_point
@@ -48,7 +48,7 @@ def orthogonal(style: Style, source: Terminal, target: Terminal, waypoints: list
     if heading.y < 0:
         start, stop, stop_side = start.upside_down(), stop.upside_down(), Side((2 - stop_side) % 4)
     stretches = _STRETCHES_INTO[stop_side](start, stop, heading.x > 0)
-    corners = _corners(start.aim, stop.aim, stretches)
+    corners = corners_of(_corners(start.aim, stop.aim, stretches))
     return [turned_point(Point(x, y * heading.y), -degrees, _ORIGIN) for x, y in corners]
 
 

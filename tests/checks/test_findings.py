@@ -302,6 +302,12 @@ def test_a_flood_is_cut_short_with_a_count():
     assert [found.message for found in pile(60).diagnostics[5:]] == ["and at least 995 more like these"]
 
 
+def test_a_check_gives_up_on_a_great_pile_and_says_so():
+    report = report_on([node(f"v{number}", 0, 0) for number in range(400)])
+    assert result_of(report, "overlap")[1:] == ("failed", "at least 1,000 findings")
+    assert result_of(report, "node-spacing").result == "skipped"
+
+
 def test_a_self_loop_that_cuts_through_its_node_is_found():
     def loop(x):
         return [

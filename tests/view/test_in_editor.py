@@ -2,6 +2,7 @@
 
 import math
 import random
+from itertools import product
 
 import pytest
 
@@ -68,6 +69,24 @@ def test_routes_are_the_editors(editor, style, has_ports, waypoints, least_share
     routes = drawn_by(editor, page).routes
     wrong = [key for key, line in view_page(page).edges.items() if not agree(line.points, routes[key], 1)]
     assert len(wrong) <= (1 - least_share) * CASES, wrong
+
+
+def test_self_loops_are_exactly_the_editors(editor):
+    cells = []
+    sides = [("east", lambda along: (1, along)), ("south", lambda along: (along, 1))]
+    cases = product(sides, [(0.2, 0.8), (0.7, 0.3)], [1, 0.9], [16, 20, 50])
+    for n, ((side, port), ends, depth, jetty_px) in enumerate(cases):
+        fractions = [[depth if value == 1 else value for value in port(along)] for along in ends]
+        style = (
+            ports(*fractions)
+            + f"jettySize={jetty_px};sourcePortConstraint={side};targetPortConstraint={side}"
+        )
+        cells += [vertex(f"v{n}", 0, 0, 160, 120), edge(f"e{n}", f"v{n}", f"v{n}", style=style)]
+    page = page_of(*cells)
+    routes = drawn_by(editor, page).routes
+    assert [
+        key for key, line in view_page(page).edges.items() if not agree(line.points, routes[key], 0.1)
+    ] == []
 
 
 def test_labels_are_where_the_editor_sets_them(editor):

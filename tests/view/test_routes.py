@@ -1,6 +1,6 @@
 import pytest
 
-from converter.geometry import corners_of
+from converter.checks.measure import straightened
 from converter.view import view_page
 from tests.support.cells import ORTHOGONAL, edge, page_of, ports, vertex
 
@@ -9,7 +9,7 @@ def route(style, *points, target=(300, 200), shape="", to="b"):
     """From a shape of 120 by 60 at the origin."""
     ends = vertex("a", 0, 0, 120, 60, style=shape), vertex("b", *target, 120, 60)
     line = view_page(page_of(*ends, edge("e", "a", to, *points, style=style))).edges["e"].points
-    return corners_of(point._make(round(value, 1) for value in point) for point in line)
+    return straightened(point._make(round(value, 1) for value in point) for point in line)
 
 
 def test_fixed_ports_and_corners_are_kept_exactly():
@@ -27,6 +27,11 @@ def test_a_port_may_lie_below_a_caption():
 )
 def test_a_self_loop_sticks_out_by_its_jetty_or_goes_flat(jetty_px, expected):
     assert route(ports((1, 0.25), (1, 0.75)) + f"jettySize={jetty_px}", to="a") == expected
+
+
+def test_a_self_loop_at_the_bottom_has_just_two_corners():
+    style = ports((0.25, 1), (0.75, 1)) + "jettySize=20"
+    assert route(style, to="a") == [(30, 60), (30, 80), (90, 80), (90, 60)]
 
 
 def test_corners_follow_a_dragged_node():
