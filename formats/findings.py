@@ -9,6 +9,7 @@ from formats.markup import is_safe_link
 _MAX_QUOTED_CHARACTERS: Final = 80
 _MAX_COMPARISONS: Final = 50_000
 _MAX_KNOWN_NAMES: Final = 100
+_MAX_OF_ONE_CODE: Final = 200
 
 
 class Refusal(Exception):
@@ -30,6 +31,7 @@ class Findings:
     def __init__(self, prefix: str) -> None:
         self._prefix = prefix
         self._found: dict[tuple[Span, str], Diagnostic] = {}
+        self._counts: dict[str, int] = {}
         self._comparisons = 0
 
     @property
@@ -47,9 +49,17 @@ class Findings:
         known: Collection[str] = (),
         severity: Severity = Severity.ERROR,
     ) -> None:
+        if (span, message) in self._found:
+            return
+        self._counts[code] = count = self._counts.get(code, 0) + 1
+        if count > _MAX_OF_ONE_CODE:
+            return
+        shown = (
+            f"{message} (further ones of this sort are not listed)" if count == _MAX_OF_ONE_CODE else message
+        )
         evidence = {"known": sorted(map(str, known))} if 0 < len(known) <= _MAX_KNOWN_NAMES else {}
-        found = Diagnostic(f"{self._prefix}.{code}", message, span, severity, subject, evidence, fixes)
-        self._found.setdefault((span, message), found)
+        code = f"{self._prefix}.{code}"
+        self._found[span, message] = Diagnostic(code, shown, span, severity, subject, evidence, fixes)
 
     def adopt(self, other: "Findings") -> None:
         self._found |= other._found

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import MISSING, fields
 from functools import cache
 from typing import Any, Final
@@ -13,6 +13,7 @@ from formats.findings import Findings, Refusal, quoted
 from formats.limits import MAX_EDGES, MAX_NESTING, MAX_NODES
 
 MAX_COORDINATE_PX: Final = 1_000_000
+MAX_FILLED_CHARACTERS: Final = 20_000_000
 RESERVED_DATA_NAMES: Final = ("id", "label", "link", "placeholder", "placeholders", "tooltip", "xmlns")
 
 _NAME_LETTERS: Final = "A-Za-z_À-ÖØ-öø-˿Ͱ-ͽͿ-῿ぁ-ヺー-힣"  # of XML names
@@ -41,6 +42,17 @@ def unfenced(text: str, findings: Findings) -> str:
 def refuse_past(count: int, limit: int, things: str, span: Span) -> None:
     if count > limit:
         raise Refusal("too-large", f"there are over {limit:,} {things}", span, "split the diagram")
+
+
+class TextBudget:
+    """A long style or label that many elements repeat could fill the memory."""
+
+    def __init__(self) -> None:
+        self._characters = 0
+
+    def spend(self, texts: Iterable[str], span: Span) -> None:
+        self._characters += sum([10 + len(text) for text in texts])  # an empty text takes time too
+        refuse_past(self._characters, MAX_FILLED_CHARACTERS, "characters in labels and styles", span)
 
 
 def add_node(graph: Graph, node: Node) -> Node:
@@ -102,5 +114,5 @@ def _defaults(record_type: type) -> list[tuple[str, object]]:
     return [
         (field.name, field.default if field.default_factory is MISSING else field.default_factory())
         for field in fields(record_type)
-        if field.name != "span"
+        if not field.name.endswith("span")
     ]

@@ -10,16 +10,14 @@ nodes:
   spent: {label: Money spent, kind: start, lane: employee}
   submit: {label: Submit claim, kind: process, lane: employee}
   justified: {label: "Justified?", kind: decision, lane: manager}
-  explain: {label: Explain the refusal, kind: process, lane: manager}
   refused: {label: Refused, kind: end, lane: employee}
   audit: {label: Check receipts, kind: process, lane: finance}
-  pay: {label: Pay with next salary, kind: process, lane: finance}
+  pay: {label: Pay with salary, kind: process, lane: finance}
   advice: {label: Payment advice, kind: document, lane: finance}
   repaid: {label: Repaid, kind: end, lane: employee}
 
 edges:
   - spent -> submit -> justified
-  - justified -> explain: no
-  - explain -> refused
+  - justified -> refused: no
   - justified -> audit: yes
   - audit -> pay -> advice -> repaid

@@ -66,7 +66,7 @@ _SETTINGS: Final = {
     "description": Key(TEXT, "What the diagram shows, for screen readers."),
     "direction": Key(choice(Direction), "The direction of the flow."),
     "layout": Key(choice(Arrangement), "The family of layout."),
-    "theme": Key(TEXT, "The name of a theme, such as `light` or `dark`."),
+    "theme": Key(NAME, "The name of a theme, such as `light` or `dark`."),
     "node_gap": Key(_GAP, "The space between neighbours, in px."),
     "rank_gap": Key(_GAP, "The space between rows, in px."),
     "styles": Key(part("styles"), "Looks that nodes and edges use by name."),

@@ -1,18 +1,19 @@
 """One page of a YAML diagram as a Graph."""
 
-from collections import ChainMap
+import re
 from collections.abc import Iterator, Mapping
+from itertools import chain
 from typing import Any, Final
 
 from formats.diagnostics import Span, has_errors
 from formats.diagram import PLAIN, Edge, Graph, Head, Line, Look, Node
 from formats.findings import quoted
-from formats.graphs import add_edge, add_node, nest
+from formats.graphs import TextBudget, add_edge, add_node, nest
 from formats.markup import from_text
 from formats.structured import keys
 from formats.structured.fields import Fields, is_null
 from formats.structured.records import Chosen
-from formats.structured.value_types import NAME, TEXT, split_at_arrows
+from formats.structured.value_types import ARROW_PATTERN, NAME, TEXT, split_at_arrows
 from formats.structured.values import Items, Map, Scalar, Value
 
 _LOOK_FIELDS: Final = {
@@ -42,9 +43,12 @@ def read_styles(value: Value | None, fields: Fields) -> dict[str, Chosen]:
     return styles
 
 
-def read_graph(page: Chosen, shared_styles: Mapping[str, Chosen], span: Span, fields: Fields) -> Graph:
-    styles = ChainMap(read_styles(page.get("styles"), fields), shared_styles)  # type: ignore[arg-type]
-    reader = _GraphReader(styles, fields)
+def read_graph(
+    page: Chosen, shared_styles: dict[str, Chosen], span: Span, fields: Fields, budget: TextBudget
+) -> Graph:
+    budget.spend((page.get("title", ""), page.get("description", ""), *shared_styles), span)
+    styles = shared_styles | read_styles(page.get("styles"), fields)
+    reader = _GraphReader(styles, fields, budget)
     reader.read_nodes(page.get("lanes"), "`lanes`", is_lane=True)
     reader.read_nodes(page.get("nodes"), "`nodes`")
     reader.read_edges(page.get("edges"), makes_nodes="nodes" not in page and "lanes" not in page)
@@ -56,13 +60,15 @@ def read_graph(page: Chosen, shared_styles: Mapping[str, Chosen], span: Span, fi
     graph.title, graph.description = page.get("title", ""), page.get("description", "")
     graph.direction, graph.arrangement = page.get("direction"), page.get("layout")
     graph.node_gap_px, graph.rank_gap_px = page.get("node_gap"), page.get("rank_gap")
-    graph.theme = page.get("theme")
+    if theme := page.get("theme"):
+        graph.theme, graph.theme_span = theme.text.lower(), theme.span
     return graph
 
 
 class _GraphReader:
-    def __init__(self, styles: Mapping[str, Chosen], fields: Fields) -> None:
+    def __init__(self, styles: Mapping[str, Chosen], fields: Fields, budget: TextBudget) -> None:
         self.graph = Graph()
+        self._budget = budget
         self._styles = styles
         self._fields = fields
         self._parents: list[tuple[Node, str, Scalar]] = []  # named by `parent` or `lane`
@@ -108,9 +114,13 @@ class _GraphReader:
             self._knows_all_nodes = False
 
     def _listed_node(self, item: Value) -> Chosen:
-        if isinstance(item, Map):
-            return keys.LISTED_NODE.read(self._fields, item)
-        return {"id": NAME.read(self._fields, item, "an id")}
+        if not isinstance(item, Map):
+            return {"id": NAME.read(self._fields, item, "an id")}
+        if len(item.entries) == 1 and item.entries.keys().isdisjoint(keys.LISTED_NODE.keys):
+            fix = "remove the `- ` in front of each node, or write `- {id: ..., label: ...}`"
+            self._fields.report("missing-key", "a node in a list needs `id`", item.span, fix)
+            return {}
+        return keys.LISTED_NODE.read(self._fields, item)
 
     def _label(self, value: Value) -> Chosen:
         """The short form of a node or an edge."""
@@ -123,6 +133,7 @@ class _GraphReader:
         return {} if is_absent else {"label": TEXT.read(self._fields, value, "a label")}
 
     def _node(self, name: Scalar, chosen: Chosen, parent: str | None, is_lane: bool) -> Node:
+        self._budget.spend([chosen.get("icon", "")], name.span)
         return Node(
             id=name.text,
             span=name.span,
@@ -149,22 +160,17 @@ class _GraphReader:
             elif "=" in name.text or ";" in name.text:
                 raw.append(name.text)
             else:
-                self._report_unknown(
-                    "style",
-                    name,
-                    self._styles,
-                    "define it under `styles:`",
-                    "or end a raw draw.io style with `;`",
-                )
+                fix = "define it under `styles:`, or end a raw draw.io style with `;`"
+                self._report_unknown("style", name, self._styles, fix)
+        self._budget.spend(raw, written["style"].span)
         entries = (entry.strip() for style in raw for entry in style.split(";"))
         return chosen | written | {"style": "".join(f"{entry};" for entry in entries if entry)}
 
     def read_parents(self) -> None:
+        lanes = {node.id: node for node in self.graph.nodes.values() if node.is_lane}
         for node, key, name in self._parents:
-            if key == "lane" and not (name.text in self.graph.nodes and self.graph.nodes[name.text].is_lane):
-                lanes = {} if ("lane", name.text) in self._unknown else self.graph.nodes
-                known = [lane for lane in lanes if lanes[lane].is_lane]
-                self._report_unknown("lane", name, dict.fromkeys(known), "add it to `lanes:`")
+            if key == "lane" and name.text not in lanes:
+                self._report_unknown("lane", name, lanes, "add it to `lanes:`")
             elif node.is_lane or node.parent not in (None, name.text):
                 place = "a lane" if node.is_lane else f"already inside {quoted(node.parent or '')}"
                 self._fields.report(
@@ -180,10 +186,13 @@ class _GraphReader:
                 for end in (source, target) if makes_nodes else ():
                     if end.text not in self.graph.nodes:
                         add_node(self.graph, self._node(end, {}, None, is_lane=False))
-                edge = self._edge(source, target, written)
-                subject = f"edge {source.text} -> {target.text}"
-                if self._exists(source, subject) & self._exists(target, subject):
-                    add_edge(self.graph, edge)
+                add_edge(self.graph, self._edge(source, target, written))
+                for end in (source, target):
+                    self._exists(end, subject=f"edge {source.text} -> {target.text}")
+        nodes = self.graph.nodes
+        self.graph.edges = [
+            edge for edge in self.graph.edges if edge.source in nodes and edge.target in nodes
+        ]
 
     def _edges_of(self, item: Value, is_listed: bool) -> Iterator[tuple[Scalar, Scalar, Chosen]]:
         fields = self._fields
@@ -222,6 +231,8 @@ class _GraphReader:
                 yield (left, right, written) if to_right else (right, left, written)
 
     def _edge(self, source: Scalar, target: Scalar, chosen: Chosen) -> Edge:
+        texts = [chosen.get(key, "") for key in ("label", "style", "link", "tooltip")]
+        self._budget.spend(chain(texts, *chosen.get("data", {}).items()), source.span)  # a chain repeats them
         name = chosen.get("id")
         if name and name.text in self._edge_spans:
             message = (
@@ -247,12 +258,17 @@ class _GraphReader:
         for row in rows:
             names = (NAME.read(self._fields, item, "an id") for item in self._fields.items(row, "a row"))
             members = {name.text: name for name in names if isinstance(name, Scalar) and self._exists(name)}
-            places = [(name, self.graph.nodes[text].parent) for text, name in members.items()]
+            places = [(name, self._container_of(text)) for text, name in members.items()]
             if stray := next((name for name, parent in places if parent != places[0][1]), None):
                 message = f"{quoted(stray.text)} is not in the same container as {quoted(places[0][0].text)}"
                 self._fields.report("not-siblings", message, stray.span, "list only nodes of one container")
             elif len(members) > 1:
                 self.graph.same_rows.append(tuple(members))
+
+    def _container_of(self, node_id: str) -> str | None:
+        """Lanes share their rows, so they do not count."""
+        parent = self.graph.nodes[node_id].parent
+        return None if parent is not None and self.graph.nodes[parent].is_lane else parent
 
     def _exists(self, name: Scalar, subject: str = "") -> bool:
         if name.text in self.graph.nodes:
@@ -275,10 +291,9 @@ class _GraphReader:
 
 def _is_long_edge(item: Map) -> bool:
     """`a > b: label` is a bad arrow, rather than an edge that lacks `from` and `to`."""
-    texts = [Scalar(key, span) for key, span in item.key_spans.items()]
-    if any(split_at_arrows(text)[1] for text in texts):
+    if any(re.search(ARROW_PATTERN, key) for key in item.entries):
         return False
-    return len(texts) != 1 or texts[0].text in keys.EDGE.keys
+    return len(item.entries) != 1 or item.entries.keys() <= keys.EDGE.keys.keys()
 
 
 def _picked(chosen: Chosen, *names: str) -> dict[str, Any]:

@@ -1,14 +1,14 @@
 """A YAML file as pages."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
 from formats.diagnostics import Diagnostic, Span, error
 from formats.diagram import Graph, Reading, SourcePage
 from formats.findings import Refusal, quoted
-from formats.graphs import drawn_text, unfenced
+from formats.graphs import TextBudget, drawn_text, unfenced
 from formats.structured import keys
 from formats.structured.page import read_graph, read_styles
 from formats.structured.recognition import is_diagram, looks_like_diagram
@@ -40,7 +40,7 @@ def read_file(text: str) -> Reading:
         return Reading((), fields.diagnostics)
     top = keys.FILE.read(fields, root)
     if "pages" not in top:
-        return Reading((_page(_WrittenPage(None, root.span, top, fields), {}),))
+        return Reading((_page(_WrittenPage(None, root.span, top, fields), {}, TextBudget()),))
     return _read_pages(root, top, fields)
 
 
@@ -59,7 +59,8 @@ def _read_pages(root: Map, top: Chosen, fields: Fields) -> Reading:
     styles = read_styles(top.get("styles"), fields)
     inherited = {key: value for key, value in top.items() if key != "styles" and key not in keys.CONTENT}
     written = list(_written_pages(top["pages"], fields))
-    pages = [_page(page._replace(chosen=inherited | page.chosen), styles) for page in written]
+    budget = TextBudget()
+    pages = [_page(page._replace(chosen=inherited | page.chosen), styles, budget) for page in written]
 
     # A duplicate key is found on loading, before there are pages; it is a mistake of the page that holds it.
     starts = dict.fromkeys(root.key_spans.values(), -1) | {page.span: at for at, page in enumerate(written)}
@@ -98,9 +99,9 @@ def _written_pages(value: Value, file_fields: Fields) -> Iterator[_WrittenPage]:
             yield _WrittenPage(name.text, (key or page).span, chosen, fields)
 
 
-def _page(page: _WrittenPage, styles: Mapping[str, Chosen]) -> SourcePage:
+def _page(page: _WrittenPage, styles: dict[str, Chosen], budget: TextBudget) -> SourcePage:
     try:
-        graph = read_graph(page.chosen, styles, page.span, page.fields)
+        graph = read_graph(page.chosen, styles, page.span, page.fields, budget)
     except Refusal as refusal:
         graph = Graph()
         page.fields.report(*refusal.args)

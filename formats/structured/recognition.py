@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Collection, Iterable
+from typing import Final
 
 from formats.structured.keys import EDGE, FILE, NODE
 from formats.structured.records import EXTENSION_PREFIX
 from formats.structured.value_types import ARROW_PATTERN
 from formats.structured.values import Items, Map, Scalar, Value
 
-_CONTENT = ("nodes", "edges", "lanes")
+_CONTENT: Final = ("nodes", "edges", "lanes")
+_GLANCED_CHARACTERS: Final = 500_000
 
 
 def is_diagram(root: Value) -> bool:
@@ -31,6 +33,7 @@ def is_diagram(root: Value) -> bool:
 
 def looks_like_diagram(text: str) -> bool:
     """The same question for text that does not parse."""
+    text = text[:_GLANCED_CHARACTERS]
     indents = [
         (len(indent), key) for indent, key in re.findall(r"(?m)^([ \t{]*+)[\"']?([\w-]++)[\"']? *+:", text)
     ]
@@ -64,7 +67,7 @@ def _holds_edges(value: Value, is_exact: bool) -> bool:
         texts = (
             [item.text] if isinstance(item, Scalar) else list(item.entries) if isinstance(item, Map) else []
         )
-        if any(re.search(ARROW_PATTERN, text) and text.strip() for text in texts):
+        if any(re.search(ARROW_PATTERN, text) for text in texts):
             return True
         if is_exact and {"from", "to"} <= {text if text in EDGE.keys else EDGE.meant(text) for text in texts}:
             return True

@@ -26,6 +26,7 @@ MAX_DEPTH: Final = 200
 MAX_VALUES: Final = 400_000  # with aliases expanded, as is the next
 MAX_CHARACTERS: Final = 20_000_000
 
+_NUMBER_SIGN: Final = re.compile(r" #\d")
 _MERGE_KEY: Final = "<<"
 _STANDARD_TAGS: Final = [
     f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "map", "seq")
@@ -51,7 +52,7 @@ _FIX_BY_PROBLEM: Final = {
 def load_documents(text: str, fields: Fields) -> list[Value] | None:
     """The documents that are not empty, or None if the text cannot be read. Mistakes go to `fields`."""
     try:
-        return _Composer(yaml.parse(text, Loader=yaml.CBaseLoader), fields).documents()
+        return _Composer(text, fields).documents()
     except Refusal as refusal:
         fields.report(*refusal.args)
     except yaml.MarkedYAMLError as mistake:
@@ -99,8 +100,9 @@ def _report_syntax(mistake: yaml.MarkedYAMLError, text: str, fields: Fields) -> 
 class _Composer:
     """An alias shares its anchor's value, and counts towards the limits as if it were written out."""
 
-    def __init__(self, events: Iterator[Any], fields: Fields) -> None:
-        self._events = events
+    def __init__(self, text: str, fields: Fields) -> None:
+        self._text = text.removeprefix("\ufeff")
+        self._events: Iterator[Any] = yaml.parse(self._text, Loader=yaml.CBaseLoader)
         self._fields = fields
         self._anchors: dict[str, tuple[Value, int, int, int]] = {}  # with its values, characters and height
         self._values = 0
@@ -129,9 +131,16 @@ class _Composer:
     def _written(self, event: Any, span: Span, depth: int) -> Value:
         if event.tag and event.tag not in _STANDARD_TAGS:
             self._fields.report("tag", f"YAML takes `{event.tag}` for a tag, not for text", span, _QUOTE)
+        end = event.end_mark.index
         if isinstance(event, yaml.ScalarEvent):
             self._count(1, len(event.value), depth, span)
-            return Scalar(event.value, span, is_plain=not event.style and not event.tag)
+            is_plain = not event.style and not event.tag
+            return Scalar(
+                event.value,
+                span,
+                is_plain,
+                is_plain and bool(_NUMBER_SIGN.match(self._text, end)),
+            )
         self._count(1, 0, depth, span)
         if isinstance(event, yaml.SequenceStartEvent):
             return Items(list(self._content(depth)), span)

@@ -8,6 +8,7 @@ from typing import Final, NamedTuple
 from formats.colours import parse_colour
 from formats.findings import quoted
 from formats.graphs import DATA_NAME_PATTERN, MAX_COORDINATE_PX, RESERVED_DATA_NAMES, data_name
+from formats.limits import MAX_EDGES
 from formats.markup import printable
 from formats.structured.fields import Fields
 from formats.structured.values import Items, Map, Scalar, Value
@@ -41,6 +42,9 @@ def choice(choices: Iterable[str]) -> Type:
 
 def _read_text(fields: Fields, value: Value, what: str) -> str | None:
     text = fields.text(value, what)
+    if text and isinstance(value, Scalar) and value.is_cut:
+        message = f"the text ends after {quoted(text)}, because ` #` starts a comment"
+        fields.warn("cut-text", message, value.span, "put all of the text in quotes, or a space after `#`")
     return text and printable(text).rstrip("\n")  # a block of lines ends in a line break
 
 
@@ -91,8 +95,8 @@ ARROW_PATTERN: Final = r"(<--?>|--?>|<--?| -- )"
 
 
 def split_at_arrows(text: Scalar) -> tuple[list[Scalar], list[str]]:
-    """The ids and the arrows between them."""
-    ends, pieces = [], re.split(ARROW_PATTERN, text.text)
+    """The ids and the arrows between them, up to the first arrow that is past the limit."""
+    ends, pieces = [], re.split(ARROW_PATTERN, text.text, maxsplit=MAX_EDGES + 1)
     column = text.span.column + (not text.is_plain)
     for index, piece in enumerate(pieces):
         if index % 2 == 0:

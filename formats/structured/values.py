@@ -11,6 +11,7 @@ class Scalar:
     text: str  # as written: `no`, `null` and `1.10` are text like any other
     span: Span
     is_plain: bool = True  # without quotes
+    is_cut: bool = False  # a comment follows that looks like more text, as in `step #2`
 
     @property
     def is_empty(self) -> bool:

@@ -47,6 +47,13 @@ _WORDS: Final[Mapping[Role, str]] = {
     Role.COLOUR: "colour, color, farbe, couleur, 颜色, 顏色, 色",
     Role.LINK: "link, url, hyperlink, lien, enlace, 链接, 連結, リンク",
 }
+# Alone, these are more likely a variable or a language.
+_PARTNERS: Final = {
+    "a": ("de", "desde"),
+    "de": ("a", "vers", "para", "hacia"),
+    "an": ("von",),
+    "zu": ("von",),
+}
 _MAX_NAME_CHARACTERS: Final = 100
 NODE_ROLES: Final = (Role.GROUP, Role.KIND, Role.SHAPE, Role.COLOUR, Role.LINK)
 
@@ -73,6 +80,8 @@ def _meanings() -> dict[str, tuple[int, Meaning]]:
 
 def find_columns(names: list[str]) -> Columns:
     words = [letters_of(name) for name in names]
+    present = set(words)
+    words = [word if word not in _PARTNERS or present.intersection(_PARTNERS[word]) else "" for word in words]
     known = sorted((_meanings()[word][0], index) for index, word in enumerate(words) if word in _meanings())
     columns: Columns = {}
     for _, index in known:

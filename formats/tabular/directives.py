@@ -10,9 +10,11 @@ from typing import Final, NamedTuple
 
 from formats.diagnostics import Span
 from formats.findings import Findings, quoted
+from formats.graphs import refuse_past
 from formats.markup import printable
 from formats.tabular.rows import filled_lines, is_blank
 
+MAX_DIRECTIVE_LINES: Final = 10_000
 KEYS: Final = (
     *("label", "labelname", "labels", "style", "stylename", "styles", "parentstyle", "unknownStyle", "vars"),
     *("identity", "namespace", "parent", "connect", "ignore", "link", "collapsed"),
@@ -20,6 +22,7 @@ KEYS: Final = (
 )
 _KEY_BY_LOWER: Final = {key.lower(): key for key in KEYS}
 _DIRECTIVE: Final = r"(?s)#\s*+(\w++)\s*+:(.*)"
+_MAX_PERCENT_SIGNS: Final = 100_000
 _MAX_TITLE_LINES: Final = 5
 _UNSET: Final = ("", "-")
 
@@ -38,7 +41,7 @@ def is_remark(line: str) -> bool:
 def find_directives(lines: Sequence[str]) -> int | None:
     """The index of the first line of a run of `#` lines that holds a directive, if one is near the top."""
     start, titles = None, 0
-    for index in filled_lines(lines):
+    for index in islice(filled_lines(lines), MAX_DIRECTIVE_LINES):
         if not is_remark(lines[index]):
             start, titles = None, titles + 1
             if titles > _MAX_TITLE_LINES:
@@ -52,7 +55,14 @@ def find_directives(lines: Sequence[str]) -> int | None:
 
 
 def end_of_directives(lines: Sequence[str], start: int) -> int:
-    return next((index for index in filled_lines(lines, start) if not is_remark(lines[index])), len(lines))
+    percent_signs = 0
+    for count, index in enumerate(filled_lines(lines, start), 1):
+        if not is_remark(lines[index]):
+            return index
+        percent_signs += lines[index].count("%")
+        refuse_past(count, MAX_DIRECTIVE_LINES, "lines of directives", Span(index + 1))
+        refuse_past(percent_signs, _MAX_PERCENT_SIGNS, "`%` signs in the directives", Span(index + 1))
+    return len(lines)
 
 
 class Directives:

@@ -10,7 +10,7 @@ from formats.diagram import Graph, Node
 from formats.findings import Findings, Refusal, quoted
 from formats.graphs import MAX_COORDINATE_PX, add_node, nest, refuse_past
 from formats.markup import Markup, from_text, to_text
-from formats.tabular.columns import letters_of
+from formats.tabular.columns import find_columns, is_edge_list, is_hierarchy, letters_of
 from formats.tabular.connections import Connect, Connector, Member, publish, read_connects
 from formats.tabular.directives import Directive, Directives, end_of_directives, read_number
 from formats.tabular.ids import ids_from_text
@@ -32,8 +32,14 @@ _NAMED_COLUMN: Final = (
 def read_imported(lines: Sequence[str], start: int, findings: Findings) -> Graph:
     header = _find_header(lines, start)
     directives = Directives(lines, start, header.separator, len(header.names), findings)
-    importer = _Importer(header, directives, findings)
-    return importer.read(read_rows(lines, header, findings))
+    columns = find_columns(header.names[:MAX_COLUMNS])
+    if (is_edge_list(columns) or is_hierarchy(columns)) and not (
+        directives.connects or directives.get("parent")
+    ):
+        message = "with directives each row is a node, and without `connect` there are no edges"
+        fixes = ("remove the directives to have the header read as a spreadsheet's", "or add `# connect:`")
+        findings.warn("no-connect", message, Span(header.line), *fixes)
+    return _Importer(header, directives, findings).read(read_rows(lines, header, findings))
 
 
 def _find_header(lines: Sequence[str], start: int) -> Header:

@@ -56,7 +56,7 @@ def is_blank(line: str) -> bool:
 
 
 def filled_lines(lines: Sequence[str], start: int = 0) -> Iterator[int]:
-    return (index for index in range(start, len(lines)) if not is_blank(lines[index]))
+    return (index for index in range(start, len(lines)) if lines[index] and not is_blank(lines[index]))
 
 
 def possible_headers(lines: Sequence[str], start: int = 0) -> Iterator[list[Header]]:
@@ -120,13 +120,13 @@ def _trimmed(cells: list[str]) -> list[str]:
 
 
 def _records(lines: Sequence[str], header: Header) -> Iterator[Row]:
-    taken: list[int] = []  # the lines of the record being read
+    taken: list[int] = []  # the first and the last line of the record being read
 
     def feed() -> Iterator[str]:
-        for index in range(header.line - 1, len(lines)):
-            if taken or not is_blank(lines[index]):
-                taken.append(index)
-                yield f"{lines[index]}\n"
+        for index, line in enumerate(islice(lines, header.line - 1, None), header.line - 1):
+            if taken or (line and not is_blank(line)):
+                taken[1:] = [index]
+                yield f"{line}\n"
 
     for cells in _reader(feed(), header.separator):
         record = "\n".join(lines[taken[0] : taken[-1] + 1])

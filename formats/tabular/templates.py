@@ -8,12 +8,10 @@ from typing import Final
 from formats.diagnostics import Span
 from formats.drawio.document import parse_style
 from formats.findings import Findings, quoted
-from formats.graphs import refuse_past
+from formats.graphs import TextBudget
 from formats.markup import Markup, from_html, from_text, losses
 from formats.tabular.directives import Directive
 from formats.tabular.rows import Row, folded
-
-MAX_FILLED_CHARACTERS: Final = 20_000_000
 
 _PLACEHOLDER: Final = re.compile(r"%(%?)([^%\n]{1,80})(?=%)")
 
@@ -33,7 +31,7 @@ class Templates:
         self._variables = variables
         self._findings = findings
         self._parsed: dict[str, Parts] = {}
-        self._filled_characters = 0
+        self._budget = TextBudget()
         self._columns: dict[str, int] = {}
         for spelling in (str, _imported_name, folded, lambda name: folded(_imported_name(name))):
             for index, name in enumerate(names):
@@ -71,13 +69,13 @@ class Templates:
         return from_html(written)
 
     def text(self, parts: Parts, row: Row, escape: Callable[[str], str] = str) -> str:
-        self.spend(parts, row)
+        self._spend(parts, row)
         return "".join([part if isinstance(part, str) else escape(row.cell(part)) for part in parts])
 
     def style(self, template: Directive | None, row: Row) -> str:
         """A cell fills one value. Only a placeholder that is a whole entry may stand for several."""
         parts = self.parts(template) if template else []
-        self.spend(parts, row)
+        self._spend(parts, row)
         pieces = []
         is_value = False
         for part in parts:
@@ -92,14 +90,8 @@ class Templates:
             pieces.append(piece)
         return "".join(pieces)
 
-    def spend(self, parts: Parts, row: Row) -> None:
-        """A long template times many rows could fill the memory."""
-        self._filled_characters += sum(
-            [10 + len(part if isinstance(part, str) else row.cell(part)) for part in parts]
-        )
-        refuse_past(
-            self._filled_characters, MAX_FILLED_CHARACTERS, "characters in labels and styles", row.span
-        )
+    def _spend(self, parts: Parts, row: Row) -> None:
+        self._budget.spend((part if isinstance(part, str) else row.cell(part) for part in parts), row.span)
 
     def _parse(self, template: Directive) -> Parts:
         text = template.text

@@ -210,6 +210,7 @@ def test_sizes_and_spacing():
         ("# label: %key%\n# style = x\nkey\na\n", "warning", "unknown-directive", 2),
         ("# width: 9\n# width: 8\nkey\na\n", "warning", "repeated-directive", 2),
         ("# label: %kye%\nkey\na\nb\n", "warning", "unknown-column", 1),
+        ("# layout: circle\nfrom,to\na,b\n", "warning", "no-connect", 2),
         ("# width: wide\nkey\na\n", "warning", "bad-value", 1),
         ("# layout: spiral\nkey\na\n", "warning", "bad-value", 1),
         ('# label: <img src="a.png">%key%\nkey\na\nb\n', "warning", "markup-dropped", 1),

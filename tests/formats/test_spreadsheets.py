@@ -198,7 +198,8 @@ def test_one_mistake_gives_one_error(text, code, line):
     [
         "",
         "name,age\nx,3\n",
-        "a,b,c\n1,2,3\n",
+        "a,b,source\n1,2,3\n",
+        "en,de,target\nyes,ja,button\n",
         '# source: a survey\nyear,"total\n2020,3\n',
         "from,to,price\n2026-01-01,2026-03-31,40\n",
         "From;To;Talk\n9:00;9:45;Welcome\n",

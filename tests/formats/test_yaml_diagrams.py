@@ -107,12 +107,17 @@ def test_lanes_parents_and_rows():
     found = graph("""
 nodes: {a: {lane: us}, b: {parent: box}, box: {lane: them}, c: {lane: us}}
 lanes: {us: Us, them: {children: [d]}}
-same_row: [[a, c], [box, d]]
+same_row: [[a, d], [box, c]]
 """)
     parents = {node.id: node.parent for node in found.nodes.values()}
     assert parents == {"us": None, "them": None, "d": "them", "a": "us", "b": "box", "box": "them", "c": "us"}
     assert [node.id for node in found.nodes.values() if node.is_lane] == ["us", "them"]
-    assert found.same_rows == [("a", "c"), ("box", "d")]
+    assert found.same_rows == [("a", "d"), ("box", "c")]
+
+
+def test_text_that_a_comment_cuts_short_is_warned_of():
+    text = "nodes:\r\n  é😀: Größe # a remark\r\n  b: Step #2\r\n  c: 'Step #3'\r\n"
+    assert labels_of(graph(text, ("cut-text", 3))) == ["Größe", "Step", "Step #3"]
 
 
 def test_repairs_warn():
@@ -139,6 +144,7 @@ def test_repairs_warn():
         ("x-d: &d {knid: cache}\nnodes: {a: *d, b: *d}\n", "unknown-key", 1, "write `kind`"),
         ("base: &d {kind: cache}\nnodes: {a: *d}\n", "unknown-key", 1, "`x-base`"),
         ("nodes:\n- {label: A}\nedges: [a -> a]\n", "missing-key", 2, "`id`"),
+        ("nodes:\n- x: First\nedges: [x -> x]\n", "missing-key", 2, "remove the `- `"),
         ("nodes: [a]\nedges:\n- {from: a}\n", "missing-key", 3, "`to`"),
         ("nodes: a, b\nedges: [a -> b]\n", "wrong-type", 1, "`id: label`"),
         ("nodes:\n  a:\n    fill: #fff\n", "wrong-type", 3, "quotes"),
@@ -265,6 +271,25 @@ def test_other_programs_files_are_unrecognised(text):
 def test_limits_are_exact(limit, write):
     assert findings_of(read_yaml(write(limit))) == []
     assert [code for code, _ in findings_of(read_yaml(write(limit + 1)))] == ["too-large"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"edges:\n- {'a -> ' * 100}a:  {'x' * 300_000}",
+        f"styles: {{s: {'x' * 300_000}}}\nnodes:\n"
+        + "".join(f"- {{id: {n}, style: s}}\n" for n in range(100)),
+    ],
+    ids=["chain", "style"],
+)
+def test_repeated_text_is_bounded(text):
+    assert [code for code, _ in findings_of(read_yaml(text))] == ["too-large"]
+
+
+def test_a_flood_of_one_mistake_is_cut_off_and_says_so():
+    found = diagnostics_of(read_yaml("nodes: [a]\nedges:\n" + "".join(f"- a -> n{n}\n" for n in range(999))))
+    assert len(found) == 200
+    assert "not listed" in found[-1].message
 
 
 def test_samples_and_the_manual_are_clean():
