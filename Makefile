@@ -23,6 +23,7 @@ bench: .venv/.has-drawd
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "drawd needs Python 3.11 or newer")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	@$(BIN)/python -m compileall -q converter formats
 	@touch $@
 
 .venv/.has-test .venv/.has-lint: .venv/.has-%: .venv/.has-drawd

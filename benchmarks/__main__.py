@@ -1,5 +1,6 @@
 """Prints a Markdown table of medians. A ratio below 1 means that drawd is the faster."""
 
+import compileall
 import os
 import platform
 from pathlib import Path
@@ -20,9 +21,10 @@ def _shown(times_s: list[float]) -> str:
 @click.argument("names", nargs=-1, type=click.Choice(list(WORKLOADS)))
 @click.option("--runs", type=click.IntRange(min=1), default=5, help="Short work gets four times as many.")
 def main(names: tuple[str, ...], runs: int) -> None:
-    click.echo(
-        f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}"
-    )
+    for package in ("converter", "formats"):  # as an installed wheel is; a checkout may lack its bytecode
+        compileall.compile_dir(Path(__file__).parents[1] / package, quiet=1)
+    machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
+    click.echo(f"{machine}, Python {platform.python_version()}")
     click.echo("\n| Work | drawd | Peer | Its time | Ratio |\n| --- | --- | --- | --- | --- |")
     for name in names or WORKLOADS:
         with TemporaryDirectory() as folder:

@@ -84,7 +84,7 @@ def layout(folder: Path, runs: int) -> Iterator[Row]:
         peers = {}
         if elkjs and _NODE:
             file = _write(folder / "elk.json", json.dumps(as_elk(graph)))
-            command = [_NODE, "--stack-size=7000", _HERE / "elk_layout.cjs", elkjs, file]
+            command: Command = [_NODE, "--stack-size=7000", _HERE / "elk_layout.cjs", elkjs, file]
             peers["elkjs"] = [float(subprocess.check_output(command)) for _ in range(runs)]
         yield Row(f"layout alone, {node_count:,} nodes", ours, peers)
 

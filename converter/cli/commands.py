@@ -1,5 +1,7 @@
 """The group of all commands, and how failures become exit statuses."""
 
+import atexit
+import gc
 from typing import Any, Final
 
 import click
@@ -54,3 +56,6 @@ def main() -> None:
 
     The exit status is 0 if all is well, 1 if a source failed or is stale, and 2 for bad usage or config.
     """
+    atexit.register(
+        gc.freeze
+    )  # a last collection would take a twelfth of a short run, and free nothing of use

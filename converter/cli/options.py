@@ -81,6 +81,13 @@ def _editor(text: str) -> str:
     return text
 
 
+def _batch_paths(
+    _context: click.Context, _argument: click.Parameter, paths: tuple[Path, ...]
+) -> tuple[Path, ...]:
+    """A config is no source; named alone, it can only mean what it configures."""
+    return (paths[0].parent,) if [path.name for path in paths] == [CONFIG_NAME] else paths
+
+
 def _together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         for decorator in reversed(decorators):
@@ -111,7 +118,9 @@ settings_options: Final = _together(
 )
 
 batch_options: Final = _together(
-    click.argument("paths", nargs=-1, type=click.Path(exists=True, readable=False, path_type=Path)),
+    click.argument(
+        "paths", nargs=-1, callback=_batch_paths, type=click.Path(exists=True, readable=False, path_type=Path)
+    ),
     settings_options,
     click.option(
         "--export",

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence, Set
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import Protocol
@@ -57,13 +58,16 @@ class Watcher:
                 self._build(self._jobs_after(changed), Mode())
 
     def _is_as_we_left_it(self, path: Path) -> bool:
-        if path not in self._output_hashes:
+        if not self._is_known_output(path):
             return False
-        try:
-            content = read_output(path)
-        except (OSError, BuildError):
-            return False
-        return content is not None and sha256(content).hexdigest() == self._output_hashes[path]
+        with suppress(OSError, BuildError):
+            if sha256(read_output(path) or b"").hexdigest() == self._output_hashes[path]:
+                return True
+        self._output_hashes[path] = ""  # if it gets its old content back, that is a change too
+        return False
+
+    def _is_known_output(self, path: Path) -> bool:
+        return path in self._output_hashes and any(self.index.owners(path))
 
     def _jobs_after(self, changed: Set[Path]) -> list[Job]:
         touched = [] if all(map(self._is_known_file, changed)) else self._scan_again(changed)
@@ -74,7 +78,7 @@ class Watcher:
         return [rivals[source] for source in sorted(rivals)]
 
     def _is_known_file(self, path: Path) -> bool:
-        return os.path.lexists(path) if path in self.index.jobs else path in self._output_hashes
+        return os.path.lexists(path) if path in self.index.jobs else self._is_known_output(path)
 
     def _scan_again(self, changed: Set[Path]) -> list[Job]:
         """The jobs that went, have new settings, or lie in a changed folder."""

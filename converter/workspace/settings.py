@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, Final
+from types import MappingProxyType
+from typing import Any, Final, NamedTuple
 
 from converter.options import Options
 from converter.workspace.files import write_new
@@ -17,42 +18,39 @@ EXPORT_KINDS: Final = (*PICTURE_KINDS, LINK_KIND)
 NO_EXPORTS: Final = "none"
 
 Changes = Mapping[str, object]  # a dotted path into `Options`, such as "draw.theme", to its new value
+_NO_CHANGES: Final[Changes] = MappingProxyType({})
 
 
-@dataclass(frozen=True, slots=True)
-class Override:
+class Override(NamedTuple):
     patterns: tuple[str, ...]
     changes: Changes
 
 
-@dataclass(frozen=True, slots=True)
-class Folder:
+class Folder(NamedTuple):
     """A folder of sources, with all that the config says about it."""
 
     path: Path
     out: Path | None = None
     include: tuple[str, ...] | None = None  # None takes every source
     exclude: tuple[str, ...] = ()
-    changes: Changes = field(default_factory=dict)
+    changes: Changes = _NO_CHANGES
 
 
-@dataclass(frozen=True, slots=True)
-class Config:
+class Config(NamedTuple):
     general: Folder  # the config's own folder, with its top-level settings
     folders: tuple[Folder, ...] = ()
     overrides: tuple[Override, ...] = ()
     file: Path | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Request:
+class Request(NamedTuple):
     """What the command line asks for."""
 
     paths: tuple[Path, ...] = ()
     config_file: Path | None = None
     out: Path | None = None
     include: tuple[str, ...] = ()
-    changes: Changes = field(default_factory=dict)
+    changes: Changes = _NO_CHANGES
 
 
 class ConfigError(Exception):

@@ -2,7 +2,6 @@
 
 import codecs
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Final, NamedTuple
@@ -165,7 +164,7 @@ class _ConfigReader:
                 if path in folders:
                     fix = "remove one of the two, and use `overrides` for settings by pattern"
                     self._fields.report("duplicate-folder", "this folder is listed twice", item.span, fix)
-                folders[path] = replace(folder, path=path)
+                folders[path] = folder._replace(path=path)
         return tuple(folders.values())
 
     def _source_folder(self, entries: Map) -> Path | None:
@@ -198,8 +197,7 @@ class _ConfigReader:
         out_path = self._path(out, "`out`")
         if out and out_path and out_path.is_file():
             self._fields.report("no-folder", "`out` names a file", out.span, "name a folder")
-        return replace(
-            outer,
+        return outer._replace(
             out=out_path or outer.out,
             include=self._patterns(entries, "include") or outer.include,
             exclude=outer.exclude + self._patterns(entries, "exclude"),

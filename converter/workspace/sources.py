@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
 from pathlib import Path
@@ -11,7 +11,7 @@ from typing import Final
 from converter.workspace.files import BuildError, read_output
 from converter.workspace.inputs import load_hand_drawn
 from converter.workspace.job import Job
-from converter.workspace.names import folded, is_drawing, output_stem
+from converter.workspace.names import folded, output_stem
 from converter.workspace.patterns import (
     IGNORE_FILE_NAME,
     IgnoreFiles,
@@ -51,7 +51,7 @@ def find_sources(scopes: Scopes, *, reads_new_configs: bool = True) -> Found:
 
 def source_of(file: Path) -> Path:
     """The source beside a generated drawing; for any other file, the file itself."""
-    if is_drawing(file):
+    if _names_drawing(file.name):
         source_name = _sources_by_stem(each.name for each in sorted(file.parent.iterdir())).get(
             _stem(file.name)
         )
@@ -107,22 +107,21 @@ class _Finder:
                 else:
                     yield inner, ignore_files
             elif name.lower().endswith(SCANNED_SUFFIXES) and not _COMPOSE_NAME.fullmatch(name):
+                source = sources.get(_stem(name)) if _names_drawing(name) else None
+                if source and not scope.out and not may_be_other_content(source[source.rindex(".") :]):
+                    continue  # a Mermaid file always claims the name, so the drawing need not be read
                 text = prefix + name
                 if scope.includes(text) and not scope.excludes(text) and not is_ignored(ignore_files, text):
-                    self._take_scanned(scope, folder / name, text, sources)
+                    self._take_scanned(scope, folder / name, text, has_source=source is not None)
 
-    def _take_scanned(self, scope: Scope, file: Path, text: str, sources: Mapping[str, str]) -> None:
+    def _take_scanned(self, scope: Scope, file: Path, text: str, *, has_source: bool) -> None:
         if self._is_config(file):
             return
         jobs = self.found.jobs
-        if is_drawing(file):
-            source_name = sources.get(_stem(file.name))
-            # A Mermaid file always claims the name, so the drawing need not be read.
-            is_claimed = source_name and not scope.out and not may_be_other_content(Path(source_name).suffix)
-            if is_claimed or (source_name and _is_generated(file, has_source=True)):
+        if _names_drawing(text) and _is_generated(file, has_source=has_source):
+            if has_source:
                 return
-            if not source_name and _is_generated(file, has_source=False):
-                jobs = self.found.orphans
+            jobs = self.found.orphans
         jobs.setdefault(file, Job(file, scope.root, scope.out, scope.options_for(text), named=False))
 
     def _entries(self, folder: Path) -> dict[str, os.DirEntry[str]]:
@@ -145,6 +144,10 @@ class _Finder:
         for inner in self._scopes.at(folder):
             self._scan(replace(inner, root=scope.root) if scope.request.out else inner)
         return True
+
+
+def _names_drawing(name: str) -> bool:
+    return name.lower().endswith(DRAWING_SUFFIX)
 
 
 def _stem(name: str) -> str:

@@ -73,7 +73,7 @@ def test_force_takes_over_and_relayout_drops_hand_edits(tmp_path):
 
 def test_an_option_wins_over_the_config(tmp_path):
     write_files(tmp_path, {"a.mmd": FLOW, "watch_config.yaml": "out: site\nexport: [link]"})
-    drawd(tmp_path, "build", "--export", "svg")
+    drawd(tmp_path, "build", "watch_config.yaml", "--export", "svg")
     assert files_in(tmp_path / "site") == {"a.drawio", "a.svg"}
 
 

@@ -12,6 +12,9 @@ from tests.support.command import write_files
 
 FLOW = "flowchart LR\n  a[Start] --> b\n"
 CONFIG = "watch_config.yaml"
+HAND_DRAWN = """<mxGraphModel><root><mxCell id="0"/><mxCell id="1" parent="0"/>
+<mxCell id="a" value="{}" vertex="1" parent="1"><mxGeometry width="90" height="40" as="geometry"/></mxCell>
+</root></mxGraphModel>"""
 
 
 class Script:
@@ -77,12 +80,25 @@ def test_a_saved_drawing_refreshes_the_exports_and_is_not_rewritten():
 
 
 def test_every_save_of_a_hand_drawn_file_is_followed():
-    cells = '<mxCell id="0"/><mxCell id="1" parent="0"/><mxCell id="a" value="{}" vertex="1" parent="1">'
-    drawing = f'<mxGraphModel><root>{cells}<mxGeometry width="90" height="40" as="geometry"/></mxCell></root></mxGraphModel>'
     script = Script({})
     for label in ("One", "Two", "One"):
-        assert script.save({"mine.drawio": drawing.format(label)}) == {"mine.drawio": "built"}
+        assert script.save({"mine.drawio": HAND_DRAWN.format(label)}) == {"mine.drawio": "built"}
         assert label in Path("mine.svg").read_text()
+
+
+def test_a_hand_drawn_file_that_went_and_came_back_is_followed_again():
+    script = Script({"mine.drawio": HAND_DRAWN.format("One")})
+    Path("mine.drawio").unlink()
+    script.touch("mine.drawio")
+    assert script.save({"mine.drawio": HAND_DRAWN.format("One")}) == {"mine.drawio": "unchanged"}
+    assert script.save({"mine.drawio": HAND_DRAWN.format("Two")}) == {"mine.drawio": "built"}
+
+
+def test_a_source_recovers_when_its_damaged_drawing_is_put_back():
+    script = Script({"a.mmd": FLOW})
+    whole = Path("a.drawio").read_text()
+    assert script.save({"a.drawio": whole[:300], "a.mmd": FLOW + "b --> c"}) == {"a.mmd": "failed"}
+    assert script.save({"a.drawio": whole}) == {"a.mmd": "built"}
 
 
 def test_a_source_recovers_when_the_file_in_its_way_goes():
