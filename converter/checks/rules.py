@@ -37,6 +37,11 @@ _UNPIN: Final = "change or remove the fixed position of {0} or {1}; if neither h
 _REARRANGE: Final = "try another direction, or declare the nodes in another order"
 _SHORTEN: Final = "shorten the label of {0} or break it into lines, or try another direction"
 _ADD_WAYPOINT: Final = "drag {0} clear of {1}"
+_WIDEN_GAPS: Final = (
+    "change the fixed position of {0} or {1}; if neither has one,"
+    " set `node_gap` and `rank_gap` under `layout` in the config to at least {least_px}"
+)
+_MOVE_APART: Final = "move {0} at least {least_px} px from {1}"
 _NEW_ID: Final = "give the cell another id, and change what refers to it"
 _REFER: Final = "refer to a cell that exists on the same page, or remove {0}"
 _GIVE_GEOMETRY: Final = "give {0} an `mxGeometry` with ordinary numbers, and an edge both its ends"
@@ -76,8 +81,8 @@ DRAWING_RULES: Final = (
         "node-spacing",
         placement.crowded_nodes,
         (_NODES,),
-        "widen the gaps of the layout, or change a fixed position of {0} or {1}",
-        "move {0} at least {least_px} px from {1}",
+        _WIDEN_GAPS,
+        _MOVE_APART,
     ),
     Rule(
         "edge-through-container",
@@ -162,16 +167,16 @@ DRAWING_RULES: Final = (
         "node-gap",
         placement.nodes_over_budget,
         (_NODES,),
-        "widen the gaps of the layout to {least_px} px",
-        "move {0} at least {least_px} px from {1}",
+        _WIDEN_GAPS,
+        _MOVE_APART,
         is_budget=True,
     ),
     Rule(
         "container-gap",
         placement.containers_over_budget,
         (_CONTAINERS,),
-        "widen the gaps of the layout to {least_px} px",
-        "move {0} at least {least_px} px from {1}",
+        _WIDEN_GAPS,
+        _MOVE_APART,
         is_budget=True,
     ),
 )
