@@ -112,6 +112,7 @@ class Board:
                 is_walled_in = (x, v) in self._nodes and (u, y) in self._nodes
                 cost += _BEND_COST * (1 + is_walled_in)
             elif length > 1:
+                self._work += length // 3
                 dx, dy = (u - x) // length, (v - y) // length
                 cost += _BLOCKED_COST * any((x + dx * n, y + dy * n) in self._nodes for n in range(1, length))
         self._work += 2 + len(self._neighbours[node])

@@ -5,10 +5,10 @@ from typing import Final, NamedTuple
 
 from converter.geometry import Point, Side
 from converter.layout.model import Link
-from converter.layout.routing.areas import Area, Item, overlap
+from converter.layout.routing.areas import Area, Item, around, overlap
 from converter.layout.routing.grid import ALONG_X, ALONG_Y, Grid, State
 from converter.layout.routing.ports import Berth, berths
-from converter.layout.routing.scene import BORDER, END, LINE, NODE, Scene
+from converter.layout.routing.scene import BORDER, CONTAINER, END, LINE, NODE, Scene
 from converter.layout.routing.search import Search
 
 
@@ -27,6 +27,9 @@ TIGHT: Final = Spacing(node_px=6, line_px=5, text_px=2, leg_px=10)
 DESPERATE: Final = Spacing(node_px=2, line_px=3, text_px=0, leg_px=4, may_trespass=True)
 
 CROSSING_BENDS: Final = 4  # how many bends a crossing is worth
+_MAX_GAP_PX: Final = max(EASY.node_px, EASY.line_px)
+_FRINGE_PX: Final = 150  # a hurried search keeps to the edges of the rectangle between the ends
+_MIDDLE_LINES: Final = 16
 
 
 def find_path(
@@ -46,13 +49,9 @@ def find_path(
     sources, targets = ends or (berths(scene, link, at_source=True), berths(scene, link, at_source=False))
     if not spacing.may_trespass:
         window = _within_shared_container(scene, link, window)
-    reach_px = max(spacing.node_px, spacing.line_px)
-    wider = window[0] - reach_px, window[1] - reach_px, window[2] + reach_px, window[3] + reach_px
-    items = scene.in_the_way(link, wider, may_trespass=spacing.may_trespass)
-    if spacing.may_trespass:
-        own = scene.areas[link.source], scene.areas[link.target]
-        items = [i for i in items if i[4] != NODE or not (overlap(i, own[0]) or overlap(i, own[1]))]
-    grid = _grid(items, window, spacing, sources, targets)
+    middle = _middle_ground(scene, link) if scene.is_hurried else None
+    items = _items(scene, link, around([window], _MAX_GAP_PX), middle, spacing)
+    grid = _grid(items, window, middle, spacing, sources, targets)
     starts, goals = _port_costs(grid, sources), _port_costs(grid, targets)
     goals = {state: cost for state, cost in goals.items() if state not in starts and state ^ 1 not in starts}
     if not starts or not goals:
@@ -93,8 +92,51 @@ def _within_shared_container(scene: Scene, link: Link, window: Area) -> Area:
     return max(window[0], left), max(window[1], top), min(window[2], right), min(window[3], bottom)
 
 
+def _middle_ground(scene: Scene, link: Link) -> Area:
+    """What lies between the ends and far from both. On an axis with no such range its edges are swapped."""
+    a, b = scene.areas[link.source], scene.areas[link.target]
+    left, top = (min(a[edge], b[edge]) + _FRINGE_PX for edge in (2, 3))
+    right, bottom = (max(a[edge], b[edge]) - _FRINGE_PX for edge in (0, 1))
+    return left, top, right, bottom
+
+
+def _items(scene: Scene, link: Link, area: Area, middle: Area | None, spacing: Spacing) -> list[Item]:
+    """What is in the way. Middle ground is not looked at, but taken for one large box."""
+    if middle and middle[0] < middle[2] and middle[1] < middle[3]:
+        strips: list[Area] = [
+            (area[0], area[1], area[2], middle[1]),
+            (area[0], middle[3], area[2], area[3]),
+            (area[0], middle[1], middle[0], middle[3]),
+            (middle[2], middle[1], area[2], middle[3]),
+        ]
+        found = (
+            i for strip in strips for i in scene.in_the_way(link, strip, may_trespass=spacing.may_trespass)
+        )
+        items = [*dict.fromkeys(found), (*around([middle], _MAX_GAP_PX - spacing.line_px), CONTAINER, "")]
+    else:
+        items = scene.in_the_way(link, area, may_trespass=spacing.may_trespass)
+    if spacing.may_trespass:
+        own = scene.areas[link.source], scene.areas[link.target]
+        items = [i for i in items if i[4] != NODE or not (overlap(i, own[0]) or overlap(i, own[1]))]
+    return items
+
+
+def _grid_lines(candidates: set[float], axis: int, window: Area, middle: Area | None) -> list[float]:
+    lines = sorted(at for at in candidates if window[axis] <= at <= window[axis + 2])
+    if middle:
+        first, last = bisect_right(lines, middle[axis]), bisect_left(lines, middle[axis + 2])
+        if last - first > _MIDDLE_LINES:
+            lines[first:last] = lines[first : last : (last - first) // _MIDDLE_LINES]
+    return lines
+
+
 def _grid(
-    items: list[Item], window: Area, spacing: Spacing, sources: list[Berth], targets: list[Berth]
+    items: list[Item],
+    window: Area,
+    middle: Area | None,
+    spacing: Spacing,
+    sources: list[Berth],
+    targets: list[Berth],
 ) -> Grid:
     """Grid lines run through the ports and as close beside each item as is allowed."""
     node_px, line_px, text_px, leg_px, _ = spacing
@@ -133,10 +175,7 @@ def _grid(
             if source.axis == target.axis and low < high:
                 (xs if source.axis == ALONG_Y else ys).add((low + high) // 2)
 
-    grid = Grid(
-        sorted(x for x in xs if window[0] <= x <= window[2]),
-        sorted(y for y in ys if window[1] <= y <= window[3]),
-    )
+    grid = Grid(_grid_lines(xs, ALONG_X, window, middle), _grid_lines(ys, ALONG_Y, window, middle))
     for axis in (ALONG_X, ALONG_Y):
         for area in closed[axis]:
             grid.close(axis, *area)

@@ -25,6 +25,7 @@ _LAST_RESORTS: Final = (
     (DESPERATE, _FAR_PX),
     (DESPERATE._replace(line_px=0), _FAR_PX),  # sharing a stretch is better than cutting through a box
 )
+_CAREFUL_WORK: Final = 1_500_000  # short links come first, so haste falls on the long ones, where it pays
 _SECOND_THOUGHTS_WORK: Final = 300_000
 _LABEL_WORK: Final = 1_000_000  # for rerouting lines to make room for labels
 _LABEL_WORK_PER_LINK: Final = 1_000
@@ -103,6 +104,7 @@ def _window(scene: Scene, link: Link, margin_px: int) -> Area:
 
 
 def _any_path(scene: Scene, link: Link) -> list[Point]:
+    scene.is_hurried = scene.work > _CAREFUL_WORK
     for spacing, margin_px in _ATTEMPTS:
         if points := find_path(scene, link, _window(scene, link, margin_px), spacing):
             return points

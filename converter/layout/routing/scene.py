@@ -34,6 +34,7 @@ class Scene:
             if end[1]
         )
         self.work = 0  # done so far, in units of about a microsecond
+        self.is_hurried = False  # whether searches should give up some quality for speed
         self.lineages: dict[str, tuple[str, ...]] = {}  # a box, then its containers from the inside out
         self._buckets = Buckets(drawing.rects.values())
         self._items_by_link: dict[str, list[Item]] = {}

@@ -45,7 +45,7 @@ class Search:
         least: int | None = None
         for price, wave in enumerate(grid.waves(self._free, self._tolled, goal_prices, self._toll)):
             waves.append(wave)
-            self.work += 8 + grid.byte_count // 40
+            self.work += 8 + grid.byte_count // 20
             for start_price, (along_x, along_y) in starts_by_price.items():
                 if along_x & wave[0] or along_y & wave[1]:
                     least = price + start_price if least is None else min(least, price + start_price)
