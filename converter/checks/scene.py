@@ -25,6 +25,7 @@ NODE_ID_PREFIXES: Final = ("n-", "n_")
 
 _STACKING_LAYOUTS: Final = ("stackLayout", "tableLayout", "rack")
 _SEE_THROUGH_SHAPES: Final = ("umlLifeline", "umlFrame")  # messages cross them by design
+_OPEN_SHAPES: Final = ("partialRectangle", "curlyBracket")  # these reach round what they mark
 _CONTOUR_BY_PERIMETER: Final[Mapping[str | None, Contour]] = {
     "rhombusPerimeter": Contour.DIAMOND,
     "ellipsePerimeter": Contour.OVAL,
@@ -219,7 +220,8 @@ def _kind(body: Body) -> Kind:
     if is_unpainted(style) and body.last_inside == body.order:
         return Kind.NODE if body.is_linked and vertex.label and body.parent is None else Kind.NOTE
     is_activation = style.get("perimeter") == "orthogonalPerimeter" and not vertex.label
-    if is_activation or vertex.rotation_deg % 90 or not (vertex.label or body.is_linked):
+    is_bracket = style.get("shape") in _OPEN_SHAPES and style.get("fillColor") == "none" and not vertex.label
+    if is_activation or is_bracket or vertex.rotation_deg % 90 or not (vertex.label or body.is_linked):
         return Kind.ORNAMENT
     return Kind.NODE
 

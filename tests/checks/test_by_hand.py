@@ -62,6 +62,12 @@ DELIBERATE = {
     "circles that intersect": [
         shape(n, x, 0, 200, 200, "ellipse;opacity=50") for n, x in (("a", 0), ("b", 130))
     ],
+    "a bracket round a shape": [
+        shape("a", 0, 0),
+        vertex("bracket", 110, -20, 20, 80, style="shape=partialRectangle;left=0;fillColor=none"),
+        shape("b", 300, 0),
+        edge("e", "bracket", "b"),
+    ],
     "tiles": [shape(f"v{n}", 125 * n, 0) for n in range(3)],
     "a tree with one trunk": [
         shape("a", 200, 0),
