@@ -51,7 +51,7 @@ def batch(folder: Path, runs: int) -> Iterator[Row]:
     commands: dict[str, Command] = {"drawd": [_DRAWD, "build", "src", "--out", "out", "--export", "svg"]}
     if _MERMAID and _NODE:
         module = Path(_MERMAID).resolve().with_name("index.js")
-        commands["mermaid"] = [_NODE, _HERE / "mermaid_batch.mjs", module, "src", "out"]
+        commands["mermaid"] = [_NODE, _HERE / "mermaid_batch.mjs", module, "src", "out/mermaid"]
     yield _race(f"batch of {BATCH_FILES} files", commands, folder, runs)
     time_command(commands["drawd"], folder)
     yield Row("the same, unchanged", [time_command(commands["drawd"], folder) for _ in range(runs)], {})

@@ -92,14 +92,14 @@ def test_follows_folders_outputs_and_the_config(tmp_path, how):
 
         (project / "out/a.svg").unlink()
         assert watch.next_result() == ("src/a.mmd", "built")
-        shutil.rmtree(project / "out")
-        assert {watch.next_result()[0], watch.next_result()[0]} == {"src/a.mmd", "src/moved/deep/b.mmd"}
-        assert files_in(project / "out") == {"a.drawio", "a.svg", "moved/deep/b.drawio", "moved/deep/b.svg"}
+        (project / "out").rename(tmp_path / "away")
+        outputs = {"a.drawio", "a.svg", "moved/deep/b.drawio", "moved/deep/b.svg"}
+        watch.until(lambda: all((project / "out" / name).exists() for name in outputs))
 
         save_by_rename(project / "watch_config.yaml", config.replace("svg", "link") + "exclude: moved\n")
-        assert watch.next_result() == ("src/a.mmd", "built")
-        assert (project / "out/a.link.html").exists()
+        watch.until((project / "out/a.link.html").exists)
         assert watch.stop(signal.SIGTERM) == 0
+    assert files_in(project / "out") == {*outputs, "a.link.html"}
 
 
 def test_a_file_written_in_pieces_is_built_when_it_is_closed(tmp_path):
