@@ -18,5 +18,6 @@ class Constraints:
     min_ranks: dict[str, int] = field(default_factory=dict)  # edges that span more than one rank
     same_rows: list[tuple[str, ...]] = field(default_factory=list)
     pinned: set[str] = field(default_factory=set)  # vertices that stay where their geometry says
+    sized: set[str] = field(default_factory=set)  # vertices whose size was chosen, and only grows if it must
     previous: dict[str, Point] = field(default_factory=dict)  # absolute centres in an earlier drawing
     seed: int = 0

@@ -37,5 +37,10 @@ def _draw_in_layers(problem: Problem) -> Drawing:
     if unrouted:
         from converter.layout.routing import route_links
 
-        route_links(problem, drawing, [link for link in problem.links if link in unrouted and link.is_visible])
+        route_links(
+            problem, drawing, [link for link in problem.links if link in unrouted and link.is_visible]
+        )
+    from converter.layout.routing import untangle
+
+    untangle(problem, drawing)
     return drawing

@@ -22,7 +22,11 @@ def problem_of(page: Page, constraints: Constraints) -> Problem:
     parents = {cell.parent for cell in cells if cell.is_vertex}
     boxes: dict[str, Box] = {}
     for cell in cells:
-        if cell.is_vertex and cell.style.get(ROLE_KEY) != Role.TITLE and not page.cells[cell.parent or ""].is_edge:
+        if (
+            cell.is_vertex
+            and cell.style.get(ROLE_KEY) != Role.TITLE
+            and not page.cells[cell.parent or ""].is_edge
+        ):
             parent = cell.parent if cell.parent in boxes else None
             boxes[cell.id] = _box(cell, parent, cell.id in parents, constraints)
     edges = (cell for cell in page.cells.values() if cell.source in boxes and cell.target in boxes)
@@ -43,6 +47,9 @@ def _box(cell: Cell, parent: str | None, has_children: bool, constraints: Constr
     style, geometry = resolve_style(cell), cell.geometry
     box = Box(cell.id, Size(even(geometry.width), even(geometry.height)), parent, outline_of(style))
     box.previous = constraints.previous.get(cell.id)
+    box.is_stretchable = not (
+        cell.id in constraints.sized or box.outline.has_tips or box.outline.keeps_aspect or is_caption(style)
+    )
     if cell.id in constraints.pinned:
         box.pin = Point(round(geometry.x), round(geometry.y))
     if has_children or style.get("container") == "1":
@@ -51,7 +58,9 @@ def _box(cell: Cell, parent: str | None, has_children: bool, constraints: Constr
         _measure_title(box, cell.value, style)
     elif is_caption(style) and (caption := vertex_label(cell.value, style, Rect(0, 0, *box.size))):
         text, (width, height) = caption.bounds, box.size
-        box.margins = Margins(*(max(0, ceil(px)) for px in (-text.y, text.right - width, text.bottom - height, -text.x)))
+        box.margins = Margins(
+            *(max(0, ceil(px)) for px in (-text.y, text.right - width, text.bottom - height, -text.x))
+        )
     return box
 
 
@@ -66,7 +75,9 @@ def _measure_title(box: Box, value: str, style: Style) -> None:
 
 def _link(cell: Cell, constraints: Constraints) -> Link:
     style = resolve_style(cell)
-    link = Link(cell.id, cell.source or "", cell.target or "", min_ranks=constraints.min_ranks.get(cell.id, 1))
+    link = Link(
+        cell.id, cell.source or "", cell.target or "", min_ranks=constraints.min_ranks.get(cell.id, 1)
+    )
     if label := edge_label(cell.value, style, Point(0, 0)):
         _, _, width, height = label.bounds
         link.label = Size(even(width + _LABEL_PADDING_PX.width), even(height + _LABEL_PADDING_PX.height))

@@ -42,6 +42,7 @@ class Box:
     parent: str | None = None
     outline: Outline = RECTANGULAR
     margins: Margins = Margins()
+    is_stretchable: bool = False  # it may grow to match its neighbours
     is_container: bool = False
     is_lane: bool = False
     title: Size = Size(0, 0)  # of a container's title text

@@ -26,14 +26,19 @@ def apply_drawing(page: Page, problem: Problem, drawing: Drawing) -> None:
     for link in problem.links:
         if route := drawing.routes.get(link.id):
             edge = page.cells[link.id]
-            ends = [(page.cells[end], problem.boxes[end], drawing.rects[end]) for end in (link.source, link.target)]
+            ends = [
+                (page.cells[end], problem.boxes[end], drawing.rects[end])
+                for end in (link.source, link.target)
+            ]
             _write_route(edge, route, ends, drawing.rects.get(edge.parent or "", origin))
 
 
 def _place_title(page: Page, problem: Problem, drawing: Drawing) -> Rect:
     """Centre the title above the drawing, and return where the page's origin lies in the drawing."""
     covered = _extent(problem, drawing)
-    titles = [cell for cell in page.cells.values() if cell.style.get(ROLE_KEY) == Role.TITLE and cell.geometry]
+    titles = [
+        cell for cell in page.cells.values() if cell.style.get(ROLE_KEY) == Role.TITLE and cell.geometry
+    ]
     title = titles[0].geometry if titles else None
     if title:
         title.x = covered.x + (covered.width - title.width) // 2
@@ -75,7 +80,9 @@ def _write_route(edge: Cell, route: Route, ends: list[tuple[Cell, Box, Rect]], b
         side = _side_met(rect, route.points[at], route.points[towards])
         points[at] = _on_outline(box, rect, side, route.points[at])
         for axis, flip, fraction in zip("XY", ("flipH", "flipV"), _fractions(rect, points[at]), strict=True):
-            edge.style[prefix + axis] = _format_fraction(1 - fraction if cell.style.get(flip) == "1" else fraction, rect)
+            edge.style[prefix + axis] = _format_fraction(
+                1 - fraction if cell.style.get(flip) == "1" else fraction, rect
+            )
         edge.style[prefix + "Perimeter"] = "0"
         sides.append(side)
     corners = points[1:-1]
@@ -83,7 +90,11 @@ def _write_route(edge: Cell, route: Route, ends: list[tuple[Cell, Box, Rect]], b
         # Waypoints would stay behind when the node is dragged.
         compass = _COMPASS[sides[0]]
         reach = _distance(route.points[0], corners[0])
-        edge.style |= {"jettySize": format_number(reach), "sourcePortConstraint": compass, "targetPortConstraint": compass}
+        edge.style |= {
+            "jettySize": format_number(reach),
+            "sourcePortConstraint": compass,
+            "targetPortConstraint": compass,
+        }
         corners = []
     elif not corners and not _is_drawn_straight_unaided(points, route, ends):
         corners = _two_between(*route.points)

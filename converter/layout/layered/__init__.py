@@ -1,19 +1,21 @@
 """Layered layout with containers and orthogonal lines, after Sugiyama, Tagawa and Toda (1981)."""
 
 from converter.layout.layered.assemble import assemble
-from converter.layout.layered.containers import arrange_parts, fit_container
-from converter.layout.layered.faces import drop_scaffolding, mark_main_path, sort_faces
-from converter.layout.layered.graph import Level, Part
+from converter.layout.layered.containers import fit_container, pack_loose_parts
+from converter.layout.layered.faces import drop_scaffolding, sort_faces
+from converter.layout.layered.graph import Item, Level, Part
 from converter.layout.layered.labels import add_labels
+from converter.layout.layered.main_path import mark_main_path
 from converter.layout.layered.nesting import Nesting, nest
 from converter.layout.layered.order import order_layers
 from converter.layout.layered.place import place_across
 from converter.layout.layered.ranks import build_layers
 from converter.layout.layered.sides import use_sides
-from converter.layout.layered.sizes import size_boxes
+from converter.layout.layered.sizes import measure, size_boxes
 from converter.layout.layered.stacking import stack_layers
+from converter.layout.layered.sweep import tied_part
 from converter.layout.loops import make_room
-from converter.layout.model import Drawing, Link, Problem
+from converter.layout.model import Box, Drawing, Link, Problem
 
 
 def draw_layered(problem: Problem) -> tuple[Drawing, list[Link]]:
@@ -21,33 +23,53 @@ def draw_layered(problem: Problem) -> tuple[Drawing, list[Link]]:
     nesting = nest(problem)
     for level in nesting.page.walk():
         build_layers(level)
+        for part in level.parts:
+            mark_main_path(part)
     order_layers(nesting.page, problem.seed)
-    drawing = Drawing()
-    _shape_level(nesting.page, problem, nesting, drawing)
-    arrange_parts(nesting.page, problem.node_gap_px, None, is_page=True)
-    assemble(nesting, drawing)
-    return drawing, nesting.left_over
+    shaper = _Shaper(problem, nesting)
+    shaper.shape_level(nesting.page, None)
+    assemble(nesting, shaper.drawing)
+    return shaper.drawing, nesting.left_over
 
 
-def _shape_level(level: Level, problem: Problem, nesting: Nesting, drawing: Drawing) -> None:
-    """From the inside out, since a container's size and gates come from its content."""
-    for item in level.items:
-        if item.box and (loops := nesting.loops.get(item.box.id)):
-            item.size, item.loop_px = make_room(item.box, loops, level.frame.high)
-        if item.box and item.inner:
-            _shape_level(item.inner, problem, nesting, drawing)
-            content = arrange_parts(item.inner, problem.node_gap_px, item.box.direction, is_page=False)
-            drawing.title_indents[item.box.id] = fit_container(item, content, level.frame.is_sideways)
-    for part in level.parts:
-        _shape_part(part, problem)
+class _Shaper:
+    """Gives ordered layers their geometry, from the inside out: a container's size comes from its content."""
 
+    def __init__(self, problem: Problem, nesting: Nesting) -> None:
+        self.problem = problem
+        self.loops = nesting.loops
+        self.drawing = Drawing()
 
-def _shape_part(part: Part, problem: Problem) -> None:
-    sort_faces(part)
-    drop_scaffolding(part)
-    mark_main_path(part)
-    use_sides(part)
-    size_boxes(part)
-    add_labels(part)
-    place_across(part, problem.node_gap_px)
-    stack_layers(part, problem.rank_gap_px)
+    def shape_level(self, level: Level, container: Box | None) -> None:
+        """All but an elastic level's wired part, which is only prepared."""
+        for item in level.items:
+            if item.box and (loops := self.loops.get(item.box.id)):
+                item.size, item.loop_px = make_room(item.box, loops, level.frame.high)
+            if item.inner:
+                item.inner.is_elastic = tied_part(item) is not None and not item.inner.lanes
+                self.shape_level(item.inner, item.box)
+                if not item.inner.is_elastic:
+                    self._fit(item, level)
+        for part in level.parts:
+            sort_faces(part)
+            drop_scaffolding(part)
+            use_sides(part)
+            size_boxes(part)
+            add_labels(part)
+            if not (level.is_elastic and part is level.wired):
+                place_across(part, self.problem.node_gap_px)
+                self._stack(part)
+        pack_loose_parts(level, self.problem.node_gap_px, container)
+
+    def _stack(self, part: Part) -> None:
+        for item in part.items:
+            if item.inner and item.inner.is_elastic and item.inner.wired:
+                self._stack(item.inner.wired)
+                self._fit(item, part.level)
+                measure(item, part.level.frame)
+        stack_layers(part, self.problem.rank_gap_px)
+
+    def _fit(self, item: Item, level: Level) -> None:
+        assert item.box is not None
+        indent_px = fit_container(item, self.problem.node_gap_px, level.frame.is_sideways)
+        self.drawing.title_indents[item.box.id] = indent_px

@@ -6,7 +6,7 @@ from typing import Final
 from converter.geometry import Point, Rect, Side, even
 from converter.layout.layered.graph import Item, Kind, Level, Part
 from converter.layout.layered.sizes import length_for_ports
-from converter.layout.model import CONTAINER_PADDING_PX, TITLE_INDENT_PX, Size
+from converter.layout.model import CONTAINER_PADDING_PX, TITLE_INDENT_PX, Box, Size
 from converter.layout.packing import extent, line_up, pack
 from formats.diagram import Direction
 
@@ -17,25 +17,33 @@ _OUT_OF_PLACE_PX: Final = 60  # a container widens this much more to keep its ti
 _MOST_FOR_SYMMETRY_PX: Final = 50
 
 
-def arrange_parts(level: Level, gap_px: int, direction: Direction | None, is_page: bool) -> Size:
-    """Set the parts' origins from (0, 0), and return the size of them all."""
+def pack_loose_parts(level: Level, gap_px: int, container: Box | None) -> None:
+    """Set the origins, from (0, 0), of the parts that have no gates."""
     loose = [part for part in level.parts if part is not level.wired]
     sizes = [_outer_size(part) for part in loose]
-    if direction and len(loose) <= _MOST_IN_ASKED_LINE and not level.strands:
-        origins = line_up(sizes, gap_px, direction)
-    elif not is_page and len(loose) <= _MOST_IN_LINE:
+    if container and container.direction and len(loose) <= _MOST_IN_ASKED_LINE and not level.strands:
+        origins = line_up(sizes, gap_px, container.direction)
+    elif container and len(loose) <= _MOST_IN_LINE:
         origins = line_up(sizes, gap_px, Direction.DOWN if level.frame.is_sideways else Direction.RIGHT)
     else:
         origins = pack(sizes, gap_px)
-    if wired := level.wired:
-        size = _outer_size(wired)
-        dx, dy = (0, size.height + gap_px) if level.gates[0].side % 2 else (size.width + gap_px, 0)
-        loose, sizes = [wired, *loose], [size, *sizes]
-        origins = [Point(0, 0), *(Point(x + dx, y + dy) for x, y in origins)]
+    left, top, _, _ = _lane_borders(level)
     for part, origin in zip(loose, origins, strict=True):
-        left, top, _, _ = _lane_borders(level)
         part.origin = Point(origin.x + left, origin.y + top)
-    return extent(sizes, origins)
+    level.loose_size = extent(sizes, origins)
+
+
+def _set_beside_wired(level: Level, gap_px: int) -> Size:
+    """Move the loose parts out of the gates' way, and return the size of the whole content."""
+    loose = level.loose_size
+    if not (wired := level.wired):
+        return loose
+    size = _outer_size(wired)
+    dx, dy = (0, size.height + gap_px) if level.gates[0].side % 2 else (size.width + gap_px, 0)
+    for part in level.parts:
+        part.origin = Point(part.origin.x + dx, part.origin.y + dy)
+    wired.origin = Point(*_lane_borders(level)[:2])
+    return extent([size, loose], [Point(0, 0), Point(dx, dy)]) if len(level.parts) > 1 else size
 
 
 def _lane_borders(level: Level) -> tuple[int, int, int, int]:
@@ -43,7 +51,9 @@ def _lane_borders(level: Level) -> tuple[int, int, int, int]:
     if not level.lanes:
         return 0, 0, 0, 0
     head = max(lane.header_px for lane in level.lanes) + CONTAINER_PADDING_PX
-    return (head, 0, CONTAINER_PADDING_PX, 0) if level.frame.is_sideways else (0, head, 0, CONTAINER_PADDING_PX)
+    return (
+        (head, 0, CONTAINER_PADDING_PX, 0) if level.frame.is_sideways else (0, head, 0, CONTAINER_PADDING_PX)
+    )
 
 
 def _outer_size(part: Part) -> Size:
@@ -59,36 +69,84 @@ def lane_rects(level: Level) -> list[Rect]:
     left, top, _, _ = _lane_borders(level)
     x, y, (width, height) = part.origin.x - left, part.origin.y - top, _outer_size(part)
     return [
-        Rect(x, y + low, width, high - low) if level.frame.is_sideways else Rect(x + low, y, high - low, height)
+        Rect(x, y + low, width, high - low)
+        if level.frame.is_sideways
+        else Rect(x + low, y, high - low, height)
         for low, high in pairwise(part.lane_edges)
     ]
 
 
-def fit_container(item: Item, content: Size, is_in_sideways_flow: bool) -> int:
+def fit_container(item: Item, gap_px: int, is_in_sideways_flow: bool) -> int:
     """Size the container, place its parts and gates in it, and return its title's indent."""
     box, level = item.box, item.inner
     assert box is not None and level is not None
-    ports_px = length_for_ports(max(len(item.ups), len(item.downs)))
-    width = max(content.width + 2 * CONTAINER_PADDING_PX, box.title.width + 2 * TITLE_INDENT_PX, item.size.width)
-    height = max(content.height + 2 * CONTAINER_PADDING_PX + box.header_px, item.size.height)
-    width, height = (width, max(height, ports_px)) if is_in_sideways_flow else (max(width, ports_px), height)
-    left, top = (width - content.width) // 2, (box.header_px + height - content.height) // 2
+    content = _set_beside_wired(level, gap_px)
     _locate_gates(level)
-    lines = sorted(left + gate.offset for gate in level.gates if gate.side is Side.TOP)
-    indent = TITLE_INDENT_PX
-    if lines and box.title.width:
-        indent, more_left, more_right = _dodge(box.title.width, lines, width)
-        right = width - left - content.width
-        left += more_left
-        width = left + content.width + right + more_right
-        if more_left or more_right:
-            width, left = _balanced(left, content.width, width, more_left > 0)
+    lines = sorted(gate.offset for gate in level.gates if gate.side is Side.TOP)
+    if level.is_elastic and not level.frame.is_sideways:
+        left, width = level.lead_px, item.size.width
+    else:
+        left, width = pad_width(item, content.width, lines, not is_in_sideways_flow)
+    if level.is_elastic and level.frame.is_sideways:
+        top, height = level.lead_px, item.size.height
+    else:
+        top, height = pad_height(item, content.height, is_in_sideways_flow)
     for part in level.parts:
         part.origin = Point(part.origin.x + left, part.origin.y + top)
     for gate in level.gates:
         gate.offset += top if gate.side % 2 else left
-    item.size = Size(even(width), even(height))
-    return indent
+    item.size = Size(width, height)
+    return title_indent(box.title.width, [left + x for x in lines], width)
+
+
+def pad_height(item: Item, content_px: int, has_ports_along: bool) -> tuple[int, int]:
+    """The room above a container's content, and its height."""
+    assert item.box is not None
+    header = item.box.header_px
+    height = even(
+        max(
+            content_px + 2 * CONTAINER_PADDING_PX + header,
+            item.size.height,
+            _for_ports(item) * has_ports_along,
+        )
+    )
+    return (header + height - content_px) // 2, height
+
+
+def pad_width(item: Item, content_px: int, lines: list[int], has_ports_along: bool) -> tuple[int, int]:
+    """The room left of a container's content, and its width. `lines` enter the content from above."""
+    assert item.box is not None
+    title_px = item.box.title.width
+    least = max(title_px + 2 * TITLE_INDENT_PX, item.size.width, _for_ports(item) * has_ports_along)
+    left = right = max(CONTAINER_PADDING_PX, (least - content_px + 1) // 2)
+    if lines and title_px:
+        needed = TITLE_INDENT_PX + title_px + _TITLE_CLEARANCE_PX
+        more_left, more_right = needed - left - lines[0], needed - right - (content_px - lines[-1])
+        fits_between = _gap_for_title(title_px, lines) is not None
+        if more_left <= _OUT_OF_PLACE_PX + (0 if fits_between else max(more_right, 0)):
+            left += max(more_left, 0)
+            # Content that is only a little off centre looks like a mistake.
+            is_slight = left - CONTAINER_PADDING_PX <= _MOST_FOR_SYMMETRY_PX
+            right = left if is_slight else max(CONTAINER_PADDING_PX, least - left - content_px)
+        elif not fits_between:
+            right += max(more_right, 0)
+    return left, even(left + content_px + right)
+
+
+def _for_ports(item: Item) -> int:
+    return length_for_ports(max(len(item.ups), len(item.downs)))
+
+
+def title_indent(title_px: int, lines: list[int], width: int) -> int:
+    """At the left if it fits there; else between two lines, or at the right."""
+    if not lines or lines[0] >= TITLE_INDENT_PX + title_px + _TITLE_CLEARANCE_PX or not title_px:
+        return TITLE_INDENT_PX
+    return _gap_for_title(title_px, lines) or width - TITLE_INDENT_PX - title_px
+
+
+def _gap_for_title(title_px: int, lines: list[int]) -> int | None:
+    roomy = ((low, high) for low, high in pairwise(lines) if high - low >= title_px + 2 * _TITLE_CLEARANCE_PX)
+    return next(((low + high - title_px) // 2 for low, high in roomy), None)
 
 
 def _locate_gates(level: Level) -> None:
@@ -98,28 +156,3 @@ def _locate_gates(level: Level) -> None:
         for gate, end in ((strand.upper, 0), (strand.lower, -1)):
             if gate.kind is Kind.GATE or gate.kind is Kind.FLANK:
                 gate.offset = int(part.to_real(*strand.points[end])[gate.side % 2])
-
-
-def _dodge(title_px: int, lines: list[int], width: int) -> tuple[int, int, int]:
-    """The title's indent, and how much the container must widen at the left and at the right for it."""
-    needed = title_px + _TITLE_CLEARANCE_PX
-    more_left = max(0, TITLE_INDENT_PX + needed - lines[0])
-    more_right = max(0, lines[-1] + needed + TITLE_INDENT_PX - width)
-    if more_left <= _OUT_OF_PLACE_PX:
-        return TITLE_INDENT_PX, more_left, 0
-    for low, high in pairwise(lines):
-        if high - low >= needed + _TITLE_CLEARANCE_PX:
-            return (low + high - title_px) // 2, 0, 0
-    if more_left <= more_right + _OUT_OF_PLACE_PX:
-        return TITLE_INDENT_PX, more_left, 0
-    return width + more_right - TITLE_INDENT_PX - title_px, 0, more_right
-
-
-def _balanced(left: int, content_px: int, width: int, is_title_left: bool) -> tuple[int, int]:
-    """Width and left padding. Content that is only a little off centre looks like a mistake."""
-    right = width - left - content_px
-    if not is_title_left:
-        return width, left
-    if left - CONTAINER_PADDING_PX <= _MOST_FOR_SYMMETRY_PX:
-        return left + content_px + max(left, right), left
-    return left + content_px + CONTAINER_PADDING_PX, left

@@ -1,6 +1,6 @@
-"""Puts the steps on each face of a box in order, and finds the main path."""
+"""Puts the steps on each face of a box in order."""
 
-from converter.layout.layered.graph import Item, Kind, Part, Step, Strand, number
+from converter.layout.layered.graph import Item, Kind, Part, Step, number
 from converter.layout.layered.sweep import publish
 
 
@@ -14,7 +14,9 @@ def drop_scaffolding(part: Part) -> None:
             gone.update(step.lower for step in strand.steps if not step.lower.box)
             strand.steps = []
     if gone:
-        part.layers = [kept for layer in part.layers if (kept := [item for item in layer if item not in gone])]
+        part.layers = [
+            kept for layer in part.layers if (kept := [item for item in layer if item not in gone])
+        ]
         for rank, layer in enumerate(part.layers):
             number(layer)
             for item in layer:
@@ -22,9 +24,9 @@ def drop_scaffolding(part: Part) -> None:
 
 
 def sort_faces(part: Part) -> None:
-    """Ensures: `ups` and `downs` run from low to high. Requires: containers are fitted."""
+    """Ensures: `ups` and `downs` run from low to high. Requires: rigid containers are fitted."""
     for item in part.items:
-        if item.inner:
+        if item.inner and not item.inner.is_elastic:
             breadth = part.level.frame.turn(item.size).width
             for gate in item.inner.gates:
                 publish(gate, gate.offset / breadth)
@@ -32,43 +34,16 @@ def sort_faces(part: Part) -> None:
         if len(item.downs) > 1:
             item.downs.sort(key=lambda step: (step.lower.pos + step.lower_shift, step.strand.index))
             if item.inner:
-                _sort_gates(item.downs, [step.upper_gate for step in item.downs])
+                _sort_gates(item.downs, [step.upper_gate and step.upper_shift for step in item.downs])
         if len(item.ups) > 1:
             item.ups.sort(key=lambda step: (step.upper.pos + step.upper_shift, step.strand.index))
             if item.inner:
-                _sort_gates(item.ups, [step.lower_gate for step in item.ups])
+                _sort_gates(item.ups, [step.lower_gate and step.lower_shift for step in item.ups])
 
 
-def _sort_gates(steps: list[Step], gates: list[Item | None]) -> None:
+def _sort_gates(steps: list[Step], shifts: list[float | None]) -> None:
     """Gates have their order already. Steps that end on the container itself keep their places between."""
-    through = iter(sorted((gate.offset, at, steps[at]) for at, gate in enumerate(gates) if gate))
-    steps[:] = [next(through)[2] if gate else step for step, gate in zip(steps, gates, strict=True)]
-
-
-def mark_main_path(part: Part) -> None:
-    """A strand leads if clearly more of the diagram lies that way than along its siblings."""
-    boxes = [item for layer in part.layers for item in layer if item.box]
-    heights: dict[Item, int] = {}
-    for item in reversed(boxes):
-        ways = [(heights.get(s.lower, 0), s) for step in item.downs if not (s := step.strand).is_reversed]
-        if ways:
-            heights[item] = 1 + max(height for height, _ in ways)
-            if main := _clear_winner(ways):
-                main.leads_down = True
-    heights = {}
-    for item in boxes:
-        ways = [(heights.get(s.upper, 0), s) for step in item.ups if not (s := step.strand).is_reversed]
-        if ways:
-            heights[item] = 1 + max(height for height, _ in ways)
-            if main := _clear_winner(ways):
-                main.leads_up = True
-
-
-def _clear_winner(ways: list[tuple[int, Strand]]) -> Strand | None:
-    if len(ways) == 1:
-        return ways[0][1]
-    # A long strand is mostly a short cut past the main path.
-    ranked = sorted(ways, key=lambda way: 2 * (len(way[1].steps) > 1) - way[0])
-    (first, best), (second, runner_up) = ranked[:2]
-    lead = first - second + 2 * ((len(runner_up.steps) > 1) - (len(best.steps) > 1))
-    return best if lead >= 2 else None
+    through = iter(sorted((shift, at, steps[at]) for at, shift in enumerate(shifts) if shift is not None))
+    steps[:] = [
+        step if shift is None else next(through)[2] for step, shift in zip(steps, shifts, strict=True)
+    ]

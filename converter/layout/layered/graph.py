@@ -32,7 +32,7 @@ class Item:
     """Something that stands in a layer."""
 
     __slots__ = (
-        "above", "after", "band", "before", "below", "box", "downs", "elbows", "host", "index", "inner", "kind",
+        "above", "after", "band", "before", "below", "box", "downs", "elbows", "entry_px", "exit_px", "host", "index", "inner", "kind",
         "loop_px", "offset", "outer", "pos", "rank", "side", "size", "ups", "x", "y",
     )  # fmt: skip
 
@@ -51,6 +51,8 @@ class Item:
         self.after = 0
         self.above = 0
         self.below = 0
+        self.entry_px = 0  # from x to a node's lone port above, and below
+        self.exit_px = 0
         self.size = box.size if box else Size(0, 0)  # the real size of a box's shape
         self.inner: Level | None = None  # a container's content
         self.elbows: tuple[Item, ...] = ()  # the elbows and flanks that meet a node's sides
@@ -138,7 +140,10 @@ class Part:
 class Level:
     """The content of one container, or of the page."""
 
-    __slots__ = ("flat_links", "frame", "gates", "items", "lanes", "parts", "rows", "strands", "wired")
+    __slots__ = (
+        "flat_links", "frame", "gates", "is_elastic", "items", "lanes", "lead_px", "loose_size", "parts", "rows",
+        "strands", "wired",
+    )  # fmt: skip
 
     def __init__(self, frame: Frame) -> None:
         self.frame = frame
@@ -150,6 +155,9 @@ class Level:
         self.strands: list[Strand] = []
         self.parts: list[Part] = []
         self.wired: Part | None = None  # the part that has the gates
+        self.loose_size = Size(0, 0)  # the real size of the other parts, packed
+        self.is_elastic = False  # the wired part is placed across the flow together with the level outside
+        self.lead_px = 0  # of an elastic level: from its container's low side to the wired part
 
     def walk(self) -> Iterator["Level"]:
         """This level and all within it, outer before inner."""

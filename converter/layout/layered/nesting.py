@@ -72,7 +72,9 @@ def _build_levels(problem: Problem, page: Level) -> dict[str, list[Item]]:
             homes[box.id] = (level, path, len(level.lanes))
             level.lanes.append(box)
             continue
-        item = Item(Kind.CONTAINER if box.is_container else Kind.NODE, index, -1 if lane is None else lane, box)
+        item = Item(
+            Kind.CONTAINER if box.is_container else Kind.NODE, index, -1 if lane is None else lane, box
+        )
         level.items.append(item)
         paths[box.id] = [*path, item]
         if box.is_container:
@@ -143,12 +145,16 @@ def _strand(level: Level, crossing: _Crossing, source: Item, target: Item, is_re
     return strand
 
 
-def _descend(level: Level, crossing: _Crossing, strand: Strand, path: list[Item], is_source: bool) -> list[Strand]:
+def _descend(
+    level: Level, crossing: _Crossing, strand: Strand, path: list[Item], is_source: bool
+) -> list[Strand]:
     """Carry a strand that ends at the container `path[0]` on to the last item of the path."""
     if len(path) == 1 or not (inner := path[0].inner):
         return []
     is_upper = strand.upper is path[0]
-    gate, onward = _through_gate(inner, crossing, level.frame.end if is_upper else level.frame.start, path[1], is_source)
+    gate, onward = _through_gate(
+        inner, crossing, level.frame.end if is_upper else level.frame.start, path[1], is_source
+    )
     if is_upper:
         strand.upper_gate = gate
     else:
@@ -156,7 +162,9 @@ def _descend(level: Level, crossing: _Crossing, strand: Strand, path: list[Item]
     return [onward, *_descend(inner, crossing, onward, path[1:], is_source)]
 
 
-def _through_gate(level: Level, crossing: _Crossing, side: Side, item: Item, is_source: bool) -> tuple[Item, Strand]:
+def _through_gate(
+    level: Level, crossing: _Crossing, side: Side, item: Item, is_source: bool
+) -> tuple[Item, Strand]:
     """A gate in the level's border, and the strand between it and `item`."""
     frame = level.frame
     if side in (frame.start, frame.end):
@@ -177,7 +185,9 @@ def _from_own_border(crossing: _Crossing) -> list[Strand]:
     container, *path = crossing.to_source if is_source else crossing.to_target
     level = container.inner
     assert level is not None
-    _, strand = _through_gate(level, crossing, level.frame.end if is_source else level.frame.start, path[0], is_source)
+    _, strand = _through_gate(
+        level, crossing, level.frame.end if is_source else level.frame.start, path[0], is_source
+    )
     strand.label = crossing.link.label
     strands = [strand, *_descend(level, crossing, strand, path, is_source)]
     return strands[::-1] if is_source else strands

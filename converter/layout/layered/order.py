@@ -1,8 +1,7 @@
 """Orders each layer for few crossings."""
 
-from converter.layout.layered.graph import LOW_FLANK, Item, Kind, Level, Part, number
-from converter.layout.layered.search import reduce_crossings
-from converter.layout.layered.sweep import Stack, outer_key, publish, tied_part
+from converter.layout.layered.graph import LOW_FLANK, Item, Kind, Level, Part, Step, number
+from converter.layout.layered.sweep import Stack, crossings_below, outer_key, publish, tied_part
 
 
 def order_layers(page: Level, seed: int) -> None:
@@ -13,14 +12,31 @@ def order_layers(page: Level, seed: int) -> None:
         for part in level.parts:
             _start_in_source_order(part)
             if part.strands and part not in tied:
-                reduce_crossings(Stack(part), seed)
+                _untangle(Stack(part), seed)
         _publish_flanks(level)
     for level in levels:
         _settle_flanks(level)
 
 
+def _untangle(top: Stack, seed: int) -> None:
+    stacks = list(top.walk())
+    for stack in stacks:
+        stack.publish_gates()
+    if any(crossings_below(layer) for stack in stacks for layer in stack.layers):
+        from converter.layout.layered.search import reduce_crossings  # most diagrams do without these two
+        from converter.layout.layered.tidy import restore_source_order
+
+        reduce_crossings(top, seed)
+        restore_source_order(top)
+
+
+def _branch_key(step: Step) -> tuple[bool, bool, int]:
+    strand = step.strand
+    return strand.is_reversed, len(strand.steps) > 1 and not strand.leads_down, strand.lower.index
+
+
 def _start_in_source_order(part: Part) -> None:
-    """Depth first, which draws any tree without a crossing. Strands that run back go to the outside."""
+    """Depth first, which draws any tree without a crossing. Strands that run back or far go to the outside."""
     seen: dict[Item, int] = {}
     roots = [item for item in part.items if item.box and not any(step.strand.upper.box for step in item.ups)]
     todo = roots[::-1]
@@ -30,7 +46,7 @@ def _start_in_source_order(part: Part) -> None:
             seen[item] = len(seen)
             downs = item.downs
             if len(downs) > 1:
-                downs = sorted(downs, key=lambda step: (step.strand.is_reversed, step.strand.index))
+                downs = sorted(downs, key=_branch_key)
             todo += [step.lower for step in reversed(downs)]
     for layer in reversed(part.layers):
         for item in layer:

@@ -1,215 +1,300 @@
-"""Places items across the flow: long strands and the main path straight, and forks centred."""
+"""Places items across the flow: long strands and the main path straight, and forks centred.
 
-from bisect import bisect_left, insort
-from collections import defaultdict
+The content of an elastic container is placed first and alone. It then stays in the same programme while the
+level outside is placed, so that the container may stretch where that straightens the lines through it.
+"""
+
+from bisect import bisect_left
 from itertools import pairwise
+from math import isqrt
 from typing import Final
 
-from converter.geometry import even
+from converter.geometry import Side, even
+from converter.layout.layered.containers import pad_height, pad_width, title_indent
 from converter.layout.layered.graph import Item, Kind, Layer, Part, Step, Strand
-from converter.layout.layered.sizes import port_span
+from converter.layout.layered.sizes import measure
 from converter.layout.layered.solver import Gap, Solver, least_positions
-from converter.layout.model import CLEARANCE_PX, CONTAINER_PADDING_PX, LINE_GAP_PX, TITLE_INDENT_PX
+from converter.layout.layered.wishes import BRANCH_WEIGHT, CHAIN_WEIGHT, bundle_offsets, forks, weight_of
+from converter.layout.model import CLEARANCE_PX, CONTAINER_PADDING_PX, LINE_GAP_PX, TITLE_INDENT_PX, Size
 
+_PAGE_PX: Final = 1200
+_LONGEST_RUN: Final = 5  # layers; in a deep drawing, unbendable lines would make it a staircase
+_MANY_RUNS: Final = 200
+_LOOSENING: Final = 6
 _LABEL_GAP_PX: Final = 8
-_CONTAINER_GAP_PX: Final = 30
-
-_FAN_WEIGHT: Final = 2  # a step among others at both its ends
-_BRANCH_WEIGHT: Final = 4  # alone, or leading, at one end
-_CHAIN_WEIGHT: Final = 16  # at both
 _CENTRING_WEIGHT: Final = 12
+_STRETCH_WEIGHT: Final = 10
 
 Anchor = tuple[int, int]
 """A position in the solver, and an offset from it."""
 
 
 def place_across(part: Part, node_gap_px: int) -> None:
-    """Ensures: each item has its x, clear of its neighbours, and the part its breadth from 0."""
-    items = [item for layer in part.layers for item in layer]
-    if len(items) > 1 or part.level.lanes:
-        _Placement(part, node_gap_px).solve()
-    left = min([item.x - item.before for item in items] + part.lane_edges)
-    for item in items:
-        item.x -= left
-    part.lane_edges = [x - left for x in part.lane_edges]
-    part.breadth = max([item.x + item.after for item in items] + part.lane_edges)
+    """Ensures: each item has its x, clear of its neighbours, and each part its breadth from 0."""
+    if len(part.items) == 1 and not part.level.lanes:
+        item = part.items[0]
+        item.x, part.breadth = item.before, item.before + item.after
+        return
+    placement = _Placement(node_gap_px)
+    placement.place(part)
+    placement.squeeze(part)
+    placement.read_out(part)
 
 
 class _Placement:
-    def __init__(self, part: Part, node_gap_px: int) -> None:
-        self.part = part
+    def __init__(self, node_gap_px: int) -> None:
         self.node_gap_px = node_gap_px
-        self.slots, self.count = _straight_runs(part.layers)
-        self.first_lane_edge = self.count
-        self.count += len(part.level.lanes) + bool(part.level.lanes)
-        self.bundles = _bundle_offsets(part)
+        self.solver = Solver()
+        self.positions = self.solver.positions
+        self.slots: dict[Item, int] = {}  # an elastic container's is its low side, and the next its high side
+        self.contents: dict[Item, range] = {}  # the slots in and of each elastic container
+        self.lane_edges = range(0)
+        self.bundles: dict[Strand, int] = {}
 
-    def solve(self) -> None:
-        gaps = self._gaps()
-        packed_low = least_positions(self.count, gaps)
-        packed_high = least_positions(self.count, [(b, a, gap) for a, b, gap in gaps])
-        solver = Solver([(low - high) // 2 for low, high in zip(packed_low, packed_high, strict=True)])
-        for a, b, gap in gaps:
-            solver.keep_apart(a, b, gap)
-        self._add_springs(solver)
-        solver.solve()
-        self._centre_forks(solver)
-        for item, slot in self.slots.items():
-            item.x = solver.positions[slot]
-        self.part.lane_edges = solver.positions[self.first_lane_edge :]
+    def place(self, part: Part) -> None:
+        for item in part.items:
+            if item.inner and item.inner.is_elastic and item.inner.wired:
+                first = len(self.positions)
+                self.place(item.inner.wired)
+                self._enclose(item, item.inner.wired)
+                self.contents[item] = range(first, len(self.positions))
+        self.bundles |= bundle_offsets(part)
+        self._add_gaps(part)
+        self._add_springs(part)
+        self.solver.solve()
+        # From the leaves in, as a tidy tree is built: each fork keeps the spread that its branches need.
+        for down, layers in ((True, part.layers[::-1]), (False, part.layers)):
+            for layer in layers:
+                for item in layer:
+                    for pair in forks(item, down) if item.box else ():
+                        self._centre(pair, down)
+                self.solver.solve()
 
-    def _gaps(self) -> list[Gap]:
-        level, slots = self.part.level, self.slots
+    def read_out(self, part: Part) -> int:
+        """Give the items their x from the part's low side, and return where that side is."""
+        items = [item for layer in part.layers for item in layer]
+        for item in items:
+            item.x = self.positions[self.slots[item]]
+            if item.inner and item.inner.wired and item in self.contents:
+                item.inner.lead_px = self.read_out(item.inner.wired) - item.x
+                _set_breadth(item, part, even(self.positions[self.slots[item] + 1] - item.x))
+                item.x += item.before
+        edges = [self.positions[slot] for slot in self.lane_edges] if part.level.lanes else []
+        low = min([item.x - item.before for item in items] + edges)
+        for item in items:
+            item.x -= low
+        part.lane_edges = [x - low for x in edges]
+        part.breadth = max([item.x + item.after for item in items] + part.lane_edges)
+        return low
+
+    def _low(self, item: Item) -> Anchor:
+        return self.slots[item], 0 if item in self.contents else -item.before
+
+    def _high(self, item: Item) -> Anchor:
+        return (
+            (self.slots[item] + 1, item.loop_px) if item in self.contents else (self.slots[item], item.after)
+        )
+
+    def _middle(self, item: Item) -> Anchor:
+        return self.slots[item], item.before if item in self.contents else 0
+
+    def _at(self, anchor: Anchor) -> int:
+        return self.positions[anchor[0]] + anchor[1]
+
+    def _keep(self, a: Anchor, b: Anchor, gap: int, pull: int = 0) -> None:
+        self.solver.keep_apart(a[0], b[0], gap + a[1] - b[1], pull)
+
+    def _spring(self, a: Anchor, b: Anchor, gap: int, weight: int) -> None:
+        if a[0] != b[0]:
+            self.solver.spring(a[0], b[0], gap + a[1] - b[1], weight)
+
+    def _enclose(self, item: Item, part: Part) -> None:
+        """Put the container's two sides around its placed content, with room for the title between the gates."""
+        assert item.box is not None
+        level = part.level
+        lows, highs = (
+            [self._low(layer[0]) for layer in part.layers],
+            [self._high(layer[-1]) for layer in part.layers],
+        )
+        low, high = min(map(self._at, lows)), max(map(self._at, highs))
+        content_px = high - low
+        if len(level.parts) > 1:
+            content_px += self.node_gap_px + level.frame.turn(level.loose_size).width
+        gates = sorted((self._middle(gate) for gate in level.gates if gate.side is Side.TOP), key=self._at)
+        if level.frame.is_sideways:
+            lead, breadth = pad_height(item, content_px, True)
+        else:
+            lead, breadth = pad_width(item, content_px, [self._at(gate) - low for gate in gates], True)
+        slot = self.slots[item] = self.solver.add_positions([low - lead, low - lead + breadth])
+        sides = (slot, 0), (slot + 1, 0)
+        for anchor in lows:
+            self._keep(sides[0], anchor, lead)
+        for anchor in highs:
+            self._keep(anchor, sides[1], breadth - lead - (high - low))
+        self._keep(*sides, breadth, _STRETCH_WEIGHT)
+        if gates and (title_px := item.box.title.width):
+            lines = [self._at(gate) - self._at(sides[0]) for gate in gates]
+            before = bisect_left(lines, title_indent(title_px, lines, breadth))
+            a, b = [sides[0], *gates, sides[1]][before : before + 2]
+            self._keep(a, b, min(self._at(b) - self._at(a), title_px + 2 * TITLE_INDENT_PX))
+        _set_breadth(item, part, breadth)
+
+    def squeeze(self, part: Part) -> None:
+        """A drawing that outgrows a page gives up some straightness and symmetry to stay compact."""
+        lows, highs = (
+            [self._low(layer[0]) for layer in part.layers],
+            [self._high(layer[-1]) for layer in part.layers],
+        )
+        low, high = min(map(self._at, lows)), max(map(self._at, highs))
+        if high - low <= _PAGE_PX:
+            return
+        slot = self.solver.add_positions([low, high])
+        for anchor in lows:
+            self._keep((slot, 0), anchor, 0)
+        for anchor in highs:
+            self._keep(anchor, (slot + 1, 0), 0)
+        self.solver.keep_apart(slot, slot + 1, _PAGE_PX, 2 * isqrt(len(self.slots)))
+        self.solver.solve()
+
+    def _add_gaps(self, part: Part) -> None:
+        """Start midway between the tightest packings to either side, with containers at their present size."""
+        runs, count = _straight_runs(part.layers)
         linked = {
-            pair: max(self.node_gap_px, level.frame.turn(link.label).width + 2 * CLEARANCE_PX)
-            for link, a, b in level.flat_links
+            pair: max(self.node_gap_px, part.level.frame.turn(link.label).width + 2 * CLEARANCE_PX)
+            for link, a, b in part.level.flat_links
             if link.label
             for pair in ((a, b), (b, a))
         }
-        gaps = [
-            (slots[a], slots[b], a.after + (linked.get((a, b)) or self._clearance(a, b)) + b.before)
-            for layer in self.part.layers
+        neighbours = [
+            (a, b, linked.get((a, b)) or self._clearance(a, b))
+            for layer in part.layers
             for a, b in pairwise(layer)
         ]
-        for band, lane in enumerate(level.lanes):
-            edge = self.first_lane_edge + band
-            breadth = max(lane.title.width + 2 * TITLE_INDENT_PX, level.frame.turn(lane.size).width)
-            gaps.append((edge, edge + 1, breadth))
-        for item, slot in slots.items() if level.lanes else ():
-            edge = self.first_lane_edge + item.band
-            padding = CONTAINER_PADDING_PX if item.box else LINE_GAP_PX
-            gaps.append((edge, slot, padding + item.before))
-            if item.band < len(level.lanes):
-                gaps.append((slot, edge + 1, padding + item.after))
-        return gaps
+        lane_gaps = _lane_gaps(part, runs, count)
+        gaps = [(runs[a], runs[b], a.after + gap + b.before) for a, b, gap in neighbours] + lane_gaps
+        total = count + len(part.level.lanes) + bool(part.level.lanes)
+        packed = least_positions(total, gaps), least_positions(total, [(b, a, gap) for a, b, gap in gaps])
+        # The solver is quicker from a start where nothing touches, but only a connected part comes together again.
+        loosening = _LOOSENING if count > _MANY_RUNS and part is not part.level.wired else 1
+        first = self.solver.add_positions(
+            [loosening * (low - high) // 2 for low, high in zip(*packed, strict=True)]
+        )
+        for item, run in runs.items():
+            if slots := self.contents.get(item):
+                by = self.positions[first + run] - self._at(self._middle(item))
+                self.positions[slots.start : slots.stop] = [
+                    x + by for x in self.positions[slots.start : slots.stop]
+                ]
+            else:
+                self.slots[item] = first + run
+        for a, b, gap in neighbours:
+            self._keep(self._high(a), self._low(b), gap)
+            is_unlinked = a.box and b.box and not ((a.ups or a.downs) and (b.ups or b.downs))
+            if a.host is b or b.host is a or is_unlinked:
+                self._spring(self._high(a), self._low(b), 0, 1)
+        if part.level.lanes:
+            self._add_lanes(part, range(first + count, first + total))
+
+    def _add_lanes(self, part: Part, edges: range) -> None:
+        self.lane_edges = edges
+        for edge, breadth in zip(edges, _lane_breadths(part), strict=False):
+            self.solver.keep_apart(edge, edge + 1, breadth, CHAIN_WEIGHT)
+        for item in (item for layer in part.layers for item in layer):
+            self._keep((edges[item.band], 0), self._low(item), _lane_padding(item))
+            if item.band + 1 < len(edges):
+                self._keep(self._high(item), (edges[item.band + 1], 0), _lane_padding(item))
 
     def _clearance(self, a: Item, b: Item) -> int:
         if a.box and b.box:
-            return max(self.node_gap_px, _CONTAINER_GAP_PX) if a.inner or b.inner else self.node_gap_px
+            return self.node_gap_px
         if a.box or b.box:
             return CLEARANCE_PX
         if a.kind is Kind.LABEL or b.kind is Kind.LABEL:
             return max(_LABEL_GAP_PX, LINE_GAP_PX - a.after - b.before)
         return LINE_GAP_PX
 
-    def _top(self, step: Step) -> Anchor:
-        if gate := step.upper_gate:
-            return self.slots[step.upper], gate.offset - self.part.level.frame.turn(step.upper.size).width // 2
-        is_bundled = step.upper.box and (step.lower_gate or not step.lower.box)
-        return self.slots[step.upper], self.bundles.get(step.strand, 0) if is_bundled else 0
+    def _end(self, step: Step, at_top: bool) -> Anchor:
+        item, gate, other = (
+            (step.upper, step.upper_gate, step.lower) if at_top else (step.lower, step.lower_gate, step.upper)
+        )
+        if gate:
+            return (
+                (self.slots[gate], 0)
+                if item in self.contents
+                else (self.slots[item], gate.offset - item.before)
+            )
+        if item.kind is Kind.NODE:
+            port = item.exit_px if at_top else item.entry_px
+            return self.slots[item], port if other.box else port + self.bundles.get(step.strand, 0)
+        return self._middle(item)
 
-    def _bottom(self, step: Step) -> Anchor:
-        if gate := step.lower_gate:
-            return self.slots[step.lower], gate.offset - self.part.level.frame.turn(step.lower.size).width // 2
-        is_bundled = step.lower.box and (step.upper_gate or not step.upper.box)
-        return self.slots[step.lower], self.bundles.get(step.strand, 0) if is_bundled else 0
-
-    def _add_springs(self, solver: Solver) -> None:
+    def _add_springs(self, part: Part) -> None:
         slots = self.slots
-        for strand in self.part.strands:
+        for strand in part.strands:
             if not strand.link.is_visible and strand.lower.box:
-                solver.spring(slots[strand.upper], slots[strand.lower], 0, _BRANCH_WEIGHT)
+                self._spring(self._middle(strand.upper), self._middle(strand.lower), 0, BRANCH_WEIGHT)
             for step in strand.steps:
                 if step.upper in slots and step.lower in slots and slots[step.upper] != slots[step.lower]:
-                    _align(solver, self._top(step), self._bottom(step), 0, _weight(step))
-        for layer in self.part.layers:
-            for a, b in pairwise(layer):
-                if a.host is b or b.host is a:
-                    solver.spring(slots[a], slots[b], 0, 1)
-                elif a.box and b.box and not ((a.ups or a.downs) and (b.ups or b.downs)):
-                    solver.spring(slots[a], slots[b], 0, 1)
-        for edge in range(self.first_lane_edge, self.count - 1):
-            solver.spring(edge, edge + 1, 0, _CHAIN_WEIGHT)
+                    self._spring(self._end(step, True), self._end(step, False), 0, weight_of(step))
 
-    def _centre_forks(self, solver: Solver) -> None:
-        """From the leaves in, as a tidy tree is built: each fork keeps the spread that its branches need."""
-        for down, layers in ((True, self.part.layers[::-1]), (False, self.part.layers)):
-            for layer in layers:
-                forks = [(item, pair) for item in layer if item.box and (pair := _middle_branches(item, down))]
-                for item, pair in forks:
-                    self._centre(solver, item, pair, down)
-                if forks:
-                    solver.solve()
-
-    def _centre(self, solver: Solver, item: Item, pair: tuple[Step, Step], down: bool) -> None:
-        near, far = (self._top, self._bottom) if down else (self._bottom, self._top)
-        middle = (self.slots[item], sum(near(step)[1] for step in pair) // 2 if item.inner else 0)
-        low, high = far(pair[0]), far(pair[1])
-        half = even(solver.positions[high[0]] + high[1] - solver.positions[low[0]] - low[1]) // 2
-        _align(solver, low, middle, half, _CENTRING_WEIGHT)
-        _align(solver, middle, high, half, _CENTRING_WEIGHT)
+    def _centre(self, pair: tuple[Step, Step], down: bool) -> None:
+        near = [
+            self._middle(host)
+            if (host := (step.upper if down else step.lower).host)
+            else self._end(step, down)
+            for step in pair
+        ]
+        far = [self._end(step, not down) for step in pair]
+        half = (self._at(far[1]) - self._at(far[0]) - self._at(near[1]) + self._at(near[0]) + 1) // 2
+        self._spring(far[0], near[0], half, _CENTRING_WEIGHT)
+        self._spring(near[1], far[1], half, _CENTRING_WEIGHT)
 
 
-def _align(solver: Solver, a: Anchor, b: Anchor, gap: int, weight: int) -> None:
-    solver.spring(a[0], b[0], gap + a[1] - b[1], weight)
+def _set_breadth(item: Item, part: Part, breadth: int) -> None:
+    frame = part.level.frame
+    item.size = frame.turn(Size(breadth, frame.turn(item.size).height))
+    measure(item, frame)
 
 
-def _weight(step: Step) -> int:
-    strand = step.strand
-    leads_down = len(step.upper.downs) == 1 or (strand.leads_down and not step.upper.inner)
-    leads_up = len(step.lower.ups) == 1 or (strand.leads_up and not step.lower.inner)
-    weight = (_FAN_WEIGHT, _BRANCH_WEIGHT, _CHAIN_WEIGHT)[leads_down + leads_up]
-    if strand.is_reversed or strand.steps[0].upper.host or strand.steps[-1].lower.host:
-        weight //= 2
-    # A line between two equal pulls would stop halfway, and bend twice as often.
-    return weight + (step.upper.box is None and step.lower.box is not None)
+def _lane_breadths(part: Part) -> list[int]:
+    frame = part.level.frame
+    return [
+        max(lane.title.width + 2 * TITLE_INDENT_PX, frame.turn(lane.size).width) for lane in part.level.lanes
+    ]
 
 
-def _middle_branches(item: Item, down: bool) -> tuple[Step, Step] | None:
-    """The two middle steps of an even fork with no main branch, if they lead to what nothing else does."""
-    steps = item.downs if down else item.ups
-    if not steps and len(item.elbows) == 2:
-        steps = [step for elbow in item.elbows for step in (elbow.downs if down else elbow.ups)]
-    if len(steps) < 2 or len(steps) % 2:
-        return None
-    for step in steps:
-        if step.strand.is_reversed or (step.strand.leads_down if down else step.strand.leads_up):
-            return None
-    pair = steps[len(steps) // 2 - 1], steps[len(steps) // 2]
-    for step in pair:
-        far = step.strand.lower if down else step.strand.upper
-        rivals = [other.strand for other in (far.ups if down else far.downs) if not other.strand.is_reversed]
-        if Kind.FLANK in (step.upper.kind, step.lower.kind) or far.band != item.band:
-            return None
-        if any((rival.upper if down else rival.lower) is not item for rival in rivals):
-            return None
-    return pair
+def _lane_padding(item: Item) -> int:
+    return CONTAINER_PADDING_PX if item.box else LINE_GAP_PX
+
+
+def _lane_gaps(part: Part, runs: dict[Item, int], first_edge: int) -> list[Gap]:
+    gaps = [(first_edge + band, first_edge + band + 1, px) for band, px in enumerate(_lane_breadths(part))]
+    for item, run in runs.items() if gaps else ():
+        gaps.append((first_edge + item.band, run, _lane_padding(item) + item.before))
+        if item.band < len(part.level.lanes):
+            gaps.append((run, first_edge + item.band + 1, _lane_padding(item) + item.after))
+    return gaps
 
 
 def _straight_runs(layers: list[Layer]) -> tuple[dict[Item, int], int]:
-    """A solver position for each item, shared down a strand for as long as it crosses no other such run."""
-    slots: dict[Item, int] = {}
+    """A number for each item, shared down a strand for as long as it crosses no other such run."""
+    runs: dict[Item, int] = {}
     count = 0
+    longest = _LONGEST_RUN if len(layers) > 3 * _LONGEST_RUN else len(layers)
     for layer in layers:
-        taken: list[int] = []
+        last_pos = -1
         for item in layer:
             above = item.ups[0].upper if item.ups and not item.box else None
-            is_run = above is not None and not above.box and above.band == item.band and above in slots
-            if above and is_run and bisect_left(taken, above.pos) == len(taken):
-                insort(taken, above.pos)
-                slots[item] = slots[above]
+            if (
+                above
+                and not above.box
+                and item.rank % longest
+                and above.band == item.band
+                and above.pos > last_pos
+            ):
+                last_pos = above.pos
+                runs[item] = runs[above]
             else:
-                slots[item] = count
+                runs[item] = count
                 count += 1
-    return slots, count
-
-
-def _bundle_offsets(part: Part) -> dict[Strand, int]:
-    """Strands between the same two ends, or from one node to the border, spread around the middle."""
-    frame = part.level.frame
-    bundles: dict[tuple[Item | None, Item | None], list[Strand]] = defaultdict(list)
-    for item in part.items:
-        for step in item.downs if item.box else ():
-            last = step.strand.steps[-1].lower
-            bundles[item, last if last.kind is not Kind.GATE else None].append(step.strand)
-        for step in item.ups if item.box else ():
-            if step.strand.upper.kind is Kind.GATE:
-                bundles[None, item].append(step.strand)
-    offsets = {}
-    for (upper, lower), strands in bundles.items():
-        if len(strands) > 1:
-            spans = [port_span(end, side) for end, side in ((upper, frame.end), (lower, frame.start)) if end and end.box]
-            pitch = max(min(stop - start for start, stop in spans) / (len(strands) + 1), LINE_GAP_PX)
-            for at, strand in enumerate(strands):
-                offsets[strand] = round((at - (len(strands) - 1) / 2) * pitch)
-    return offsets
+    return runs, count

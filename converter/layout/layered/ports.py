@@ -10,17 +10,18 @@ from converter.layout.layered.sizes import CORNER_PX, port_span, spread
 from converter.layout.model import LINE_GAP_PX
 
 FAR_PX: Final = 1 << 28  # where flanks are taken to lie
+_LEAST_JOG_PX: Final = 24  # a smaller one looks worse than a port off its middle
 _LONE_PORT_PLAY: Final = 0.3  # the share of its face that a lone port may move from the middle
 
 
 class _Face:
     """The side of an item that looks into a channel. A line's is a single point."""
 
-    __slots__ = ("has_tips", "highest", "is_roomy", "lowest", "pins", "start", "stop", "wishes")
+    __slots__ = ("has_tips", "highest", "is_firm", "lowest", "pins", "start", "stop", "wishes")
 
     def __init__(self, item: Item, gates: list[Item | None], frame: Frame, side: Side) -> None:
         self.has_tips = item.box is not None and item.box.outline.has_tips
-        self.is_roomy = item.inner is not None
+        self.is_firm = len(gates) == 1 and not item.inner  # a lone port belongs in the middle
         self.pins: list[int | None] = [item.x]
         self.wishes = [item.x]
         self.start = self.stop = float(item.x)
@@ -32,7 +33,7 @@ class _Face:
         self.start, self.stop = item.x + start, item.x + stop
         self.wishes = spread(self.start, self.stop, len(gates))
         self.pins = [item.x - half + gate.offset if gate else None for gate in gates]
-        if len(gates) == 1 and not item.inner:
+        if self.is_firm:
             play = 0 if self.has_tips else int(_LONE_PORT_PLAY * (stop - start))
             self.lowest, self.highest = self.wishes[0] - play, self.wishes[0] + play
         else:
@@ -114,8 +115,10 @@ def _straighten(ends: list[tuple[Step, _Face, int, _Face, int]]) -> None:
     for number, (step, top, top_at, bottom, bottom_at) in enumerate(ends):
         if top.start <= bottom.stop and bottom.start <= top.stop:
             x = _meeting_point(step, top, top_at, bottom, bottom_at)
-            is_centred = x == step.upper.x or x == step.lower.x
-            offers.append((not is_centred, abs(x - top.wishes[top_at]) + abs(x - bottom.wishes[bottom_at]), number, x))
+            moves = abs(x - top.wishes[top_at]), abs(x - bottom.wishes[bottom_at])
+            is_lopsided = (top.is_firm and moves[0]) or (bottom.is_firm and moves[1])
+            if not is_lopsided or sum(moves) < _LEAST_JOG_PX:
+                offers.append((x != step.upper.x and x != step.lower.x, sum(moves), number, x))
     for _, _, number, x in sorted(offers):
         _, top, top_at, bottom, bottom_at = ends[number]
         if top.accepts(top_at, x) and bottom.accepts(bottom_at, x):
@@ -127,9 +130,8 @@ def _meeting_point(step: Step, top: _Face, top_at: int, bottom: _Face, bottom_at
         if pin is not None:
             return pin
     wish, other_wish = top.wishes[top_at], bottom.wishes[bottom_at]
-    firm, other_firm = (len(face.pins) == 1 and not face.is_roomy for face in (top, bottom))
-    if firm != other_firm:
-        x = wish if firm else other_wish
+    if top.is_firm != bottom.is_firm:
+        x = wish if top.is_firm else other_wish
     elif step.upper.x == step.lower.x and sum(other.lower is step.lower for other in step.upper.downs) == 1:
         x = step.upper.x
     else:

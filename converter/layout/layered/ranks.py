@@ -71,7 +71,8 @@ def _rank(part: Part, leaders: dict[Item, int]) -> None:
     spans = [(slot_of[strand.upper], slot_of[strand.lower], strand.min_ranks) for strand in inner]
     ranks = least_positions(end + 1, gaps + spans)
     if any(ranks[b] - ranks[a] > gap for a, b, gap in spans):
-        solver = Solver(ranks)
+        solver = Solver()
+        solver.add_positions(ranks)
         for a, b, gap in gaps:
             solver.keep_apart(a, b, gap)
         for a, b, gap in spans:
@@ -79,6 +80,7 @@ def _rank(part: Part, leaders: dict[Item, int]) -> None:
         if gaps:
             solver.keep_apart(start, end, 2, pull=1)
         solver.solve()
+        ranks = solver.positions
     for item, slot in slot_of.items():
         item.rank = ranks[slot]
     for strand in part.strands:
@@ -98,7 +100,9 @@ def _fill_layers(part: Part) -> None:
     for strand in part.strands:
         above = strand.upper
         for rank in range(above.rank + 1, strand.lower.rank):
-            line = Item(Kind.LINE, strand.lower.index, (strand.lower if strand.is_reversed else strand.upper).band)
+            line = Item(
+                Kind.LINE, strand.lower.index, (strand.lower if strand.is_reversed else strand.upper).band
+            )
             line.rank = rank
             part.layers[rank].append(line)
             strand.steps.append(join(strand, above, line))

@@ -33,13 +33,14 @@ def _has_tips(item: Item) -> bool:
     return item.box is not None and item.box.outline.has_tips
 
 
-def _runs_back(step: Step) -> bool:
-    """A short way back between two boxes looks best straight, beside the way there."""
+def _runs_back(step: Step, item: Item) -> bool:
+    """A short way back looks best straight, beside the way there, unless it can end at a decision's tip."""
     strand = step.strand
-    is_to_node = strand.upper.kind is Kind.NODE and strand.lower.kind is Kind.NODE
-    return strand.is_reversed and (
-        len(strand.steps) > 1 or (is_to_node and (_has_tips(strand.upper) or _has_tips(strand.lower)))
-    )
+    if not strand.is_reversed or len(strand.steps) > 1:
+        return strand.is_reversed
+    if item is strand.upper:
+        return strand.lower.kind is Kind.NODE and (_has_tips(item) or _has_tips(strand.lower))
+    return step.upper.kind is Kind.ELBOW or (strand.upper.kind is Kind.NODE and _has_tips(item))
 
 
 class _Node:
@@ -59,7 +60,7 @@ class _Node:
             return
         for face in (item.ups, item.downs):
             for side, end in self.ends:
-                while len(face) > 1 and _runs_back(face[end]) and self._turn(face, side, end):
+                while len(face) > 1 and _runs_back(face[end], item) and self._turn(face, side, end):
                     pass
         for face in (item.downs, item.ups):
             if self.has_tips:

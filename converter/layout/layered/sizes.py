@@ -2,12 +2,13 @@
 
 from typing import Final
 
-from converter.geometry import Side, even
+from converter.geometry import Outline, Side, even
 from converter.layout.layered.frame import Frame
-from converter.layout.layered.graph import Item, Part
+from converter.layout.layered.graph import Item, Kind, Part
 from converter.layout.model import LINE_GAP_PX, Size
 
 CORNER_PX: Final = 8  # no port is nearer to a corner
+_MOST_STRETCH: Final = 1.6
 
 
 def port_span(item: Item, side: Side) -> tuple[float, float]:
@@ -27,18 +28,48 @@ def spread(start: float, stop: float, count: int) -> list[int]:
 
 def size_boxes(part: Part) -> None:
     frame = part.level.frame
-    for item in part.items:
-        if not (box := item.box):
-            continue
-        if not item.inner:
+    rows = [[item for item in layer if item.kind is Kind.NODE] for layer in part.layers]
+    for row in rows:
+        for item in row:
             _grow_for_ports(item, frame)
-        breadth, depth = frame.turn(item.size)
-        item.before = breadth // 2 + box.margins[frame.low]
-        item.after = breadth // 2 + box.margins[frame.high] + item.loop_px
-        item.above = depth // 2 + box.margins[frame.start]
-        item.below = depth // 2 + box.margins[frame.end]
+        _match(row, int(not frame.is_sideways))
+    alone = [
+        row[0]
+        for row, layer in zip(rows, part.layers, strict=True)
+        if sum(bool(i.box) for i in layer) == 1 and row
+    ]
+    _match(alone, int(frame.is_sideways))
+    for item in part.items:
+        if item.box:
+            measure(item, frame)
+            item.entry_px, item.exit_px = (
+                round(sum(port_span(item, side)) / 2) for side in (frame.start, frame.end)
+            )
         if item.elbows:
             _place_side_ports(item, frame)
+
+
+def measure(item: Item, frame: Frame) -> None:
+    assert item.box is not None
+    breadth, depth = frame.turn(item.size)
+    margins = item.box.margins
+    item.before = breadth // 2 + margins[frame.low]
+    item.after = breadth // 2 + margins[frame.high] + item.loop_px
+    item.above = depth // 2 + margins[frame.start]
+    item.below = depth // 2 + margins[frame.end]
+
+
+def _match(nodes: list[Item], axis: int) -> None:
+    """Give like shapes of nearly one width (axis 0) or height the same. There is room for it, and it looks tidy."""
+    if len(nodes) < 2:
+        return
+    longest: dict[Outline, int] = {}
+    for item in sorted(nodes, key=lambda item: -item.size[axis]):
+        if item.box and item.box.is_stretchable:
+            length = longest.get(item.box.outline, 0)
+            if not length or length > item.size[axis] * _MOST_STRETCH:
+                length = longest[item.box.outline] = item.size[axis]
+            item.size = Size(item.size.width, length) if axis else Size(length, item.size.height)
 
 
 def length_for_ports(count: int) -> int:
@@ -49,7 +80,9 @@ def _grow_for_ports(item: Item, frame: Frame) -> None:
     assert item.box is not None
     counts = [(frame.start, len(item.ups)), (frame.end, len(item.downs))]
     if item.elbows:
-        counts += [(side, sum(elbow.side is side for elbow in item.elbows)) for side in (frame.low, frame.high)]
+        counts += [
+            (side, sum(elbow.side is side for elbow in item.elbows)) for side in (frame.low, frame.high)
+        ]
     for side, count in counts:
         if count < 2:
             continue
@@ -71,7 +104,9 @@ def _place_side_ports(item: Item, frame: Frame) -> None:
         start, stop = port_span(item, side)
         if frame.is_backwards:
             start, stop = -stop, -start
-        for elbow, offset in zip(arriving + leaving, spread(start, stop, len(arriving + leaving)), strict=True):
+        for elbow, offset in zip(
+            arriving + leaving, spread(start, stop, len(arriving + leaving)), strict=True
+        ):
             elbow.offset = offset
 
 

@@ -10,7 +10,10 @@ from heapq import heappop, heappush
 from typing import Final
 
 _UNBOUNDED: Final = 1 << 40
-_VISITS_PER_POSITION: Final = 400
+_FIRST_VISITS: Final = 32
+_GROWTH: Final = 8
+_BASE_VISITS: Final = 200_000
+_VISITS_PER_POSITION: Final = 600
 
 Gap = tuple[int, int, int]
 """(a, b, gap): position b is at least `gap` beyond position a."""
@@ -36,13 +39,22 @@ def least_positions(count: int, gaps: Iterable[Gap]) -> list[int]:
 
 
 class Solver:
-    def __init__(self, positions: list[int]) -> None:
-        """Requires: `positions` keep every gap that will be added. They are changed in place."""
-        self.positions = positions
-        self._arcs: list[list[tuple[int, int, int]]] = [[] for _ in positions]  # (far end, gap, arc)
+    def __init__(self) -> None:
+        self.positions: list[int] = []
+        self._arcs: list[list[tuple[int, int, int]]] = []  # for each position: (far end, gap, arc)
         self._room: list[int] = []  # for more flow; arcs 2k and 2k + 1 are each other's reverse
-        self._excess = [0] * len(positions)
-        self._visits_left = _VISITS_PER_POSITION * max(len(positions), 500)
+        self._excess: list[int] = []
+        self._unbalanced: list[int] = []
+        self._visits_left = _BASE_VISITS
+
+    def add_positions(self, positions: list[int]) -> int:
+        """Return the number of the first. Requires: they keep every gap that will be added."""
+        first = len(self.positions)
+        self.positions += positions
+        self._arcs += [[] for _ in positions]
+        self._excess += [0] * len(positions)
+        self._visits_left += _VISITS_PER_POSITION * len(positions)
+        return first
 
     def keep_apart(self, a: int, b: int, gap: int, pull: int = 0) -> None:
         """Keep b at least `gap` beyond a; each unit further costs `pull`."""
@@ -59,18 +71,29 @@ class Solver:
         self._room += (push - flow, pull + flow)
         self._arcs[a].append((b, gap, arc))
         self._arcs[b].append((a, -gap, arc + 1))
-        self._excess[a] -= flow
-        self._excess[b] += flow
+        if flow:
+            self._excess[a] -= flow
+            self._excess[b] += flow
+            self._unbalanced += (a, b)
 
     def solve(self) -> None:
+        """Forces that balance nearby go first, so that few are left that have to move much."""
         excess = self._excess
-        for start in range(len(excess)):
-            while excess[start] > 0 and self._visits_left > 0:
-                self._drain(start)
+        most_visits = _FIRST_VISITS
+        while self._unbalanced and self._visits_left > 0:
+            waiting, self._unbalanced = dict.fromkeys(self._unbalanced), []
+            for start in waiting:
+                while excess[start] and self._visits_left > 0:
+                    if not self._drain(start, most_visits):
+                        self._unbalanced.append(start)
+                        break
+            most_visits *= _GROWTH
 
-    def _drain(self, start: int) -> None:
+    def _drain(self, start: int, most_visits: int) -> bool:
         """Move `start`, and all it pushes or drags, until its force meets an opposite one."""
         positions, room, excess, arcs = self.positions, self._room, self._excess, self._arcs
+        sign = 1 if excess[start] > 0 else -1
+        reverse = sign < 0
         distance = {start: 0}
         came_by: dict[int, tuple[int, int]] = {}
         settled: list[int] = []
@@ -78,17 +101,20 @@ class Solver:
         reach, end = 0, -1
         while end < 0:
             for here in tight:
-                if excess[here] < 0:
+                if excess[here] * sign < 0:
                     end = here
                     break
                 settled.append(here)
-                base = reach - positions[here]
+                if len(settled) > most_visits:
+                    self._visits_left -= most_visits
+                    return False
+                position = positions[here]
                 for there, gap, arc in arcs[here]:
-                    if room[arc]:
-                        further = base + positions[there] - gap
+                    if room[arc ^ reverse]:
+                        further = reach + (positions[there] - position - gap) * sign
                         if further < distance.get(there, _UNBOUNDED):
                             distance[there] = further
-                            came_by[there] = (here, arc)
+                            came_by[there] = (here, arc ^ reverse)
                             if further == reach:
                                 tight.append(there)
                             else:
@@ -99,14 +125,15 @@ class Solver:
         self._visits_left -= len(settled)
         if reach:
             for here in settled:
-                positions[here] += reach - distance[here]
+                positions[here] += (reach - distance[here]) * sign
         path, here = [], end
         while here != start:
             here, arc = came_by[here]
             path.append(arc)
-        amount = min(excess[start], -excess[end], *[room[arc] for arc in path])
+        amount = min(excess[start] * sign, -excess[end] * sign, *[room[arc] for arc in path])
         for arc in path:
             room[arc] -= amount
             room[arc ^ 1] += amount
-        excess[start] -= amount
-        excess[end] += amount
+        excess[start] -= amount * sign
+        excess[end] += amount * sign
+        return True

@@ -57,6 +57,12 @@ def publish(gate: Item, fraction: float) -> None:
             step.lower_shift = fraction - 0.5
 
 
+def restore(orders: Iterable[tuple[Layer, Layer]]) -> None:
+    for layer, order in orders:
+        layer[:] = order
+        number(layer)
+
+
 class Stack:
     """A part with the parts that are tied to it, which are ordered as one."""
 
@@ -70,7 +76,9 @@ class Stack:
             if any(item.kind is Kind.GATE and item.outer for item in layer)
         ]
         self.has_bands = any(item.band for item in part.items)
-        self.size: int = sum(map(len, part.layers)) + sum(stack.size for stack in self.inner.values())
+        self.outer: tuple[Stack, Item] | None = None  # with the container that holds this one
+        for item, stack in self.inner.items():
+            stack.outer = (self, item)
 
     def walk(self) -> Iterator["Stack"]:
         yield self
@@ -81,33 +89,35 @@ class Stack:
         """The stacks at any depth inside the containers of these layers."""
         return [deeper for item, stack in self.inner.items() if item.rank in ranks for deeper in stack.walk()]
 
+    def flows_like(self, other: "Stack") -> bool:
+        return self.part.level.frame is other.part.level.frame
+
+    def crossings_outside(self) -> int:
+        """One level up, among the strands that pass the gates."""
+        return sum(inversions(outer_key(gate) for gate in layer if gate.outer) for layer in self.gate_layers)
+
     def publish_gates(self) -> None:
         for layer in self.gate_layers:
             for gate in layer:
                 publish(gate, (gate.pos + 1) / (len(layer) + 1))
 
-    def sweep(self, ranks: Iterable[int], down: bool) -> None:
+    def sweep(self, ranks: range, down: bool) -> None:
         """Sort each of these layers by the one before it, and carry the sweep through its containers."""
-        backwards = self.part.level.frame.is_backwards
-        for rank in ranks:
+        entry = self.layers[0 if down else -1]
+        for rank in ranks if down else reversed(ranks):
             layer = self.layers[rank]
-            if len(layer) > 1:
-                self._sort(layer, down)
+            if len(layer) > 1 and layer is not entry:
+                self.sort(layer, down)
+            elif len(layer) > 1 and layer[0].kind is Kind.GATE:
+                layer.sort(key=lambda gate: (gate.band, outer_key(gate)))
+                number(layer)
             if self.inner:
                 for item in layer:
                     if stack := self.inner.get(item):
-                        stack.sweep_all(down == (stack.part.level.frame.is_backwards == backwards))
+                        stack.sweep(range(len(stack.layers)), down == stack.flows_like(self))
         self.publish_gates()
 
-    def sweep_all(self, down: bool) -> None:
-        count = len(self.layers)
-        entry = self.layers[0 if down else -1]
-        if len(entry) > 1 and any(layer is entry for layer in self.gate_layers):
-            entry.sort(key=lambda gate: (gate.band, outer_key(gate)))
-            number(entry)
-        self.sweep(range(count) if down else range(count - 1, -1, -1), down)
-
-    def _sort(self, layer: Layer, down: bool) -> None:
+    def sort(self, layer: Layer, down: bool) -> None:
         keyed: list[tuple[float, int, Item]] = []
         loose: list[Item] = []
         for item in layer:

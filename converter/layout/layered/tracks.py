@@ -59,7 +59,7 @@ def _top_down(runs: list[_Run]) -> list[_Run]:
     for run in runs:
         first, last = (bisect_left(by_stop, (run.start + by, -1)) for by in (-_TOO_NEAR_PX, _TOO_NEAR_PX + 1))
         run.below = [at for _, at in by_stop[first:last] if runs[at].step is not run.step]
-    for (run, (at, after)) in zip(runs, list(enumerate(runs))[1:], strict=False):
+    for run, (at, after) in zip(runs, list(enumerate(runs))[1:], strict=False):
         if run.step is after.step:
             run.below.append(at)
     for run in runs:
@@ -112,7 +112,11 @@ def _aside(item: Item, x: int, taken: list[int]) -> int | None:
     ports = [step.bottom_x for step in item.ups] + [step.top_x for step in item.downs]
     for by in (LINE_GAP_PX, _TOO_NEAR_PX + 1):
         moved = x + towards * by
-        if _is_free(moved, taken) and by <= item.before // 2 and not any(0 < (p - x) * towards < by for p in ports):
+        if (
+            _is_free(moved, taken)
+            and by <= item.before // 2
+            and not any(0 < (p - x) * towards < by for p in ports)
+        ):
             return moved
     return None
 
