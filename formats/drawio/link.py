@@ -12,7 +12,6 @@ from formats.drawio.normalize import in_document_order
 from formats.drawio.stamps import STAMP_KEY
 from formats.drawio.write import write_document
 
-PUBLIC_EDITOR: Final = "https://app.diagrams.net/"
 MAX_LINK_CHARACTERS: Final = 2_000_000  # Chromium refuses more
 
 # The editor percent-decodes the text that it inflates, and reads that byte by byte.
@@ -22,8 +21,8 @@ _NEEDS_QUOTING: Final = re.compile(r"[^\x00-$&-\x7f]+")  # `%` and all but ASCII
 def editor_link(
     document: Document,
     title: str,
+    editor: str,
     *,
-    editor: str = PUBLIC_EDITOR,
     lightbox: bool = False,
     dark: bool = False,
     page_id: str | None = None,

@@ -20,6 +20,7 @@ from formats.drawio.stamps import (
 )
 from formats.drawio.write import write_document
 
+EDITOR = "https://draw.example/app/?lang=de"
 ROOTS = '<mxCell id="0"/>\n<mxCell id="1" parent="0"/>\n'
 BOX = '<mxCell id="a" value="Größe 100%" vertex="1" parent="1"><mxGeometry width="8" as="geometry"/></mxCell>'
 
@@ -240,22 +241,19 @@ def test_hashes_ignore_line_ends():
 
 def test_a_link_holds_the_document():
     document = Document([page_of(box("a", value="100% ü 中 +&#"))])
-    assert linked_xml(editor_link(document, "t")) == write_document(document)
+    assert linked_xml(editor_link(document, "t", EDITOR)) == write_document(document)
 
 
 def test_a_link_leaves_out_stamps_hidden_layers_and_edges_into_them():
     hidden = Cell("drafts", "0", attributes={"visible": "0"})
     page = stamped(page_of(box("a"), hidden, box("secret", "drafts"), edge("e", "a", "secret"))).page
-    xml = linked_xml(editor_link(Document([page]), "t"))
+    xml = linked_xml(editor_link(Document([page]), "t", EDITOR))
     assert list(read(xml).pages[0].cells) == ["0", "1", "a"]
     assert STAMP_KEY not in xml
 
 
 def test_link_options_join_those_of_a_self_hosted_editor():
-    editor = "https://draw.example/app/?lang=de"
-    link = editor_link(
-        Document([page_of()]), "a&b #1", editor=editor, lightbox=True, dark=True, page_id="p 1"
-    )
-    assert link.startswith(f"{editor}&")
+    link = editor_link(Document([page_of()]), "a&b #1", EDITOR, lightbox=True, dark=True, page_id="p 1")
+    assert link.startswith(f"{EDITOR}&")
     wanted = {"lang": ["de"], "title": ["a&b #1"], "lightbox": ["1"], "dark": ["1"], "page-id": ["p 1"]}
     assert parse_qs(urlsplit(link).query) == wanted
