@@ -34,14 +34,14 @@ def _draw_ring(problem: Problem) -> Drawing:
 
 
 def _depth_first(neighbours: list[list[int]]) -> list[int]:
-    """An order in which no link of a tree or a simple cycle crosses another."""
+    """An order in which no link of a tree or a simple cycle crosses another. Quiet nodes go first."""
     seen: dict[int, None] = {}
     stack = list(reversed(range(len(neighbours))))
     while stack:
         node = stack.pop()
         if node not in seen:
             seen[node] = None
-            stack += sorted(neighbours[node], reverse=True)
+            stack += sorted(neighbours[node], key=lambda other: (len(neighbours[other]), other), reverse=True)
     return list(seen)
 
 

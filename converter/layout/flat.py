@@ -7,8 +7,8 @@ from math import ceil
 from typing import Final, NamedTuple
 
 from converter.geometry import Point, Rect, Side, bounds
-from converter.layout.loops import loop_side, make_room
-from converter.layout.model import Box, Drawing, Link, Problem, Route, Size
+from converter.layout.loops import loop_side, loops_by_box, make_room
+from converter.layout.model import Box, Drawing, Problem, Route, Size
 from converter.layout.packing import pack
 from converter.layout.routing.scene import full_rect
 
@@ -86,12 +86,10 @@ def moved_route(route: Route, dx: float, dy: float) -> Route:
 
 def footprints(problem: Problem) -> list[Footprint]:
     """Each box grown for its loops and for lines on all four sides."""
-    loops: defaultdict[str, list[Link]] = defaultdict(list)
+    loops = loops_by_box(problem.links)
     degrees: defaultdict[str, int] = defaultdict(int)
     for link in problem.links:
-        if link.is_visible and link.source == link.target:
-            loops[link.source].append(link)
-        elif link.is_visible:
+        if link.is_visible and link.source != link.target:
             degrees[link.source] += 1
             degrees[link.target] += 1
     found = []

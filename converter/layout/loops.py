@@ -8,7 +8,8 @@ What draw.io makes of that form:
   `sourcePortConstraint` and `targetPortConstraint`, both `east` or both `south`.
 """
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from typing import Final
 
 from converter.geometry import Point, Rect, Side
@@ -20,6 +21,14 @@ _ROOMY_REACH_PX: Final = 20
 _SLACK_PX: Final = 2  # ports are written as rounded fractions, which must not bring them too close
 _CORNER_PX: Final = 7
 _LABEL_GAP_PX: Final = 4
+
+
+def loops_by_box(links: Iterable[Link]) -> defaultdict[str, list[Link]]:
+    loops: defaultdict[str, list[Link]] = defaultdict(list)
+    for link in links:
+        if link.is_visible and link.source == link.target:
+            loops[link.source].append(link)
+    return loops
 
 
 def loop_side(box: Box, direction: Direction) -> Side:

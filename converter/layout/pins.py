@@ -2,12 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from heapq import heappop, heappush
 from typing import Final
 
 from converter.geometry import Point, Rect, bounds
 from converter.layout.flat import moved_route
-from converter.layout.model import CONTAINER_PADDING_PX, TITLE_INDENT_PX, Box, Drawing, Link, Problem, Route
+from converter.layout.loops import loop_side, loops_by_box, make_room
+from converter.layout.model import (
+    CONTAINER_PADDING_PX,
+    TITLE_INDENT_PX,
+    Box,
+    Drawing,
+    Link,
+    Margins,
+    Problem,
+    Route,
+)
 from converter.layout.routing import route_links
 from converter.layout.routing.areas import Area, area_of, around, label_area, overlap, segment_areas
 from converter.layout.routing.buckets import Buckets
@@ -27,6 +38,21 @@ def apply_pins(problem: Problem, drawing: Drawing) -> None:
     if all(box.pin is None for box in problem.boxes.values()):
         return
     old = dict(drawing.rects)
+    _move_boxes(_with_loops_as_margins(problem), drawing, old)
+    route_links(problem, drawing, _carry_routes(problem, drawing, old))
+
+
+def _with_loops_as_margins(problem: Problem) -> Problem:
+    boxes = dict(problem.boxes)
+    for key, loops in loops_by_box(problem.links).items():
+        side = loop_side(boxes[key], problem.direction)
+        margins = list(boxes[key].margins)
+        margins[side] = max(margins[side], make_room(boxes[key], loops, side)[1])
+        boxes[key] = replace(boxes[key], margins=Margins(*margins))
+    return replace(problem, boxes=boxes)
+
+
+def _move_boxes(problem: Problem, drawing: Drawing, old: dict[str, Rect]) -> None:
     members: defaultdict[str | None, list[Box]] = defaultdict(list)
     relative: dict[str, Rect] = {}  # to the parent
     for key, box in problem.boxes.items():
@@ -46,7 +72,6 @@ def apply_pins(problem: Problem, drawing: Drawing) -> None:
     for key, box in problem.boxes.items():
         x, y, _, _ = drawing.rects[box.parent] if box.parent else (0, 0, 0, 0)
         drawing.rects[key] = relative[key].moved(x, y)
-    route_links(problem, drawing, _carry_routes(problem, drawing, old))
 
 
 def _drop_growth(group: Sequence[Box], relative: dict[str, Rect]) -> None:

@@ -109,9 +109,7 @@ def _collisions(problem, drawing, links):
         if not problem.boxes[key].is_container:
             if span.overlaps(drawing.rects[key] if link.source == link.target == key else rect):
                 yield f"through: {edge} {key}"
-        elif span.overlaps(rect) and key not in _lineage(problem, link.source) + _lineage(
-            problem, link.target
-        ):
+        elif span.overlaps(rect) and not _may_enter(problem, link, key):
             yield f"trespass: {edge} {key}"
         elif any(_run_together(span, border) for border in _borders(rect)):
             yield f"hugs: {edge} {key}"
@@ -128,9 +126,8 @@ def _collisions(problem, drawing, links):
 
 
 def _may_enter(problem, link, key):
-    return problem.boxes[key].is_lane or key in _lineage(problem, link.source) + _lineage(
-        problem, link.target
-    )
+    own = _lineage(problem, link.source) + _lineage(problem, link.target)
+    return key in own or problem.boxes[key].is_lane  # lanes leave no way round
 
 
 def _run_together(a, b):

@@ -4,6 +4,7 @@ import random
 
 from converter.geometry import RECTANGULAR, Rect
 from converter.layout.model import Box, Drawing, Link, Margins, Problem, Size
+from formats.diagram import Direction
 
 TIPPED = RECTANGULAR._replace(spans=((0.25, 0.75),) * 4, has_tips=True, keeps_aspect=True)
 
@@ -63,3 +64,36 @@ def scattered(seed, count):
         problem.links.append(Link(f"to-{group}", rng.choice(list(problem.boxes)), group))
     problem.boxes = boxes
     return problem, Drawing(rects)
+
+
+def nested_problem(seed, count):
+    """Everything that layers take: nesting, mixed directions, links to containers, loops, rows and lanes."""
+    rng = random.Random(seed)
+    boxes, homes = {}, [None]
+    if rng.random() < 0.15:
+        homes = [f"lane{number}" for number in range(rng.randint(2, 4))]
+        for key in homes:
+            boxes[key] = Box(
+                key, Size(0, 0), is_container=True, is_lane=True, title=Size(60, 14), header_px=30
+            )
+    for number in range(count):
+        parent = rng.choice(homes[-4:] + homes[:1])
+        if rng.random() < 0.2:
+            box = Box(f"g{number}", Size(40, 40), is_container=True, header_px=26)
+            box.title = Size(rng.choice((0, 40, 90, 220)), 14)
+            box.direction = rng.choice((None, None, *Direction))
+            homes.append(box.id)
+        else:
+            box = random_box(rng, f"n{number}")
+        box.parent = parent
+        boxes[box.id] = box
+    keys = [key for key, box in boxes.items() if not box.is_lane]
+    ends = [key for key in keys if not boxes[key].is_container or rng.random() < 0.3] or keys
+    starts = [rng.randrange(len(ends)) for _ in range(rng.randint(count // 2, 3 * count // 2))]
+    links = links_of((ends[at], ends[(at + rng.randint(-3, 6)) % len(ends)]) for at in starts)
+    for link in links:
+        link.label = Size(rng.choice((24, 40, 110)), rng.choice((14, 28))) if rng.random() < 0.3 else None
+        link.min_ranks = rng.choice((1,) * 9 + (2,))
+        link.is_visible = link.label is not None or rng.random() > 0.05
+    rows = [tuple(rng.sample(keys, 2))] if len(keys) > 1 and rng.random() < 0.2 else []
+    return Problem(boxes, links, rng.choice(list(Direction)), same_rows=rows)

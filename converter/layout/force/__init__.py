@@ -12,6 +12,7 @@ from converter.layout.routing import route_links
 
 _MAX_TRIES: Final = 6
 _BOXES_TRIED: Final = 90  # in all tries together
+_FILLED_SHARES: Final = (0.7, 1.0)  # by turns: most graphs need slack, and a mesh none
 _WORK_PER_BOX: Final = 700
 _BASE_WORK: Final = 400_000
 _LABEL_ROOM_PX: Final = 32
@@ -30,7 +31,9 @@ def _draw_part(part: Problem, total_boxes: int) -> Drawing:
     rng = Random(part.seed)
     tries = min(_MAX_TRIES, len(neighbours), max(1, _BOXES_TRIED // total_boxes))
     work = len(neighbours) * (_WORK_PER_BOX + _BASE_WORK // total_boxes) // tries
-    boards = [Board(neighbours, snap(spread_out(neighbours, rng))) for _ in range(tries)]
+    boards = [
+        Board(neighbours, snap(spread_out(neighbours, rng), _FILLED_SHARES[n % 2])) for n in range(tries)
+    ]
     for board in boards:
         board.improve(work)
     cells = min(boards, key=Board.cost).cells

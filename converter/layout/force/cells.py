@@ -7,8 +7,7 @@ from converter.geometry import Point
 
 Cell = tuple[int, int]
 
-_CELLS_PER_NODE: Final = 2.0
-_MAX_SHARE: Final = 0.7  # of a region's cells that are filled, where there is a choice
+_MIN_SCALE: Final = 0.85  # cells for each link's length, which stress leaves a little over 1
 _MAX_LINKS_TO_CROSS: Final = 120  # more would take too long to compare in pairs
 _NEARBY: Final = tuple((dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy)
 
@@ -18,14 +17,17 @@ _BLOCKED_COST: Final = 4
 _CROSSING_COST: Final = 7
 
 
-def snap(points: list[Point]) -> list[Cell]:
-    """A cell for each point, near it and in the same order, found by halving the grid again and again."""
+def snap(points: list[Point], max_share: float) -> list[Cell]:
+    """A cell for each point, near it and in the same order, found by halving the grid again and again.
+
+    Where there is a choice, at most `max_share` of a region's cells are filled.
+    """
     axes = [
         [point[axis] - low for point in points]
         for axis, low in enumerate(map(min, zip(*points, strict=True)))
     ]
     width, height = (max(values) + 1 for values in axes)
-    scale = max(1.0, sqrt(_CELLS_PER_NODE * len(points) / (width * height)))
+    scale = max(_MIN_SCALE, sqrt(len(points) / (width * height)) / max_share)
     cells = [(0, 0)] * len(points)
     regions = [(list(range(len(points))), [0, 0], [ceil(width * scale), ceil(height * scale)])]
     while regions:
@@ -36,7 +38,7 @@ def snap(points: list[Point]) -> list[Cell]:
         axis = int(size[1] > size[0])
         values, half = axes[axis], size[axis] // 2
         nodes.sort(key=values.__getitem__)
-        share = max(_MAX_SHARE, len(nodes) / (size[0] * size[1]))
+        share = max(max_share, len(nodes) / (size[0] * size[1]))
         before, after = (
             min(n, ceil(n * share)) for n in (half * size[1 - axis], (size[axis] - half) * size[1 - axis])
         )

@@ -6,6 +6,7 @@ Most drawings need no search at all, so the modules that do it are imported late
 from collections.abc import Iterable
 
 from converter.layout.model import Drawing, Link, Problem
+from converter.layout.routing.areas import length_of
 from converter.layout.routing.tangles import count_crossings, is_winding
 
 
@@ -21,7 +22,8 @@ def untangle(problem: Problem, drawing: Drawing) -> None:
     """Reroute links in place where that saves crossings at a modest price, or bends at none."""
     links = [k for k in problem.links if k.is_visible and k.source != k.target and k.id in drawing.routes]
     crossings = count_crossings(links, drawing)
-    tangled = sorted((link for link in links if crossings[link.id]), key=lambda link: -crossings[link.id])
+    tangled = [link for link in links if crossings[link.id]]
+    tangled.sort(key=lambda link: length_of(drawing.routes[link.id].points) / crossings[link.id])
     winding = [link for link in links if is_winding(drawing.routes[link.id].points)]
     if tangled or winding:
         from converter.layout.routing.untangling import improve

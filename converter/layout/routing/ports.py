@@ -14,6 +14,7 @@ _TIP_SPAN: Final = (0.28, 0.72)  # further out, lines from neighbouring sides wo
 # What a port costs, as a length in pixels.
 _OFF_MIDDLE_PX: Final = 50  # at the very end of a side
 _OFF_TIP_PX: Final = 70
+_LONG_WAY_PX: Final = 25  # at most, for a side far from the middle: leaving there only seems shorter
 _CAPTION_PX: Final = 130
 _LEAVING_PX: Final = (0, 20, 60, 20)  # by quarter turns from the side that faces with the flow
 _ARRIVING_PX: Final = (60, 35, 0, 35)
@@ -72,7 +73,10 @@ def berths(scene: Scene, link: Link, *, at_source: bool, is_loose: bool = False)
         header_px = box.header_px if side % 2 else 0
         low = min(middle, start + max(ceil(length * first), _CORNER_PX + header_px))
         high = max(middle, start + min(floor(length * last), length - _CORNER_PX))
-        cost_px = 0 if port or downstream is None else flow_costs[(side - downstream) % 4]
+        if downstream is None:
+            cost_px = min(_LONG_WAY_PX, max(0, int(rect.width + rect.height - 2 * length) // 2))
+        else:
+            cost_px = 0 if port else flow_costs[(side - downstream) % 4]
         if port and not is_loose:
             spread_px = LINE_GAP_PX * (scene.port_users[key, port] - 1)
             low, high = max(low, middle - spread_px), min(high, middle + spread_px)

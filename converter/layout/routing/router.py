@@ -1,11 +1,10 @@
 """Routes links one after another, shortest first, then tidies them together and labels them."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Final
 
 from converter.geometry import Point, Side, corners_of
-from converter.layout.loops import draw_loops, loop_side, make_room
+from converter.layout.loops import draw_loops, loop_side, loops_by_box, make_room
 from converter.layout.model import CLEARANCE_PX, Drawing, Link, Problem, Route, Size
 from converter.layout.routing.areas import Area, around, label_area, length_of, overlap, segment_areas
 from converter.layout.routing.labels import label_spot
@@ -35,7 +34,7 @@ def route(problem: Problem, drawing: Drawing, wanted: Sequence[Link]) -> None:
     for link in wanted:
         drawing.routes.pop(link.id, None)
     scene = Scene(problem, drawing)
-    _add_loops(scene, [link for link in wanted if link.source == link.target])
+    _add_loops(scene, wanted)
     lines = sorted((link for link in wanted if link.source != link.target), key=lambda k: _urgency(scene, k))
     for link in lines:
         has_ports = link.source_port or link.target_port
@@ -46,6 +45,7 @@ def route(problem: Problem, drawing: Drawing, wanted: Sequence[Link]) -> None:
             scene.put(link, Route(_any_path(scene, link)))
     _think_again(scene, lines)
     nudge(scene, lines)
+    nudge(scene, _straighten(scene, lines))
     _add_labels(scene, lines)
 
 
@@ -56,11 +56,8 @@ def _urgency(scene: Scene, link: Link) -> tuple[bool, float]:
     return not (link.source_port or link.target_port), distance
 
 
-def _add_loops(scene: Scene, loops: Sequence[Link]) -> None:
-    loops_by_box: defaultdict[str, list[Link]] = defaultdict(list)
-    for loop in loops:
-        loops_by_box[loop.source].append(loop)
-    for key, own in loops_by_box.items():
+def _add_loops(scene: Scene, links: Sequence[Link]) -> None:
+    for key, own in loops_by_box(links).items():
         box, rect = scene.problem.boxes[key], scene.drawing.rects[key]
         sides = dict.fromkeys((loop_side(box, scene.problem.direction), Side.RIGHT, Side.BOTTOM))
         side = min(sides, key=lambda side: _misfit(scene, own, side))
@@ -165,6 +162,20 @@ def _think_again(scene: Scene, links: Sequence[Link]) -> None:
             ):
                 for member, old in zip(pair, old_routes, strict=True):
                     scene.put(member, old)
+
+
+def _straighten(scene: Scene, links: Sequence[Link]) -> list[Link]:
+    """Nudging may have opened a way with fewer bends. Returns the links that took one."""
+    work_limit = scene.work + _SECOND_THOUGHTS_WORK
+    changed = []
+    for link in links:
+        old = scene.drawing.routes[link.id].points
+        if len(old) > 3 and scene.work < work_limit:
+            points = find_path(scene, link, _window(scene, link, _NEAR_PX), EASY)
+            if points and len(points) < len(old) and _cost(scene, link, points) < _cost(scene, link, old):
+                scene.put(link, Route(points))
+                changed.append(link)
+    return changed
 
 
 def _add_labels(scene: Scene, links: Sequence[Link]) -> None:

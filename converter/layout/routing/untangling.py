@@ -16,6 +16,7 @@ from converter.layout.routing.tangles import has_kink, is_winding
 _BASE_WORK: Final = 12_000
 _PAIRS_WORK: Final = 15_000  # they seldom pay, so a large drawing gets no more of it than a small one
 _WORK_PER_BOX: Final = 400
+_MAX_SEARCH_SIZE: Final = 600_000  # things nearby, squared, times crossings: what one search may cost
 _MARGIN_PX: Final = 200  # how far beyond its old route a link may stray
 _MAX_BENDS: Final = 4  # unless it had more
 _DETOUR_PX: Final = 400  # the extra length that one crossing is worth
@@ -110,6 +111,9 @@ class _Untangler:
         toll = max_bends + _PORT_BENDS + 1  # so that no saving in bends pays for a crossing
         borders = len(set(scene.lineages[link.source][1:]) ^ set(scene.lineages[link.target][1:]))
         window = around([scene.areas[link.source], scene.areas[link.target], *segment_areas(old)], margin_px)
+        item_count = len(scene.near(window))
+        if item_count * item_count * (max_crossings + 2) > _MAX_SEARCH_SIZE:
+            return None
         max_price = toll * (max_crossings + borders + 1) - 1
         points = find_path(scene, link, window, EASY, toll=toll, max_price=max_price)
         if points and len(points) - 2 <= max_bends and len(scene.crossed_by(link, points)) <= max_crossings:

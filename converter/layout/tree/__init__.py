@@ -10,12 +10,18 @@ from converter.layout.routing.ports import DOWNSTREAM_SIDE
 from converter.layout.tree.placement import Node, Placement, Stacking
 
 _PLAIN_BREADTH_PX: Final = 1800  # a tree that is no broader is never stacked
-_PAGE_ASPECT: Final = 2.2  # nor is one whose breadth is at most this many times its depth
+_BREADTH_PER_DEPTH: Final = (2.2, 1.2)  # nor is one within this ratio, growing vertically or sideways
+_MAX_SLIMNESS: Final = 2.2  # how far a stacking may overshoot that ratio before the next is tried
 _STACKINGS: Final = (  # the mildest first
     Stacking(0, 0, 0),
     Stacking(1, 2, 2),
     Stacking(1, 1, 1),
-    *(Stacking(levels, *columns) for levels in (2, 3, 4) for columns in ((2, 2), (2, 1), (1, 1))),
+    *(
+        Stacking(levels, *columns, limit)
+        for levels in (2, 3, 4)
+        for limit in (None, 6, 3)
+        for columns in ((2, 2), (2, 1), (1, 1))
+    ),
 )
 
 
@@ -37,10 +43,12 @@ def _draw_one(part: Problem) -> Drawing:
     tries = []
     for stacking in _STACKINGS:
         arranged = Placement(part, nodes, stacking)
-        tries.append((max(arranged.breadth, _PAGE_ASPECT * arranged.depth), stacking))
-        if arranged.breadth <= max(_PLAIN_BREADTH_PX, _PAGE_ASPECT * arranged.depth):
+        allowed_px = _BREADTH_PER_DEPTH[DOWNSTREAM_SIDE[part.direction] % 2] * arranged.depth
+        tries.append((max(arranged.breadth, allowed_px), stacking))
+        is_narrow = arranged.breadth <= max(_PLAIN_BREADTH_PX, allowed_px)
+        if is_narrow and (not stacking.levels or allowed_px <= _MAX_SLIMNESS * arranged.breadth):
             break
-    if (best := min(tries)[1]) != stacking:
+    if (best := min(tries, key=lambda scored: scored[0])[1]) != stacking:
         arranged = Placement(part, nodes, best)
     drawing = arranged.drawing()
     route_links(part, drawing, [link for link in part.links if link.source_port or link.target_port])

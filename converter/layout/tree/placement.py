@@ -24,6 +24,7 @@ class Stacking(NamedTuple):
     levels: int  # subtrees with at most so many levels are stacked
     columns: int  # of a stack under a row
     inner_columns: int  # of a stack within a stack
+    max_members: int | None = None  # of a stack under a row; None lets it grow with the number of children
 
 
 @dataclass(slots=True, eq=False)
@@ -92,7 +93,7 @@ class Placement:
         self._measure_rows()
 
     def _mark_stacks(self) -> None:
-        levels, columns, _ = self._stacking
+        levels, columns, *_ = self._stacking
         self._nodes[0].stack_y = None
         for node in self._nodes:
             low = [child for child in node.children if child.levels <= levels]
@@ -134,7 +135,8 @@ class Placement:
 
     def _slots(self, node: Node) -> Iterator[_Slot]:
         stacked = [child for child in node.children if child.stack_y is not None]
-        count = -(-len(stacked) // max(_MIN_STACK_LIMIT, isqrt(12 * len(stacked))))
+        limit = self._stacking.max_members or max(_MIN_STACK_LIMIT, isqrt(12 * len(stacked)))
+        count = -(-len(stacked) // limit)
         cuts = [len(stacked) * number // count for number in range(count)]
         stacks = {stacked[start]: stacked[start:end] for start, end in pairwise([*cuts, len(stacked)])}
         for child in node.children:
