@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence, Set
-from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import Protocol
@@ -60,9 +59,8 @@ class Watcher:
     def _is_as_we_left_it(self, path: Path) -> bool:
         if not self._is_known_output(path):
             return False
-        with suppress(OSError, BuildError):
-            if sha256(read_output(path) or b"").hexdigest() == self._output_hashes[path]:
-                return True
+        if _hash_of(path) == self._output_hashes[path]:
+            return True
         self._output_hashes[path] = ""  # if it gets its old content back, that is a change too
         return False
 
@@ -126,12 +124,25 @@ class Watcher:
             self._listener.results(jobs, self._news(jobs, mode))
 
     def _news(self, jobs: list[Job], mode: Mode) -> Iterator[Receipt | None]:
-        """One save may come as several events, and is answered once."""
         for receipt in build_all(jobs, mode, self._workers):
             self._output_hashes.update((output.path, output.sha256) for output in receipt.outputs)
-            verdict = (receipt.source_sha256, receipt.ok, receipt.diagnostics)
-            is_news = receipt.status is Status.BUILT or self._verdicts.get(receipt.source) != verdict
-            self._verdicts[receipt.source] = verdict
-            yield receipt if is_news else None
+            yield receipt if self._is_news(receipt) else None
             if self._is_stopped:
                 return
+
+    def _is_news(self, receipt: Receipt) -> bool:
+        """One save may come as several events, and is answered once."""
+        read = receipt.source_sha256
+        if not receipt.ok and read and _hash_of(receipt.source) not in (None, read):
+            return False  # it was read in the middle of a save, whose event is still to come
+        verdict = (read, receipt.ok, receipt.diagnostics)
+        earlier, self._verdicts[receipt.source] = self._verdicts.get(receipt.source), verdict
+        return receipt.status is Status.BUILT or earlier != verdict
+
+
+def _hash_of(file: Path) -> str | None:
+    try:
+        content = read_output(file)
+    except (OSError, BuildError):
+        return None
+    return None if content is None else sha256(content).hexdigest()

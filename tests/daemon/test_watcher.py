@@ -6,6 +6,7 @@ import pytest
 
 from converter.daemon import watcher as watcher_module
 from converter.daemon.watcher import Watcher
+from converter.workspace.batch import build_all
 from converter.workspace.job import Mode
 from converter.workspace.settings import Request
 from tests.support.command import write_files
@@ -68,6 +69,19 @@ def test_a_save_builds_that_source_alone_and_is_answered_once():
     script = Script({"a.mmd": FLOW, "b.mmd": FLOW})
     assert script.save({"a.mmd": FLOW + "b --> c"}) == {"a.mmd": "built"}
     assert script.touch("a.mmd") == {}
+
+
+def test_a_source_read_in_the_middle_of_a_save_is_not_reported_as_broken(monkeypatch):
+    script = Script({"a.mmd": FLOW})
+
+    def build_and_finish_the_save(*arguments):
+        receipts = list(build_all(*arguments))
+        Path("a.mmd").write_text(FLOW + "b --> c")
+        return receipts
+
+    monkeypatch.setattr(watcher_module, "build_all", build_and_finish_the_save)
+    assert script.save({"a.mmd": ""}) == {}
+    assert script.touch("a.mmd") == {"a.mmd": "built"}
 
 
 def test_a_saved_drawing_refreshes_the_exports_and_is_not_rewritten():
