@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from heapq import heappop, heappush
+from math import inf
 from typing import Final
 
 from converter.geometry import Point, Rect, bounds
@@ -23,7 +24,7 @@ from converter.layout.routing import route_links
 from converter.layout.routing.areas import Area, area_of, around, label_area, overlap, segment_areas
 from converter.layout.routing.buckets import Buckets
 from converter.layout.routing.ports import DOWNSTREAM_SIDE
-from converter.layout.routing.scene import NODE, Scene, full_rect
+from converter.layout.routing.scene import NODE, Scene, full_rect, header_size
 
 _MIN_GAP_PX: Final = 20
 _KEEP_CLEAR_PX: Final = 8  # between a kept route and whatever has moved relative to it
@@ -119,6 +120,8 @@ class _Group:
         self._taken = Buckets([relative[box.id] for box in boxes] + pins)
         self._far_corner = Point(0, 0)
         self._downstream = DOWNSTREAM_SIDE[(parent and parent.direction) or problem.direction]
+        least = self._least_flow_shift()
+        self._least_shift = (least, -inf) if self._downstream % 2 else (-inf, least)
 
     def settle(self, siblings: dict[str, dict[str, None]]) -> None:
         """Pinned boxes first; then outwards along the links, each box moved as its neighbours were."""
@@ -141,7 +144,9 @@ class _Group:
     def _place(self, box: Box, shift: _Shift) -> None:
         """At the nearest free place, looking past whatever is in the way, across the flow first."""
         rect = self._relative[box.id]
-        wanted = self._inside(box, rect.x + shift[0], rect.y + shift[1])
+        wanted = self._inside(
+            box, *(rect[axis] + max(shift[axis], self._least_shift[axis]) for axis in (0, 1))
+        )
         heap, seen = [(0.0, wanted)], {wanted}
         for _ in range(_MAX_PLACES_TRIED):
             cost, at = heappop(heap)
@@ -178,10 +183,18 @@ class _Group:
     def _inside(self, box: Box, x: float, y: float) -> Point:
         if self._parent is None:
             return Point(x, y)
+        left_px, top_px = header_size(self._problem, self._parent)
         padding_px = 0 if box.is_lane else CONTAINER_PADDING_PX
         return Point(
-            max(x, padding_px + box.margins.left),
-            max(y, self._parent.header_px + padding_px + box.margins.top),
+            max(x, left_px + padding_px + box.margins.left), max(y, top_px + padding_px + box.margins.top)
+        )
+
+    def _least_flow_shift(self) -> float:
+        """How far the free boxes can move along the flow before a border would crush their ranks."""
+        axis = 1 - self._downstream % 2
+        free = (box for box in self._boxes if box.pin is None)
+        return max(
+            (self._inside(box, -inf, -inf)[axis] - self._relative[box.id][axis] for box in free), default=0
         )
 
     def _put(self, box: Box, at: Point) -> None:

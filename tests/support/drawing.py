@@ -51,8 +51,13 @@ def _box_defects(problem, drawing):
             yield f"shrunk: {key}"
         if box.parent:
             outer, inner = drawing.rects[box.parent], _with_margins(box, rect)
-            top = outer.y + problem.boxes[box.parent].header_px
-            if inner.x < outer.x or inner.y < top or inner.right > outer.right or inner.bottom > outer.bottom:
+            parent = problem.boxes[box.parent]
+            is_band = parent.is_lane and problem.direction in (
+                "right",
+                "left",
+            )  # its title bar is at the left
+            left, top = outer.x + parent.header_px * is_band, outer.y + parent.header_px * (not is_band)
+            if inner.x < left or inner.y < top or inner.right > outer.right or inner.bottom > outer.bottom:
                 yield f"outside: {key}"
     boxes = _boxes(problem, drawing)
     for (one, a), (two, b) in _near(boxes, boxes):
@@ -102,7 +107,7 @@ def _collisions(problem, drawing, links):
     boxes = _boxes(problem, drawing)
     routes = drawing.routes
     labels = [(k.id, _label(k, routes[k.id])) for k in links if k.label and routes[k.id].label_at]
-    titles = [(key, _title(box, drawing)) for key, box in problem.boxes.items() if box.title.width]
+    titles = [(key, _title(problem, box, drawing)) for key, box in problem.boxes.items() if box.title.width]
 
     for (edge, span), (key, rect) in _near(segments, boxes):
         link = by_id[edge]
@@ -172,8 +177,17 @@ def _with_margins(box, rect):
     return Rect(rect.x - left, rect.y - top, rect.width + left + right, rect.height + top + bottom)
 
 
-def _title(box, drawing):
+def _header(problem, box):
+    return (
+        (box.header_px, 0) if box.is_lane and problem.direction in ("left", "right") else (0, box.header_px)
+    )
+
+
+def _title(problem, box, drawing):
     rect = drawing.rects[box.id]
+    if box.is_lane:
+        width, height = _header(problem, box)
+        return Rect(rect.x, rect.y, width or rect.width, height or rect.height)
     indent = drawing.title_indents.get(box.id, TITLE_INDENT_PX)
     return Rect(rect.x + indent, rect.y + (box.header_px - box.title.height) / 2, *box.title)
 

@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 from converter.geometry import Point
 from converter.layout.model import Link, Size
 from converter.layout.routing.areas import Area, Item, around, label_area, overlap, segment_areas
-from converter.layout.routing.scene import CONTAINER, LINE, Scene, borders
+from converter.layout.routing.scene import CONTAINER, LINE, Scene
 
 _GAP_PX: Final = 3  # around a label
 _ARROW_PX: Final = 12  # kept free at both ends of a line
@@ -75,7 +75,7 @@ def _surroundings(scene: Scene, link: Link, area: Area) -> list[Item]:
     items: list[Item] = []
     for item in scene.near(area):
         if item[4] == CONTAINER:
-            items += borders(item, scene.problem.boxes[item[5]].header_px)
+            items += scene.borders(item)
         elif item[5] != link.id:
             items.append(item)
     return items

@@ -5,7 +5,7 @@ from typing import Final, NamedTuple
 
 from converter.geometry import Point, Side
 from converter.layout.model import LINE_GAP_PX, Link
-from converter.layout.routing.scene import Scene
+from converter.layout.routing.scene import Scene, header_size
 from formats.diagram import Arrangement, Direction
 
 _CORNER_PX: Final = 8
@@ -70,7 +70,7 @@ def berths(scene: Scene, link: Link, *, at_source: bool, is_loose: bool = False)
         middle = start + floor(length * (port.fraction if port else (first + last) / 2))
         if box.outline.has_tips:
             first, last = max(first, _TIP_SPAN[0]), min(last, _TIP_SPAN[1])
-        header_px = box.header_px if side % 2 else 0
+        header_px = header_size(scene.problem, box)[side % 2]
         low = min(middle, start + max(ceil(length * first), _CORNER_PX + header_px))
         high = max(middle, start + min(floor(length * last), length - _CORNER_PX))
         if downstream is None:

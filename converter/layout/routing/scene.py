@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from typing import Final
 
 from converter.geometry import Point, Rect
-from converter.layout.model import TITLE_INDENT_PX, Box, Drawing, Link, Problem, Route
+from converter.layout.model import TITLE_INDENT_PX, Box, Drawing, Link, Problem, Route, Size
 from converter.layout.routing.areas import Area, Item, area_of, label_area, segment_areas
 from converter.layout.routing.buckets import Buckets
+from formats.diagram import Direction
 
 # Kinds of items. The last two exist only as seen by one link.
 NODE: Final = 0
@@ -41,8 +42,8 @@ class Scene:
         for key, box in problem.boxes.items():
             self.lineages[key] = (key, *self.lineages[box.parent]) if box.parent else (key,)
             self._buckets.add((*self.areas[key], CONTAINER if box.is_container else NODE, key))
-            if box.title.width:
-                self._buckets.add((*area_of(title_rect(box, drawing)), TEXT, key))
+            if box.title.width and box.header_px:
+                self._buckets.add((*area_of(_title_rect(problem, box, drawing)), TEXT, key))
         for link in problem.links:
             if link.is_visible and link.id in drawing.routes:
                 self.put(link, drawing.routes[link.id])
@@ -81,10 +82,20 @@ class Scene:
             elif key in (link.source, link.target) and key not in around:
                 items.append((left, top, right, bottom, END, key))
             elif kind == CONTAINER and (key in around or may_trespass or boxes[key].is_lane):
-                items += borders(item, boxes[key].header_px)
+                items += self.borders(item)
             else:
                 items.append(item)
         return items
+
+    def borders(self, container: Item) -> list[Item]:
+        left, top, right, bottom, _, key = container
+        header_px = header_size(self.problem, self.problem.boxes[key]).height
+        return [
+            (left, top, right, top + header_px, BORDER, key),
+            (left, bottom, right, bottom, BORDER, key),
+            (left, top, left, bottom, BORDER, key),
+            (right, top, right, bottom, BORDER, key),
+        ]
 
     def shared_container(self, link: Link) -> str | None:
         """The innermost container that holds both ends, or that is one end and holds the other."""
@@ -105,23 +116,22 @@ class Scene:
             self._buckets.remove(item)
 
 
-def borders(container: Item, header_px: int) -> list[Item]:
-    left, top, right, bottom, _, key = container
-    return [
-        (left, top, right, top + header_px, BORDER, key),
-        (left, bottom, right, bottom, BORDER, key),
-        (left, top, left, bottom, BORDER, key),
-        (right, top, right, bottom, BORDER, key),
-    ]
-
-
 def full_rect(box: Box, rect: Rect) -> Rect:
     """The shape with its margins."""
     top, right, bottom, left = box.margins
     return Rect(rect.x - left, rect.y - top, rect.width + left + right, rect.height + top + bottom)
 
 
-def title_rect(box: Box, drawing: Drawing) -> Rect:
-    x, y, _, _ = drawing.rects[box.id]
+def header_size(problem: Problem, box: Box) -> Size:
+    """The width or height that a title bar takes. Lanes that run sideways have theirs on the left."""
+    is_on_left = box.is_lane and problem.direction in (Direction.RIGHT, Direction.LEFT)
+    return Size(box.header_px, 0) if is_on_left else Size(0, box.header_px)
+
+
+def _title_rect(problem: Problem, box: Box, drawing: Drawing) -> Rect:
+    x, y, width, height = drawing.rects[box.id]
+    if box.is_lane:  # no line has any business in a lane's bar
+        bar = header_size(problem, box)
+        return Rect(x, y, bar.width or width, bar.height or height)
     indent_px = drawing.title_indents.get(box.id, TITLE_INDENT_PX)
     return Rect(x + indent_px, y + (box.header_px - box.title.height) // 2, *box.title)

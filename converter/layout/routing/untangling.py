@@ -5,7 +5,7 @@ from typing import Final
 
 from converter.geometry import Point
 from converter.layout.model import Drawing, Link, Problem, Route
-from converter.layout.routing.areas import around, length_of, segment_areas
+from converter.layout.routing.areas import Area, around, length_of, segment_areas
 from converter.layout.routing.labels import label_spot
 from converter.layout.routing.nudging import nudge
 from converter.layout.routing.paths import EASY, find_path
@@ -18,6 +18,7 @@ _PAIRS_WORK: Final = 15_000  # they seldom pay, so a large drawing gets no more 
 _WORK_PER_BOX: Final = 400
 _MAX_SEARCH_SIZE: Final = 600_000  # things nearby, squared, times crossings: what one search may cost
 _MARGIN_PX: Final = 200  # how far beyond its old route a link may stray
+_FREED_PX: Final = 40  # lines this near to one that has gone may use its room
 _MAX_BENDS: Final = 4  # unless it had more
 _DETOUR_PX: Final = 400  # the extra length that one crossing is worth
 _PORT_BENDS: Final = 2  # allowance for what the search charges for poor ports
@@ -25,8 +26,9 @@ _PORT_BENDS: Final = 2  # allowance for what the search charges for poor ports
 
 def improve(problem: Problem, drawing: Drawing, tangled: Sequence[Link], winding: Sequence[Link]) -> None:
     untangler = _Untangler(Scene(problem, drawing), _BASE_WORK + _WORK_PER_BOX * len(problem.boxes))
-    while untangler.uncross_singly(tangled):
-        pass
+    hopeful = tangled
+    while hopeful:
+        hopeful = untangler.uncross_singly(hopeful)
     untangler.straighten(winding)
     untangler.uncross_in_pairs(tangled)
 
@@ -39,8 +41,11 @@ class _Untangler:
     def __init__(self, scene: Scene, work_limit: int) -> None:
         self._scene, self._routes, self._work_limit = scene, scene.drawing.routes, work_limit
 
-    def uncross_singly(self, links: Sequence[Link]) -> bool:
-        """Either link of a crossing might give way, so the cheapest detours are taken first."""
+    def uncross_singly(self, links: Sequence[Link]) -> list[Link]:
+        """Either link of a crossing might give way, so the cheapest detours are taken first.
+
+        Returns the links that deserve another try: those that had a rerouted link in their way.
+        """
         offers = []
         work_limit = (self._scene.work + self._work_limit) // 2  # taking the offers up is work too
         for link in links:
@@ -50,13 +55,15 @@ class _Untangler:
                 if points:
                     saved = crossings - len(self._scene.crossed_by(link, points))
                     offers.append((_ugliness(points) - _ugliness(old) - saved * _DETOUR_PX, link, points))
-        has_improved = False
+        vacated: list[Area] = []
         for _, link, offer in sorted(offers, key=lambda offer: offer[0]):
             if self._scene.work < self._work_limit and (crossings := self._crossings(link)):
                 old = self._routes[link.id].points
-                points = self._detour(link, old, crossings, min_saved=1) if has_improved else offer
-                has_improved |= self._adopt(link, points)
-        return has_improved
+                points = self._detour(link, old, crossings, min_saved=1) if vacated else offer
+                if self._adopt(link, points):
+                    vacated += segment_areas(old)
+        freed = {item[5] for area in vacated for item in self._scene.near(around([area], _FREED_PX))}
+        return [link for link in links if link.id in freed]
 
     def uncross_in_pairs(self, links: Sequence[Link]) -> None:
         """Two links may each block the other's way out of their crossing."""
