@@ -128,11 +128,11 @@ def _lay_out_with_repairs(
     return best, rounds
 
 
-def _lay_out(composition: Composition, seed: int, options: CheckOptions) -> _Attempt:
+def _lay_out(composition: Composition, repair_round: int, options: CheckOptions) -> _Attempt:
     from converter.layout.page import lay_out  # a build that changes nothing does without it
 
     page = composition.page
-    lay_out(page, replace(composition.constraints, seed=seed))
+    lay_out(page, composition.constraints.loosened(repair_round))
     normalize(page)
     return _Attempt(page, check_page(view_page(page), composition.spans, options))
 

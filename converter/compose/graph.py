@@ -84,6 +84,7 @@ def _constraints(graph: Graph, options: DrawOptions) -> Constraints:
         rank_gap_px=options.rank_gap_px if graph.rank_gap_px is None else graph.rank_gap_px,
         directions={node_id(node.id): node.direction for node in nodes if node.direction},
         same_rows=[tuple(map(node_id, row)) for row in graph.same_rows],
+        sized={node_id(node.id) for node in nodes if node.width_px or node.height_px},
         pinned={node_id(node.id) for node in nodes if node.position is not None},
     )
 
@@ -99,7 +100,12 @@ def _title_cell(title: str, colour: str) -> Cell:
 def _diagnostics(graph: Graph, page: Page) -> Iterator[Diagnostic]:
     if graph.theme is not None and graph.theme not in THEME_NAMES:
         fixes = spelling_fixes(graph.theme, THEME_NAMES) or (f"choose one of: {', '.join(THEME_NAMES)}",)
-        yield error("compose.unknown-theme", f"no theme is called `{printable(graph.theme)}`", None, *fixes)
+        yield error(
+            "compose.unknown-theme",
+            f"no theme is called `{printable(graph.theme)}`",
+            graph.theme_span,
+            *fixes,
+        )
     nodes = graph.nodes.values()
     yield from _note(
         "compose.stand-in",

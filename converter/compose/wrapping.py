@@ -4,13 +4,14 @@ from bisect import bisect_left
 from math import ceil, sqrt
 from typing import Final
 
-from converter.text import TextBlock, label_block, label_font
+from converter.text import TextBlock, label_block, label_font, text_width
 from formats.drawio.document import Style
 
 WRAP_SLACK_PX: Final = 4  # browsers differ by a pixel or two; with this to spare, no word drops a line
 WRAP_ALLOWANCE_PX: Final = 2  # the editor wraps this far beyond the width that it is given
 _AUTHORED_LINE_EM: Final = 22  # lines that the author broke are left whole up to this width
 _LONG_TEXT_ASPECT: Final = 3  # paragraphs grow wider too, instead of only taller
+_LONGEST_WHOLE_WORD_EM: Final = 26
 _SEARCH_STEP_PX: Final = 5
 
 
@@ -20,14 +21,16 @@ def balanced_block(value: str, style: Style, most_em: float) -> TextBlock:
     most_px = max(most_em * em, sqrt(_LONG_TEXT_ASPECT * whole.width * em), whole.widest_word)
     if whole.width <= most_px or (len(whole.lines) > 1 and whole.width <= _AUTHORED_LINE_EM * em):
         return whole
+    # Browsers also break at hyphens and brackets, but a name or a path reads best whole.
+    words = (text_width(word, label_font(style)) for word in whole.text.split() if word.isascii())
+    least_px = max(whole.widest_word, min(max(words, default=0), _LONGEST_WHOLE_WORD_EM * em))
+    most_px = max(most_px, least_px)
     line_count = len(label_block(value, style, most_px).lines)
 
     def is_wide_enough(width: int) -> bool:
         return len(label_block(value, style, width).lines) <= line_count
 
-    widths = range(
-        ceil(max(whole.widest_word, most_px / 3)), ceil(most_px) + _SEARCH_STEP_PX, _SEARCH_STEP_PX
-    )
+    widths = range(ceil(max(least_px, most_px / 3)), ceil(most_px) + _SEARCH_STEP_PX, _SEARCH_STEP_PX)
     return label_block(value, style, widths[bisect_left(widths[:-1], True, key=is_wide_enough)])
 
 

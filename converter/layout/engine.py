@@ -2,6 +2,7 @@
 
 from converter.layout.layered import draw_layered
 from converter.layout.model import Drawing, Problem
+from converter.layout.routing import route_links, untangle
 from formats.diagram import Arrangement
 
 
@@ -34,13 +35,6 @@ def _draw_as_asked(problem: Problem) -> Drawing | None:
 def _draw_in_layers(problem: Problem) -> Drawing:
     drawing, left_over = draw_layered(problem)
     unrouted = {*left_over, *(link for link in problem.links if link.source_port or link.target_port)}
-    if unrouted:
-        from converter.layout.routing import route_links
-
-        route_links(
-            problem, drawing, [link for link in problem.links if link in unrouted and link.is_visible]
-        )
-    from converter.layout.routing import untangle
-
+    route_links(problem, drawing, [link for link in problem.links if link in unrouted])
     untangle(problem, drawing)
     return drawing

@@ -6,11 +6,10 @@ from dataclasses import replace
 from math import ceil
 from typing import Final, NamedTuple
 
-from converter.geometry import Point, Rect, Side, bounds
+from converter.geometry import Point, Rect, Side
 from converter.layout.loops import loop_side, loops_by_box, make_room
 from converter.layout.model import Box, Drawing, Problem, Route, Size
 from converter.layout.packing import pack
-from converter.layout.routing.scene import full_rect
 
 PORT_PITCH_PX: Final = 10
 _CORNER_PX: Final = 8
@@ -68,7 +67,7 @@ def parts_of(problem: Problem) -> list[Problem]:
 def draw_parts(parts: Sequence[Problem], draw: Callable[[Problem], Drawing]) -> Drawing:
     """Each part drawn by itself, and all packed into one drawing that starts at (0, 0)."""
     drawings = [draw(part) for part in parts]
-    extents = [_extent(part, drawing) for part, drawing in zip(parts, drawings, strict=True)]
+    extents = [drawing.extent(part) for part, drawing in zip(parts, drawings, strict=True)]
     gap_px = max((part.node_gap_px for part in parts), default=0)
     origins = pack([Size(int(extent.width), int(extent.height)) for extent in extents], gap_px)
     whole = Drawing()
@@ -129,15 +128,3 @@ def _port_share(box: Box, side: Side) -> float:
     first, last = box.outline.spans[side]
     least, most = _SHARES[box.outline.has_tips]
     return min(max(2 * min(0.5 - first, last - 0.5), least), most)
-
-
-def _extent(problem: Problem, drawing: Drawing) -> Rect:
-    rects = [full_rect(box, drawing.rects[key]) for key, box in problem.boxes.items()]
-    for link in problem.links:
-        if route := drawing.routes.get(link.id):
-            rects += [Rect(x, y, 0, 0) for x, y in route.points]
-            if link.label and route.label_at:
-                half_width, half_height = ceil(link.label.width / 2), ceil(link.label.height / 2)
-                x, y = route.label_at
-                rects.append(Rect(x - half_width, y - half_height, 2 * half_width, 2 * half_height))
-    return bounds(rects)

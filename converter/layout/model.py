@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Final, NamedTuple
 
-from converter.geometry import RECTANGULAR, Outline, Point, Rect, Side
+from converter.geometry import RECTANGULAR, Outline, Point, Rect, Side, bounds
 from formats.diagram import Arrangement, Direction
 
 CONTAINER_PADDING_PX: Final = 20  # between a container's border or title bar and its content
@@ -51,6 +51,10 @@ class Box:
     pin: Point | None = None  # a fixed top left corner, relative to the parent
     previous: Point | None = None  # the absolute centre in an earlier drawing, as a guide
 
+    def with_margins(self, rect: Rect) -> Rect:
+        top, right, bottom, left = self.margins
+        return Rect(rect.x - left, rect.y - top, rect.width + left + right, rect.height + top + bottom)
+
 
 @dataclass(slots=True, eq=False)
 class Link:
@@ -95,3 +99,14 @@ class Drawing:
     rects: dict[str, Rect] = field(default_factory=dict)
     routes: dict[str, Route] = field(default_factory=dict)
     title_indents: dict[str, int] = field(default_factory=dict)  # where not TITLE_INDENT_PX, to dodge lines
+
+    def extent(self, problem: Problem) -> Rect:
+        """Around all boxes with their captions, all lines and all labels."""
+        rects = [box.with_margins(self.rects[key]) for key, box in problem.boxes.items()]
+        for link in problem.links:
+            if route := self.routes.get(link.id):
+                rects += [Rect(x, y, 0, 0) for x, y in route.points[1:-1]]
+                if link.label and route.label_at:
+                    (x, y), (width, height) = route.label_at, link.label
+                    rects.append(Rect(x - width // 2, y - height // 2, width, height))
+        return bounds(rects)

@@ -24,7 +24,7 @@ from converter.layout.routing import route_links
 from converter.layout.routing.areas import Area, area_of, around, label_area, overlap, segment_areas
 from converter.layout.routing.buckets import Buckets
 from converter.layout.routing.ports import DOWNSTREAM_SIDE
-from converter.layout.routing.scene import NODE, Scene, full_rect, header_size
+from converter.layout.routing.scene import NODE, Scene, header_size
 
 _MIN_GAP_PX: Final = 20
 _KEEP_CLEAR_PX: Final = 8  # between a kept route and whatever has moved relative to it
@@ -150,7 +150,7 @@ class _Group:
         heap, seen = [(0.0, wanted)], {wanted}
         for _ in range(_MAX_PLACES_TRIED):
             cost, at = heappop(heap)
-            area = area_of(full_rect(box, Rect(*at, rect.width, rect.height)))
+            area = area_of(box.with_margins(Rect(*at, rect.width, rect.height)))
             blocked = next(self._blocked_areas(box, area, (at.x - rect.x, at.y - rect.y)), None)
             if blocked is None:
                 self._put(box, at)
@@ -201,7 +201,7 @@ class _Group:
         rect = self._relative[box.id]
         self._shifts[box.id] = at.x - rect.x, at.y - rect.y
         self._relative[box.id] = Rect(*at, rect.width, rect.height)
-        area = area_of(full_rect(box, self._relative[box.id]))
+        area = area_of(box.with_margins(self._relative[box.id]))
         self._taken.add((*area, NODE, box.id))
         self._far_corner = Point(max(self._far_corner.x, area[2]), max(self._far_corner.y, area[3]))
 
@@ -228,7 +228,7 @@ def _level_lanes(group: Sequence[Box], relative: dict[str, Rect], old: dict[str,
 
 
 def _refitted(container: Box, group: Sequence[Box], relative: dict[str, Rect]) -> Rect:
-    content = bounds(full_rect(box, relative[box.id]) for box in group)
+    content = bounds(box.with_margins(relative[box.id]) for box in group)
     padding_px = 0 if all(box.is_lane for box in group) else CONTAINER_PADDING_PX
     x, y, width, height = relative[container.id]
     least_width, least_height = (width, height) if container.is_lane else container.size

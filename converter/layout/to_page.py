@@ -35,7 +35,7 @@ def apply_drawing(page: Page, problem: Problem, drawing: Drawing) -> None:
 
 def _place_title(page: Page, problem: Problem, drawing: Drawing) -> Rect:
     """Centre the title above the drawing, and return where the page's origin lies in the drawing."""
-    covered = _extent(problem, drawing)
+    covered = drawing.extent(problem)
     titles = [
         cell for cell in page.cells.values() if cell.style.get(ROLE_KEY) == Role.TITLE and cell.geometry
     ]
@@ -50,22 +50,6 @@ def _place_title(page: Page, problem: Problem, drawing: Drawing) -> Rect:
     if title:
         title.x, title.y = title.x - origin.x, title.y - origin.y
     return origin
-
-
-def _extent(problem: Problem, drawing: Drawing) -> Rect:
-    rects = [_with_margins(box, drawing.rects[box.id]) for box in problem.boxes.values() if not box.parent]
-    for link in problem.links:
-        if route := drawing.routes.get(link.id):
-            rects += [Rect(x, y, 0, 0) for x, y in route.points[1:-1]]
-            if link.label and route.label_at:
-                (x, y), (width, height) = route.label_at, link.label
-                rects.append(Rect(x - width // 2, y - height // 2, width, height))
-    return bounds(rects)
-
-
-def _with_margins(box: Box, rect: Rect) -> Rect:
-    top, right, bottom, left = box.margins
-    return Rect(rect.x - left, rect.y - top, rect.width + left + right, rect.height + top + bottom)
 
 
 def _indent_title(cell: Cell, indent_px: int) -> None:

@@ -81,8 +81,8 @@ def resolve_style(cell: Cell) -> Style:
     for key, value in cell.style.items():
         if value is not None:
             resolved[key] = value
-        elif key in _NAMED:
-            resolved.update(_NAMED[key])
+        elif named := _NAMED.get(key.rstrip(";")):
+            resolved.update(named)
     for key, colour in _DEFAULT_COLOURS.items():
         if resolved.get(key) == "default":
             resolved[key] = colour

@@ -126,7 +126,7 @@ def box_of(parent: Box, css: Mapping[str, str], font_px: float, is_block: bool) 
 
 
 def _parse(css: str) -> dict[str, str]:
-    declarations = {}
+    declarations: dict[str, str] = {}
     for declaration in css.split(";"):
         name, _, value = (part.strip() for part in declaration.partition(":"))
         name = name.lower()

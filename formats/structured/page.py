@@ -197,7 +197,11 @@ class _GraphReader:
     def _edges_of(self, item: Value, is_listed: bool) -> Iterator[tuple[Scalar, Scalar, Chosen]]:
         fields = self._fields
         if isinstance(item, Scalar):
-            yield from self._chain(item, {})
+            ends, _, label = item.text.partition(": ")  # quoted whole, `a -> b: label` is one text
+            if not re.search(ARROW_PATTERN, ends):
+                ends, label = item.text, ""
+            written = self._label(Scalar(label.strip(), item.span)) if label.strip() else {}
+            yield from self._chain(Scalar(ends, item.span, item.is_plain), written)
         elif isinstance(item, Items):
             fields.wrong_type(item, "an edge", "text or a map", _EDGE_FIX)
         elif is_listed and _is_long_edge(item):

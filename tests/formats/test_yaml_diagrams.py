@@ -317,3 +317,8 @@ def test_damaged_text_gives_a_sound_reading():
     for _ in range(1500):
         text = damaged(chance.choice(texts), chance, pieces)
         assert_sound(read_yaml(text), text)
+
+
+def test_an_edge_that_is_quoted_whole_keeps_its_label():
+    (edge,) = read_yaml("edges: ['web -> api: GET: /orders']").pages[0].diagram.edges
+    assert (edge.source, edge.target, edge.label) == ("web", "api", "GET: /orders")

@@ -34,11 +34,13 @@ def sort_faces(part: Part) -> None:
         if len(item.downs) > 1:
             item.downs.sort(key=lambda step: (step.lower.pos + step.lower_shift, step.strand.index))
             if item.inner:
-                _sort_gates(item.downs, [step.upper_gate and step.upper_shift for step in item.downs])
+                _sort_gates(
+                    item.downs, [step.upper_shift if step.upper_gate else None for step in item.downs]
+                )
         if len(item.ups) > 1:
             item.ups.sort(key=lambda step: (step.upper.pos + step.upper_shift, step.strand.index))
             if item.inner:
-                _sort_gates(item.ups, [step.lower_gate and step.lower_shift for step in item.ups])
+                _sort_gates(item.ups, [step.lower_shift if step.lower_gate else None for step in item.ups])
 
 
 def _sort_gates(steps: list[Step], shifts: list[float | None]) -> None:

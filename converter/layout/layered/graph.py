@@ -31,11 +31,6 @@ class Kind(Enum):
 class Item:
     """Something that stands in a layer."""
 
-    __slots__ = (
-        "above", "after", "band", "before", "below", "box", "downs", "elbows", "entry_px", "exit_px", "host", "index", "inner", "kind",
-        "loop_px", "offset", "outer", "pos", "rank", "side", "size", "ups", "x", "y",
-    )  # fmt: skip
-
     def __init__(self, kind: Kind, index: int, band: int = 0, box: Box | None = None) -> None:
         self.kind = kind
         self.index = index  # source order
@@ -57,6 +52,7 @@ class Item:
         self.inner: Level | None = None  # a container's content
         self.elbows: tuple[Item, ...] = ()  # the elbows and flanks that meet a node's sides
         self.loop_px = 0  # how far self-loops stick out of a box's high side
+        self.end_loop_px = 0  # the same along the flow, for loops that the router draws
         self.host: Item | None = None  # the node that an elbow or flank meets
         self.side = Side.TOP  # the real side of a gate's container, or of an elbow's host
         self.outer: Step | None = None  # the step that leads on from a gate, one level up
@@ -65,11 +61,6 @@ class Item:
 
 class Step:
     """The piece of a strand between two neighbouring layers."""
-
-    __slots__ = (
-        "bottom_x", "lower", "lower_gate", "lower_shift", "strand", "top_x", "turns", "upper", "upper_gate",
-        "upper_shift",
-    )  # fmt: skip
 
     def __init__(self, strand: "Strand", upper: Item, lower: Item) -> None:
         self.strand = strand
@@ -86,11 +77,6 @@ class Step:
 
 class Strand:
     """The piece of a link within one level."""
-
-    __slots__ = (
-        "index", "is_reversed", "label", "label_item", "leads_down", "leads_up", "link", "lower", "lower_gate",
-        "min_ranks", "points", "steps", "upper", "upper_gate",
-    )  # fmt: skip
 
     def __init__(self, link: Link, index: int, upper: Item, lower: Item, is_reversed: bool = False) -> None:
         self.link = link
@@ -115,8 +101,6 @@ Layer = list[Item]
 class Part:
     """Items of one level that are connected, and so share their layers."""
 
-    __slots__ = ("breadth", "depth", "items", "lane_edges", "layers", "level", "origin", "strands")
-
     def __init__(self, level: "Level") -> None:
         self.level = level
         self.items: list[Item] = []
@@ -139,11 +123,6 @@ class Part:
 
 class Level:
     """The content of one container, or of the page."""
-
-    __slots__ = (
-        "flat_links", "frame", "gates", "is_elastic", "items", "lanes", "lead_px", "loose_size", "parts", "rows",
-        "strands", "wired",
-    )  # fmt: skip
 
     def __init__(self, frame: Frame) -> None:
         self.frame = frame

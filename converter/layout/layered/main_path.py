@@ -25,7 +25,8 @@ def mark_main_path(part: Part) -> None:
                 continue
             reach[item] = 1 + max(length for length, _ in ways)
             is_decision = down and item.box is not None and item.box.outline.has_tips
-            if main := _clear_winner(ways, is_decision):
+            main = _clear_winner(ways, is_decision)
+            if main and main.upper.band == main.lower.band:  # into another lane, nothing runs straight
                 main.leads_down, main.leads_up = main.leads_down or down, not down
                 if is_decision and len(ways) == 3:
                     _move_to_middle(main.lower, [strand.lower for _, strand in ways])

@@ -8,7 +8,9 @@ from converter.layout.layered.cycles import backward_pairs
 from converter.layout.layered.frame import FRAMES
 from converter.layout.layered.graph import HIGH_FLANK, LOW_FLANK, Item, Kind, Level, Strand
 from converter.layout.layered.groups import Groups
+from converter.layout.loops import loop_side, make_room
 from converter.layout.model import Link, Problem
+from formats.diagram import Direction
 
 
 @dataclass(slots=True)
@@ -36,11 +38,12 @@ def nest(problem: Problem) -> Nesting:
     paths = _build_levels(problem, page)
     between: dict[Level, list[_Crossing]] = defaultdict(list)
     inward: list[_Crossing] = []
+    loops: list[Link] = []
     for index, link in enumerate(problem.links):
         if link.source not in paths or link.target not in paths:
             nesting.left_over.append(link)
         elif link.source == link.target:
-            nesting.loops.setdefault(link.source, []).append(link)
+            loops.append(link)
         else:
             source, target = paths[link.source], paths[link.target]
             depth, level = 0, page
@@ -49,9 +52,19 @@ def nest(problem: Problem) -> Nesting:
                 depth += 1
             if depth < min(len(source), len(target)):
                 between[level].append(_Crossing(link, index, source[depth:], target[depth:]))
-            else:
+            elif link.is_visible:
                 inward.append(_Crossing(link, index, source[depth - 1 :], target[depth - 1 :]))
     _choose_frames(page, between)
+    for link in loops:
+        path = paths[link.source]
+        level = (path[-2].inner if len(path) > 1 else None) or page
+        flow = Direction.RIGHT if level.frame.is_sideways else Direction.DOWN
+        box = problem.boxes[link.source]
+        if (side := loop_side(box, flow)) is level.frame.high:
+            nesting.loops.setdefault(link.source, []).append(link)
+        else:  # a caption is in the way
+            nesting.left_over.append(link)
+            path[-1].end_loop_px += make_room(box, [link], side)[1]
     for row in problem.same_rows:
         _add_row(page, [paths[box_id] for box_id in row if box_id in paths])
     for level in page.walk():

@@ -23,7 +23,7 @@ def _untangle(top: Stack, seed: int) -> None:
     for stack in stacks:
         stack.publish_gates()
     if any(crossings_below(layer) for stack in stacks for layer in stack.layers):
-        from converter.layout.layered.search import reduce_crossings  # most diagrams do without these two
+        from converter.layout.layered.search import reduce_crossings  # most diagrams need neither
         from converter.layout.layered.tidy import restore_source_order
 
         reduce_crossings(top, seed)
@@ -36,7 +36,7 @@ def _branch_key(step: Step) -> tuple[bool, bool, int]:
 
 
 def _start_in_source_order(part: Part) -> None:
-    """Depth first, which draws any tree without a crossing. Strands that run back or far go to the outside."""
+    """Depth first, which draws a tree without crossings. Strands that run back or far go outside."""
     seen: dict[Item, int] = {}
     roots = [item for item in part.items if item.box and not any(step.strand.upper.box for step in item.ups)]
     todo = roots[::-1]

@@ -83,6 +83,8 @@ class _Placement:
         low = min([item.x - item.before for item in items] + edges)
         for item in items:
             item.x -= low
+        for layer in part.layers:
+            _reach_out(layer)
         part.lane_edges = [x - low for x in edges]
         part.breadth = max([item.x + item.after for item in items] + part.lane_edges)
         return low
@@ -109,7 +111,7 @@ class _Placement:
             self.solver.spring(a[0], b[0], gap + a[1] - b[1], weight)
 
     def _enclose(self, item: Item, part: Part) -> None:
-        """Put the container's two sides around its placed content, with room for the title between the gates."""
+        """Put the container's sides around its placed content, with room for the title among the gates."""
         assert item.box is not None
         level = part.level
         lows, highs = (
@@ -157,7 +159,7 @@ class _Placement:
         self.solver.solve()
 
     def _add_gaps(self, part: Part) -> None:
-        """Start midway between the tightest packings to either side, with containers at their present size."""
+        """Start midway between the tightest packings to either side, with containers as they are."""
         runs, count = _straight_runs(part.layers)
         linked = {
             pair: max(self.node_gap_px, part.level.frame.turn(link.label).width + 2 * CLEARANCE_PX)
@@ -174,7 +176,7 @@ class _Placement:
         gaps = [(runs[a], runs[b], a.after + gap + b.before) for a, b, gap in neighbours] + lane_gaps
         total = count + len(part.level.lanes) + bool(part.level.lanes)
         packed = least_positions(total, gaps), least_positions(total, [(b, a, gap) for a, b, gap in gaps])
-        # The solver is quicker from a start where nothing touches, but only a connected part comes together again.
+        # The solver is quicker if nothing touches at the start, but only a connected part closes up again.
         loosening = _LOOSENING if count > _MANY_RUNS and part is not part.level.wired else 1
         first = self.solver.add_positions(
             [loosening * (low - high) // 2 for low, high in zip(*packed, strict=True)]
@@ -248,6 +250,24 @@ class _Placement:
         half = (self._at(far[1]) - self._at(far[0]) - self._at(near[1]) + self._at(near[0]) + 1) // 2
         self._spring(far[0], near[0], half, _CENTRING_WEIGHT)
         self._spring(near[1], far[1], half, _CENTRING_WEIGHT)
+
+
+def _reach_out(layer: Layer) -> None:
+    """Where nothing is in the way, an elbow moves out to its strand, even into another lane."""
+    for pos, elbow in enumerate(layer):
+        if elbow.kind is Kind.ELBOW and elbow.host:
+            step = (elbow.ups or elbow.downs)[0]
+            far = step.upper if elbow.ups else step.lower
+            outward = 1 if elbow.x > elbow.host.x else -1
+            if far.inner or (far.x - elbow.x) * outward <= 0:
+                continue
+            other = layer[pos + outward] if 0 <= pos + outward < len(layer) else None
+            if (
+                not other
+                or (other.x - far.x) * outward
+                >= (other.before if outward > 0 else other.after) + CLEARANCE_PX
+            ):
+                elbow.x = far.x
 
 
 def _set_breadth(item: Item, part: Part, breadth: int) -> None:

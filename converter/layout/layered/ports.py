@@ -1,5 +1,6 @@
 """Spreads the ports of each face evenly, around those that can make their step straight."""
 
+from itertools import pairwise
 from math import ceil, floor
 from typing import Final
 
@@ -11,6 +12,7 @@ from converter.layout.model import LINE_GAP_PX
 
 FAR_PX: Final = 1 << 28  # where flanks are taken to lie
 _LEAST_JOG_PX: Final = 24  # a smaller one looks worse than a port off its middle
+_LEAST_GAP_PX: Final = 8
 _LONE_PORT_PLAY: Final = 0.3  # the share of its face that a lone port may move from the middle
 
 
@@ -71,6 +73,25 @@ class _Face:
                 stop = max(self.stop, low + (count + 1) * LINE_GAP_PX) if after == len(self.pins) else high
                 ports += [round(start + (stop - start) * (at + 1) / (count + 1)) for at in range(count)]
             ports += [high] * (after < len(self.pins))
+        return self._uncrowded(ports) if len(pinned) < len(ports) else ports
+
+    def _uncrowded(self, ports: list[int]) -> list[int]:
+        """A container's gates may leave no room between them; other ports then take a free place nearby."""
+        if (
+            self.lowest <= ports[0]
+            and ports[-1] <= self.highest
+            and all(b - a >= _LEAST_GAP_PX for a, b in pairwise(ports))
+        ):
+            return ports
+        taken = [pin for pin in self.pins if pin is not None]
+        for at, pin in enumerate(self.pins):
+            if pin is None:
+                places = range(self.lowest, self.highest + 1, 2)
+                ports[at] = min(
+                    places,
+                    key=lambda x: (-min(LINE_GAP_PX, *(abs(x - t) for t in taken)), abs(x - ports[at])),
+                )
+                taken.append(ports[at])
         return ports
 
 

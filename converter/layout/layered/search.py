@@ -7,11 +7,11 @@ from converter.layout.layered.graph import Layer, Step, number
 from converter.layout.layered.reinsertion import Reinserter, grow_tree
 from converter.layout.layered.sweep import Stack, crossings_below, restore
 
-_RESTARTS: Final = 3
+_RESTARTS: Final = 4
 _MOST_SWEEPS: Final = 8
 _PATIENCE: Final = 8  # rounds without progress
 _MOVES_PER_CHANNEL: Final = 3
-_SHAKE_SHARE: Final = 0.3  # of the moves; the others are reinsertions
+_SHAKE_SHARE: Final = 0.5  # of the moves; the others are reinsertions
 _SHAKE_RADIUS: Final = 4  # in layers
 _CLIMB_CHANCE: Final = 0.6  # that a shake takes in the level outside
 _LARGEST_TREE: Final = 30

@@ -1,4 +1,4 @@
-"""Lets strands meet a node at its sides: at a decision's tips, and to pass or run back along the main path."""
+"""Lets strands meet a node at its sides: at a decision's tips, and to pass the main path or run back."""
 
 from typing import Final
 

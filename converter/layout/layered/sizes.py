@@ -60,7 +60,7 @@ def measure(item: Item, frame: Frame) -> None:
 
 
 def _match(nodes: list[Item], axis: int) -> None:
-    """Give like shapes of nearly one width (axis 0) or height the same. There is room for it, and it looks tidy."""
+    """Give like shapes of nearly one width (axis 0) or height the same, where that takes no more room."""
     if len(nodes) < 2:
         return
     longest: dict[Outline, int] = {}

@@ -14,7 +14,7 @@ _BARE_LINE_PX: Final = 16  # that shows between a label and a box
 
 
 def stack_layers(part: Part, rank_gap_px: int) -> None:
-    """Requires: items have their x. Ensures: they have their y, strands their points, and the part its depth."""
+    """Requires: items have their x. Ensures: they have their y, strands points, and the part a depth."""
     track_ys: dict[Step, int] = {}
     y = 0
     none: Layer = []
@@ -22,7 +22,7 @@ def stack_layers(part: Part, rank_gap_px: int) -> None:
         steps = assign_ports(upper, lower, part.level.frame)
         first_track, height = _channel(upper, lower, assign_tracks(steps), rank_gap_px)
         track_ys.update(dict.fromkeys(steps, y + first_track))
-        y = _place_layer(lower, y + height)
+        y = _place_layer(lower, y + height, part.level.frame)
     part.depth = y
     for strand in part.strands:
         strand.points = _trace(strand, track_ys, part.level.frame)
@@ -47,11 +47,13 @@ def _channel(upper: Layer, lower: Layer, tracks: int, rank_gap_px: int) -> tuple
     return above + (height - needed) // 2, height
 
 
-def _place_layer(layer: Layer, top: int) -> int:
-    """Nodes share a centre line. Beside taller containers, it moves towards the side where they are linked."""
+def _place_layer(layer: Layer, top: int, frame: Frame) -> int:
+    """Nodes share a centre line. Beside taller containers, it moves to the end where they are linked."""
     row = [item for item in layer if not item.inner]
     above, below = max((item.above for item in row), default=0), max((item.below for item in row), default=0)
     depth = max([above + below] + [item.above + item.below for item in layer if item.inner])
+    loops_px = max((item.end_loop_px for item in row), default=0)
+    top += loops_px * frame.is_backwards
     y = top + above
     if spare := depth - above - below:
         ups = sum(len(item.ups) for item in row if item.box)
@@ -59,7 +61,7 @@ def _place_layer(layer: Layer, top: int) -> int:
         y += 0 if ups and not downs else spare if downs and not ups else spare // 2
     for item in layer:
         item.y = top + item.above if item.inner else y
-    return top + depth
+    return top + depth + loops_px * (not frame.is_backwards)
 
 
 def _trace(strand: Strand, track_ys: dict[Step, int], frame: Frame) -> list[tuple[int, int]]:

@@ -86,7 +86,7 @@ class _Tidier:
             stack, rank, down = outer, container.rank, down == stack.flows_like(outer)
 
     def _mend(self, stack: Stack, rank: int, down: bool) -> bool:
-        """Sort the layers beyond `rank` for as long as they have gained crossings; True if that is all of them."""
+        """Sort the layers beyond `rank` while they have gained crossings; True if that is all of them."""
         for onward in range(rank + 1, len(stack.layers)) if down else range(rank - 1, -1, -1):
             channel = stack.layers[onward - down]
             if crossings_below(channel) <= self.crossings[id(channel)]:

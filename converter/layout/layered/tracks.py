@@ -23,7 +23,7 @@ class _Run:
         self.waiting = 0
 
     def priority(self) -> tuple[int, bool, int]:
-        """Of two runs that head the same way, the one that starts further on goes above; then they do not cross."""
+        """Two runs that head the same way do not cross if the one that starts further on goes above."""
         flank = (self.step.upper.kind is Kind.FLANK) - (self.step.lower.kind is Kind.FLANK)
         rising = self.start < self.stop
         if flank < 0:  # it has no stop that others could cross
@@ -52,7 +52,7 @@ def assign_tracks(steps: list[Step]) -> int:
 
 
 def _top_down(runs: list[_Run]) -> list[_Run]:
-    """By priority, except that a run goes above any that stops where it starts. Runs in a cycle are left out."""
+    """By priority, but a run goes above any that stops where it starts. Runs in a cycle are left out."""
     by_stop = sorted((run.stop, at) for at, run in enumerate(runs))
     for run in runs:
         run.waiting = 0

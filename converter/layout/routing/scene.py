@@ -26,7 +26,9 @@ class Scene:
         self.problem = problem
         self.drawing = drawing
         self.links = {link.id: link for link in problem.links}
-        self.areas = {key: area_of(full_rect(box, drawing.rects[key])) for key, box in problem.boxes.items()}
+        self.areas = {
+            key: area_of(box.with_margins(drawing.rects[key])) for key, box in problem.boxes.items()
+        }
         self.degrees = Counter(end for link in problem.links for end in (link.source, link.target))
         self.port_users = Counter(
             end
@@ -114,12 +116,6 @@ class Scene:
     def _forget(self, link: Link) -> None:
         for item in self._items_by_link.pop(link.id, ()):
             self._buckets.remove(item)
-
-
-def full_rect(box: Box, rect: Rect) -> Rect:
-    """The shape with its margins."""
-    top, right, bottom, left = box.margins
-    return Rect(rect.x - left, rect.y - top, rect.width + left + right, rect.height + top + bottom)
 
 
 def header_size(problem: Problem, box: Box) -> Size:

@@ -13,8 +13,8 @@ from converter.layout.routing.scene import Scene
 from converter.layout.routing.search import BEND_PX
 from converter.layout.routing.tangles import has_kink, is_winding
 
-_BASE_WORK: Final = 12_000
-_PAIRS_WORK: Final = 15_000  # they seldom pay, so a large drawing gets no more of it than a small one
+_BASE_WORK: Final = 60_000
+_PAIRS_WORK: Final = 40_000  # they seldom pay, so a large drawing gets no more of it than a small one
 _WORK_PER_BOX: Final = 400
 _MAX_SEARCH_SIZE: Final = 600_000  # things nearby, squared, times crossings: what one search may cost
 _MARGIN_PX: Final = 200  # how far beyond its old route a link may stray
