@@ -1,9 +1,18 @@
 """Chooses the algorithm for a problem. Those that most diagrams do not need are imported late."""
 
+from dataclasses import replace
+from functools import partial
+from typing import Final
+
 from converter.layout.layered import draw_layered
 from converter.layout.model import Drawing, Problem
-from converter.layout.routing import route_links, untangle
+from converter.layout.routing import crossings, route_links, untangle
 from formats.diagram import Arrangement
+
+_TRIES: Final = 3
+_TANGLED: Final = 5  # crossings
+_MOST_BOXES_TO_RETRY: Final = 50
+_SEED_STEP: Final = 100
 
 
 def draw(problem: Problem) -> Drawing:
@@ -33,6 +42,15 @@ def _draw_as_asked(problem: Problem) -> Drawing | None:
 
 
 def _draw_in_layers(problem: Problem) -> Drawing:
+    """Equally good orders differ in how well they untangle, so a small, tangled drawing gets more tries."""
+    drawing = _try_layers(problem)
+    if len(problem.boxes) > _MOST_BOXES_TO_RETRY or crossings(problem, drawing) < _TANGLED:
+        return drawing
+    others = (replace(problem, seed=problem.seed + _SEED_STEP * n) for n in range(1, _TRIES))
+    return min([drawing, *map(_try_layers, others)], key=partial(crossings, problem))
+
+
+def _try_layers(problem: Problem) -> Drawing:
     drawing, left_over = draw_layered(problem)
     unrouted = {*left_over, *(link for link in problem.links if link.source_port or link.target_port)}
     route_links(problem, drawing, [link for link in problem.links if link in unrouted])

@@ -6,7 +6,7 @@ from converter.layout.layered.faces import drop_scaffolding, sort_faces
 from converter.layout.layered.graph import Item, Level, Part
 from converter.layout.layered.labels import add_labels
 from converter.layout.layered.main_path import mark_main_path
-from converter.layout.layered.nesting import Nesting, nest
+from converter.layout.layered.nesting import nest
 from converter.layout.layered.order import order_layers
 from converter.layout.layered.place import place_across
 from converter.layout.layered.ranks import build_layers
@@ -14,19 +14,18 @@ from converter.layout.layered.sides import use_sides
 from converter.layout.layered.sizes import measure, size_boxes
 from converter.layout.layered.stacking import stack_layers
 from converter.layout.layered.sweep import tied_part
-from converter.layout.loops import make_room
 from converter.layout.model import Box, Drawing, Link, Problem
 
 
 def draw_layered(problem: Problem) -> tuple[Drawing, list[Link]]:
-    """The drawing, and the links that it leaves to the router: those within a row, and those to a lane."""
+    """The drawing, and the links that it leaves to the router, such as those within a row or to a lane."""
     nesting = nest(problem)
     for level in nesting.page.walk():
         build_layers(level)
         for part in level.parts:
             mark_main_path(part)
     order_layers(nesting.page, problem.seed)
-    shaper = _Shaper(problem, nesting)
+    shaper = _Shaper(problem)
     shaper.shape_level(nesting.page, None)
     assemble(nesting, shaper.drawing)
     return shaper.drawing, nesting.left_over
@@ -35,16 +34,13 @@ def draw_layered(problem: Problem) -> tuple[Drawing, list[Link]]:
 class _Shaper:
     """Gives ordered layers their geometry, from the inside out: a container's size comes from its content."""
 
-    def __init__(self, problem: Problem, nesting: Nesting) -> None:
+    def __init__(self, problem: Problem) -> None:
         self.problem = problem
-        self.loops = nesting.loops
         self.drawing = Drawing()
 
     def shape_level(self, level: Level, container: Box | None) -> None:
         """All but an elastic level's wired part, which is only prepared."""
         for item in level.items:
-            if item.box and (loops := self.loops.get(item.box.id)):
-                item.size, item.loop_px = make_room(item.box, loops, level.frame.high)
             if item.inner:
                 item.inner.is_elastic = tied_part(item) is not None and not item.inner.lanes
                 self.shape_level(item.inner, item.box)

@@ -8,7 +8,7 @@ from converter.layout.layered.cycles import backward_pairs
 from converter.layout.layered.frame import FRAMES
 from converter.layout.layered.graph import HIGH_FLANK, LOW_FLANK, Item, Kind, Level, Strand
 from converter.layout.layered.groups import Groups
-from converter.layout.loops import loop_side, make_room
+from converter.layout.loops import loop_side, loops_by_box, make_room
 from converter.layout.model import Link, Problem
 from formats.diagram import Direction
 
@@ -55,16 +55,8 @@ def nest(problem: Problem) -> Nesting:
             elif link.is_visible:
                 inward.append(_Crossing(link, index, source[depth - 1 :], target[depth - 1 :]))
     _choose_frames(page, between)
-    for link in loops:
-        path = paths[link.source]
-        level = (path[-2].inner if len(path) > 1 else None) or page
-        flow = Direction.RIGHT if level.frame.is_sideways else Direction.DOWN
-        box = problem.boxes[link.source]
-        if (side := loop_side(box, flow)) is level.frame.high:
-            nesting.loops.setdefault(link.source, []).append(link)
-        else:  # a caption is in the way
-            nesting.left_over.append(link)
-            path[-1].end_loop_px += make_room(box, [link], side)[1]
+    for key, own in loops_by_box(loops).items():
+        _add_loops(nesting, paths[key], own, problem.links)
     for row in problem.same_rows:
         _add_row(page, [paths[box_id] for box_id in row if box_id in paths])
     for level in page.walk():
@@ -107,6 +99,19 @@ def _choose_frames(page: Level, between: dict[Level, list[_Crossing]]) -> None:
             if item.inner and item.box:
                 own = item.box.direction if item.inner in between or item.inner.lanes else None
                 item.inner.frame = FRAMES[own] if own else level.frame
+
+
+def _add_loops(nesting: Nesting, path: list[Item], loops: list[Link], links: list[Link]) -> None:
+    item, level = path[-1], (path[-2].inner if len(path) > 1 else None) or nesting.page
+    assert item.box is not None
+    side = loop_side(item.box, Direction.RIGHT if level.frame.is_sideways else Direction.DOWN)
+    item.size, reach_px = make_room(item.box, loops, side)
+    if side is level.frame.high:
+        item.loop_px = reach_px
+        nesting.loops[item.box.id] = loops
+    else:  # a caption is in the way, so the loops take a face, and its other links must make way
+        item.end_loop_px = reach_px
+        nesting.left_over += (link for link in links if item.box.id in (link.source, link.target))
 
 
 def _add_row(page: Level, paths: list[list[Item]]) -> None:

@@ -15,8 +15,11 @@ _SHAKE_SHARE: Final = 0.5  # of the moves; the others are reinsertions
 _SHAKE_RADIUS: Final = 4  # in layers
 _CLIMB_CHANCE: Final = 0.6  # that a shake takes in the level outside
 _LARGEST_TREE: Final = 30
-_BASE_WORK: Final = 20_000  # in items visited
-_WORK_PER_BOX: Final = 900
+_BASE_WORK: Final = 60_000  # in items visited
+_WORK_PER_ITEM: Final = 1_500
+_AMPLE_WORK: Final = 400_000  # beyond which a large drawing gets less for each item
+_LEAST_WORK_PER_ITEM: Final = 150
+_WORK_PER_LAYER: Final = 4
 
 
 def reduce_crossings(top: Stack, seed: int) -> None:
@@ -30,7 +33,8 @@ class _Search:
         self.stacks = list(top.walk())
         self.draw = Random(seed).random  # the one method whose sequence no Python version changes
         self.reinserters: dict[Stack, Reinserter] = {}
-        self.work_left = _BASE_WORK + _WORK_PER_BOX * sum(len(stack.part.items) for stack in self.stacks)
+        count = sum(len(stack.part.items) for stack in self.stacks)
+        self.work_left = _BASE_WORK + min(_WORK_PER_ITEM * count, _AMPLE_WORK + _LEAST_WORK_PER_ITEM * count)
 
     def run(self) -> None:
         for attempt in range(_RESTARTS):
@@ -61,7 +65,7 @@ class _Search:
         return int(self.draw() * count)
 
     def _count(self, stack: Stack, layers: list[Layer]) -> int:
-        self.work_left -= sum(map(len, layers))
+        self.work_left -= sum(map(len, layers)) + _WORK_PER_LAYER * len(layers)
         return sum(map(crossings_below, layers)) + stack.crossings_outside()
 
     def _shake_around(self, stack: Stack, rank: int) -> None:

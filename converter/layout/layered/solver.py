@@ -13,7 +13,7 @@ _UNBOUNDED: Final = 1 << 40
 _FIRST_VISITS: Final = 32
 _GROWTH: Final = 8
 _BASE_VISITS: Final = 200_000
-_VISITS_PER_POSITION: Final = 600
+_VISITS_PER_POSITION: Final = 500
 
 Gap = tuple[int, int, int]
 """(a, b, gap): position b is at least `gap` beyond position a."""

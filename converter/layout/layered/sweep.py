@@ -20,6 +20,8 @@ def inversions(keys: Iterable[float]) -> int:
 
 
 def crossings_below(layer: Layer) -> int:
+    if len(layer) == 1 and not layer[0].inner:
+        return 0
     keys: list[float] = []
     for item in layer:
         downs = item.downs

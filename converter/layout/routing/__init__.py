@@ -20,12 +20,20 @@ def route_links(problem: Problem, drawing: Drawing, links: Iterable[Link]) -> No
 
 def untangle(problem: Problem, drawing: Drawing) -> None:
     """Reroute links in place where that saves crossings at a modest price, or bends at none."""
-    links = [k for k in problem.links if k.is_visible and k.source != k.target and k.id in drawing.routes]
-    crossings = count_crossings(links, drawing)
-    tangled = [link for link in links if crossings[link.id]]
-    tangled.sort(key=lambda link: length_of(drawing.routes[link.id].points) / crossings[link.id])
+    links = _routed(problem, drawing)
+    counts = count_crossings(links, drawing)
+    tangled = [link for link in links if counts[link.id]]
+    tangled.sort(key=lambda link: length_of(drawing.routes[link.id].points) / counts[link.id])
     winding = [link for link in links if is_winding(drawing.routes[link.id].points)]
     if tangled or winding:
         from converter.layout.routing.untangling import improve
 
         improve(problem, drawing, tangled, winding)
+
+
+def crossings(problem: Problem, drawing: Drawing) -> int:
+    return count_crossings(_routed(problem, drawing), drawing).total() // 2
+
+
+def _routed(problem: Problem, drawing: Drawing) -> list[Link]:
+    return [k for k in problem.links if k.is_visible and k.source != k.target and k.id in drawing.routes]
