@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field, replace
 from typing import Final
 
-from converter.geometry import Point
 from formats.diagram import Arrangement, Direction
+from formats.drawio.document import Page
 
 _REPAIR_ROOM_PX: Final = 20
 
@@ -21,9 +21,19 @@ class Constraints:
     min_ranks: dict[str, int] = field(default_factory=dict)  # edges that span more than one rank
     same_rows: list[tuple[str, ...]] = field(default_factory=list)
     pinned: set[str] = field(default_factory=set)  # vertices that stay where their geometry says
-    sized: set[str] = field(default_factory=set)  # vertices whose size was chosen, and only grows if it must
-    previous: dict[str, Point] = field(default_factory=dict)  # absolute centres in an earlier drawing
+    sized: set[str] = field(default_factory=set)  # vertices whose size the source chose; it may still grow
+    resized: set[str] = field(default_factory=set)  # vertices sized by hand; only containers still grow
+    untouched: set[str] = field(default_factory=set)  # edges bent or added by hand, which stay as they are
+    earlier: Page | None = None  # the page as it was last saved, with today's ids, to stay close to
+    is_arranged: bool = False  # a person moved, resized, regrouped, bent or added something on it
     seed: int = 0
+
+    def fingerprint(self) -> str:
+        """If this has changed, the source asks for another layout and the earlier one is no guide."""
+        asked = (self.direction.value, self.arrangement.value, self.node_gap_px, self.rank_gap_px)
+        return repr(
+            (*asked, sorted(self.same_rows), sorted((k, v.value) for k, v in self.directions.items()))
+        )
 
     def loosened(self, repair_round: int) -> "Constraints":
         """For another try at a drawing that has defects: other choices, and more room."""

@@ -46,7 +46,6 @@ def _box(cell: Cell, parent: str | None, has_children: bool, constraints: Constr
     assert cell.geometry is not None
     style, geometry = resolve_style(cell), cell.geometry
     box = Box(cell.id, Size(even(geometry.width), even(geometry.height)), parent, outline_of(style))
-    box.previous = constraints.previous.get(cell.id)
     box.is_stretchable = not (
         cell.id in constraints.sized or box.outline.has_tips or box.outline.keeps_aspect or is_caption(style)
     )
