@@ -61,3 +61,4 @@ class Options:
     check: CheckOptions = CheckOptions()
     export: ExportOptions = ExportOptions()
     encoding: str = "utf-8-sig"
+    keep_versions: int = 200  # generated ones without a label

@@ -2,12 +2,13 @@
 
 A version is a folder that appears whole, by a rename that fails if its number is taken. So
 builds may run at once without a lock, and one that is killed leaves no half of a version.
+Pruning renames it away first, for the same reason.
 """
 
 import json
 import os
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
@@ -17,19 +18,26 @@ from converter.receipt import shown_path
 from converter.workspace.files import BuildError, read_output, replace_file, temporary_path, write_new
 from converter.workspace.names import drawing_name
 from formats.diagnostics import error
-from formats.drawio.stamps import bytes_hash
+from formats.drawio.stamps import HashedDocument, bytes_hash, text_hash
 
 STATE_FOLDER: Final = ".drawd"
 HISTORY_FORMAT: Final = 1
 
 _FACTS_FILE: Final = ".version.json"  # hidden, as no scanned source is
-_FACTS: Final = ("time", "reason", "label", "content_hash", "source_hash")
+_FACTS: Final = ("time", "reason", "label", "content_hash", "source_hash", "restored_from")
+_KEPT_FOLDER: Final = "kept"
+_KEEP_SUFFIX: Final = ".keep"  # an empty file beside a version, so that one listing tells what may be pruned
+_PRUNED_SUFFIX: Final = ".pruned"
 
 
 class Reason(StrEnum):
     SOURCE = "source"
     HAND_EDIT = "hand-edit"
     TAKEN_OVER = "taken-over"
+    SNAPSHOT = "snapshot"
+    BEFORE_RESTORE = "before-restore"
+    RESTORE = "restore"
+    CLEANED = "cleaned"
 
 
 class Version(NamedTuple):
@@ -37,9 +45,11 @@ class Version(NamedTuple):
     time: str  # ISO 8601, in UTC
     reason: str
     label: str | None
-    path: Path  # of a plain `.drawio` file; its source lies beside it
+    path: Path  # of a plain `.drawio` file
+    source: Path | None  # beside it, under the name that it had then
     content_hash: str
     source_hash: str
+    restored_from: int | None
 
 
 class Entry(NamedTuple):
@@ -48,8 +58,14 @@ class Entry(NamedTuple):
     reason: Reason
     drawing: bytes
     content_hash: str  # equal for drawings that differ only in their stamps or in how they were saved
-    source_hash: str  # of what the drawing's stamps say it was made from
+    source_hash: str  # of what the drawing's stamps say it was made from; empty if `source` may not be that
     source: bytes | None
+    restored_from: int | None = None
+
+
+def made_from(drawing: HashedDocument) -> str:
+    """The `source_hash` of a drawing."""
+    return text_hash(*(stamp.source_hash for stamp in drawing.stamps))
 
 
 def versions(source: Path) -> list[Version]:
@@ -63,12 +79,24 @@ class History:
     def __init__(self, source: Path) -> None:
         self._source = source
         self._state = source.parent / STATE_FOLDER
-        self._folder = self._state / "history" / source.name
+        self.folder = self._state / "history" / source.name
 
     def newest_first(self) -> Iterator[Version]:
         for number in sorted(self._numbers(), reverse=True):
             if version := self._read(number):
                 yield version
+
+    def newest(self) -> Version | None:
+        return next(self.newest_first(), None)
+
+    def find(self, name: str) -> Version | None:
+        """By number, or by label in any letter case."""
+        wanted = name.strip().casefold()
+        by_number = wanted.isascii() and wanted.isdecimal()
+        for version in self.newest_first():
+            if wanted.lstrip("0") == str(version.version) if by_number else wanted == _label_key(version):
+                return version
+        return None
 
     def record(self, entry: Entry) -> Version:
         """The newest version if it has this content, else a new one."""
@@ -80,60 +108,147 @@ class History:
             if added := self._add(last + 1, entry):
                 return added
 
+    def append(self, entry: Entry) -> Version:
+        """A new version, whatever the newest one holds."""
+        while True:
+            if added := self._add(max(self._numbers(), default=0) + 1, entry):
+                return added
+
     def preserve(self, entry: Entry) -> Version:
         """A version that holds a file about to be replaced, with the source it was made from if known."""
-        source = None
         for version in self.newest_first():
             if version.content_hash == entry.content_hash and version.path.exists():
                 return version
-            if source is None and entry.source_hash and version.source_hash == entry.source_hash:
-                source = read_output(version.path.with_name(self._source.name))
-        return self.record(entry._replace(source=source))
+        return self.record(entry._replace(source=self.source_with(entry.source_hash)))
+
+    def source_with(self, source_hash: str) -> bytes | None:
+        """The source that drawings with this `source_hash` were made from, if a version holds it."""
+        for version in self.newest_first() if source_hash else ():
+            if version.source_hash == source_hash and version.source:
+                return read_output(version.source)
+        return None
 
     def keep(self, name: str, content: bytes) -> Path:
         """Save an export that is about to be replaced or removed."""
-        folder = self._folder / "kept" / bytes_hash(name.encode(errors="replace") + content)
+        folder = self.folder / _KEPT_FOLDER / bytes_hash(name.encode(errors="replace") + content)
         if not (folder / name).exists():
             self._publish(folder, {name: content}, durable=True)
         return folder / name
 
-    def _numbers(self) -> list[int]:
+    def set_label(self, version: Version, label: str | None) -> Version:
+        """A version with a label is never pruned."""
+        self._prepare(self.folder)
+        self._keep_mark(version.version).touch()
+        file = version.path.with_name(_FACTS_FILE)
+        facts = file.read_bytes()
+        replace_file(file, json.dumps(json.loads(facts) | {"label": label}).encode(), facts)
+        if label is None and version.reason == Reason.SOURCE:
+            self._keep_mark(version.version).unlink()
+        return version._replace(label=label)
+
+    def prune(self, kept_count: int) -> None:
+        """Drop the older generated versions without a label. The newest stays, so numbers only rise."""
+        names = set(self._names())
+        unmarked = sorted(number for number in _numbers_among(names) if _keep_name(number) not in names)
+        surplus = unmarked[: -max(kept_count, 1)]
+        doomed = [self.folder / name for name in names if name.endswith(_PRUNED_SUFFIX)]
+        if not (surplus or doomed):
+            return
+        from shutil import rmtree
+
+        self._prepare(self.folder)
+        for version in map(self._read, surplus):
+            if version and version.reason == Reason.SOURCE and version.label is None:
+                with suppress(FileNotFoundError):  # another build pruned it
+                    folder = version.path.parent
+                    doomed.append(folder.rename(folder.with_name(f".{folder.name}{_PRUNED_SUFFIX}")))
+        for folder in doomed:
+            rmtree(folder, ignore_errors=True)
+
+    def adopt(self, former_source: Path) -> None:
+        """Take the history of a source that was renamed or moved to this one.
+
+        Its versions keep their numbers where they can, and follow any that are here already.
+        """
+        from shutil import move, rmtree
+
+        former = History(former_source)
+        if former.folder == self.folder or not former._names():
+            return
+        former._prepare(former.folder)
+        self._prepare(self.folder)
+        if self.folder.samefile(former.folder):  # only the letter case changed, and the system ignores that
+            former.folder.rename(self.folder)
+            return
+        last = max(self._numbers(), default=0)
+        for number in sorted(former._numbers()):
+            last = max(last + 1, number)
+            if former._keep_mark(number).exists():
+                self._keep_mark(last).touch()
+            move(former.folder / _folder_name(number), self.folder / _folder_name(last))
+        for kept in sorted(former.folder.glob(f"{_KEPT_FOLDER}/*")):
+            place = self.folder / _KEPT_FOLDER / kept.name
+            if not place.exists():
+                place.parent.mkdir(exist_ok=True)
+                move(kept, place)
+        rmtree(former.folder)
+
+    def _names(self) -> list[str]:
         self._check_format()
         try:
-            names = os.listdir(self._folder)  # noqa: PTH208 (paths would be made only to be dropped)
+            return os.listdir(self.folder)  # noqa: PTH208 (paths would be made only to be dropped)
         except (FileNotFoundError, NotADirectoryError):
             return []
-        return [int(name) for name in names if name.isdecimal() and name == _folder_name(int(name))]
+
+    def _numbers(self) -> list[int]:
+        return _numbers_among(self._names())
+
+    def _keep_mark(self, number: int) -> Path:
+        return self.folder / _keep_name(number)
 
     def _read(self, number: int) -> Version | None:
         """None for a version that was damaged; its number stays taken."""
         try:
-            facts = json.loads((self._folder / _folder_name(number) / _FACTS_FILE).read_bytes())
+            facts = json.loads((self.folder / _folder_name(number) / _FACTS_FILE).read_bytes())
             return self._version(number, facts)
         except (FileNotFoundError, NotADirectoryError, ValueError, LookupError, TypeError):
             return None
 
     def _version(self, number: int, facts: Mapping[str, Any]) -> Version:
-        path = self._folder / _folder_name(number) / drawing_name(self._source.stem)
-        return Version(number, path=path, **{name: facts[name] for name in _FACTS})
+        file = self.folder / _folder_name(number) / _FACTS_FILE
+        source = file.with_name(facts["source"]) if facts["source"] else None
+        named = {name: facts[name] for name in _FACTS}
+        return Version(number, path=file.with_name(facts["drawing"]), source=source, **named)
 
     def _add(self, number: int, entry: Entry) -> Version | None:
         """None if another process took the number first."""
         now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
-        facts = dict(
-            zip(_FACTS, (now, entry.reason, None, entry.content_hash, entry.source_hash), strict=True)
-        )
+        values = (now, entry.reason, None, entry.content_hash, entry.source_hash, entry.restored_from)
+        facts = dict(zip(_FACTS, values, strict=True))
+        facts["drawing"] = drawing_name(self._source.stem)
+        facts["source"] = None if entry.source is None else self._source.name
         version = self._version(number, facts)
         files = {} if entry.source is None else {self._source.name: entry.source}
         files |= {version.path.name: entry.drawing, _FACTS_FILE: json.dumps(facts).encode()}
-        durable = entry.reason is not Reason.SOURCE
-        return version if self._publish(version.path.parent, files, durable=durable) else None
+        irreplaceable = entry.reason is not Reason.SOURCE
+        if irreplaceable:
+            self._prepare(self.folder)
+            self._keep_mark(number).touch()
+        return version if self._publish(version.path.parent, files, durable=irreplaceable) else None
+
+    def _permissions(self) -> int:
+        """A private source stays private, also when it is gone."""
+        newest = None if self._source.exists() else self.newest()
+        try:
+            return (newest.path if newest else self._source).stat().st_mode & 0o666 | 0o600
+        except FileNotFoundError:
+            return 0o666
 
     def _publish(self, folder: Path, files: Mapping[str, bytes], *, durable: bool) -> bool:
         """False, and nothing done, if another process made the folder first."""
         self._prepare(folder.parent)
-        permissions = self._source.stat().st_mode & 0o666 | 0o600  # a private source stays private
-        staging = temporary_path(self._folder)
+        permissions = self._permissions()
+        staging = temporary_path(self.folder)
         staging.mkdir()
         try:
             for name, content in files.items():
@@ -170,3 +285,15 @@ class History:
 
 def _folder_name(number: int) -> str:
     return f"{number:06}"
+
+
+def _keep_name(number: int) -> str:
+    return _folder_name(number) + _KEEP_SUFFIX
+
+
+def _numbers_among(names: Iterable[str]) -> list[int]:
+    return [int(name) for name in names if name.isdecimal() and name == _folder_name(int(name))]
+
+
+def _label_key(version: Version) -> str | None:
+    return version.label.casefold() if version.label else None

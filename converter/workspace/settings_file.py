@@ -95,6 +95,7 @@ SETTINGS: Final[Mapping[str, Setting | Mapping[str, Setting]]] = {
         "page": Setting("export.link.page", Fields.text),
     },
     "encoding": Setting("encoding", _read_encoding),
+    "keep_versions": Setting("keep_versions", partial(Fields.integer, minimum=1)),
 }
 _SHARED_KEYS: Final = ("out", "include", "exclude", *SETTINGS)
 _TOP_KEYS: Final = ("version", "folders", "overrides", *_SHARED_KEYS)
