@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from pathlib import Path
-from typing import Final, NamedTuple
+from typing import TYPE_CHECKING, Final, NamedTuple
 
 from formats.diagnostics import Diagnostic
+
+if TYPE_CHECKING:
+    from converter.workspace.exports import Postponed
 
 SCHEMA: Final = 1
 
@@ -41,6 +44,7 @@ class Receipt:
     outputs: tuple[Output, ...] = ()
     link: str | None = None
     checks: tuple[Check, ...] = ()
+    postponed: tuple["Postponed", ...] = ()  # still to be made, and so not among the outputs
 
     @property
     def ok(self) -> bool:

@@ -14,9 +14,9 @@ from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver, ObservedWatch
 from watchdog.observers.polling import PollingObserverVFS
 
+from converter.daemon.index import Index
 from converter.daemon.settling import Settler, Sign
-
-Folders = Mapping[Path, bool]  # to whether all that is below the folder is watched too
+from converter.workspace.files import TEMPORARY_SUFFIX
 
 _POLL_INTERVAL_S: Final = 0.5
 _FOLDER_CHECK_INTERVAL_S: Final = 1
@@ -48,13 +48,10 @@ class _Watch(NamedTuple):
 
 
 class Feed(events.FileSystemEventHandler):
-    """Observes `folders()` from the moment it is entered. Raises OSError if the system will not watch one."""
+    """Observes the index's folders once it is entered. Raises OSError if the system will not watch one."""
 
-    def __init__(
-        self, folders: Callable[[], Folders], matters: Callable[[Path, bool], bool], poll: bool
-    ) -> None:
-        self._folders = folders
-        self._matters = matters
+    def __init__(self, index: Callable[[], Index], poll: bool) -> None:
+        self._index = index
         self._observer: BaseObserver = (
             PollingObserverVFS(os.stat, _list_for_polling, polling_interval=_POLL_INTERVAL_S)
             if poll
@@ -64,6 +61,7 @@ class Feed(events.FileSystemEventHandler):
         self._watches: dict[tuple[Path, bool], _Watch] = {}
         self._changes: SimpleQueue[_Change | None] = SimpleQueue()
         self._settler = Settler()
+        self._is_woken = False
         self.is_stopped = False
 
     def __enter__(self) -> Self:
@@ -78,19 +76,25 @@ class Feed(events.FileSystemEventHandler):
     def stop(self) -> None:
         """Ends `batches`. Safe in a signal handler."""
         self.is_stopped = True
+        self.wake()
+
+    def wake(self) -> None:
+        """Makes `batches` yield now, if only an empty one. Safe on any thread."""
         self._changes.put(None)
 
     def batches(self) -> Iterator[set[Path]]:
         while not self.is_stopped:
             for folder in self._renew_watches():  # nobody saw what happened in it until now
                 self._settler.add(folder, Sign.RESHAPED, time.monotonic())
-            if settled := self._wait_for_settled(time.monotonic() + _FOLDER_CHECK_INTERVAL_S):
+            settled = self._wait_for_settled(time.monotonic() + _FOLDER_CHECK_INTERVAL_S)
+            if settled or self._is_woken:
+                self._is_woken = False
                 yield settled
 
     def dispatch(self, event: events.FileSystemEvent) -> None:
         """Called on watchdog's thread."""
         sign = _SIGN_BY_EVENT.get(type(event))
-        if sign is None:
+        if sign is None or os.fsdecode(event.dest_path).endswith(TEMPORARY_SUFFIX):  # our own exchange
             return
         path = Path(os.fsdecode(event.src_path))
         if self._reports_closing and _is_being_written(event, path):
@@ -101,7 +105,7 @@ class Feed(events.FileSystemEventHandler):
             self._changes.put(_Change(Path(os.fsdecode(event.dest_path)), sign, event.is_directory))
 
     def _wait_for_settled(self, deadline_s: float) -> set[Path]:
-        while not self.is_stopped and (now_s := time.monotonic()) < deadline_s:
+        while not self._is_woken and (now_s := time.monotonic()) < deadline_s:
             until_s = min(self._settler.next_due_s() or deadline_s, deadline_s)
             with suppress(Empty):
                 self._note(self._changes.get(timeout=max(until_s - now_s, 0)))
@@ -112,13 +116,18 @@ class Feed(events.FileSystemEventHandler):
         return set()
 
     def _note(self, change: _Change | None) -> None:
-        if change and self._matters(change.path, change.is_folder):
-            self._settler.add(change.path, change.sign, time.monotonic())
+        if change is None:
+            self._is_woken = True
+        elif (index := self._index()).matters(change.path, change.is_folder):
+            is_new = change.path not in index.jobs and not any(index.owners(change.path))
+            self._settler.add(change.path, change.sign, time.monotonic(), is_new=is_new)
 
     def _renew_watches(self) -> list[Path]:
         """Watches what is new, or was replaced by another folder of its name, and returns those folders."""
         inodes = {
-            wanted: inode for wanted in self._folders().items() if (inode := _inode(wanted[0])) is not None
+            wanted: inode
+            for wanted in self._index().folders.items()
+            if (inode := _inode(wanted[0])) is not None
         }
         alive = {emitter.watch for emitter in self._observer.emitters if emitter.is_alive()}
         for wanted, watch in list(self._watches.items()):

@@ -11,7 +11,8 @@ from converter.workspace.job import Mode
 
 def watch_until_stopped(watcher: Watcher, first_mode: Mode, poll: bool, on_ready: Callable[[], None]) -> None:
     """Ctrl-C or SIGTERM lets the build in hand finish; a second one does not wait for it."""
-    feed = Feed(lambda: watcher.index.folders, lambda *change: watcher.index.matters(*change), poll)
+    feed = Feed(lambda: watcher.index, poll)
+    watcher.wake = feed.wake
 
     def stop(*_: object) -> None:
         if feed.is_stopped:

@@ -21,6 +21,7 @@ class Settler:
     """The latest sign of a path decides how long it waits.
 
     What was reshaped waits together: rebuilding an output in the middle of `rm -r` would make that fail.
+    A new file waits with it, as it may be a renamed source, or only the backup that an editor makes to save.
     """
 
     def __init__(self) -> None:
@@ -28,12 +29,16 @@ class Settler:
         self._reshaped: set[Path] = set()
         self._reshaped_due_s = 0.0
 
-    def add(self, path: Path, sign: Sign, now_s: float) -> None:
+    def add(self, path: Path, sign: Sign, now_s: float, *, is_new: bool = False) -> None:
         due_s = now_s + _WAIT_S[sign]
         if sign is Sign.RESHAPED:
             self._due_s.pop(path, None)
             self._reshaped.add(path)
             self._reshaped_due_s = due_s
+        elif is_new and self._reshaped and sign is not Sign.OPEN:
+            self._due_s.pop(path, None)
+            self._reshaped.add(path)
+            self._reshaped_due_s = max(self._reshaped_due_s, due_s)
         else:
             self._reshaped.discard(path)
             self._due_s[path] = due_s

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from converter.export import export_png, export_svg
+from converter.export import export_svg
 from converter.options import Options
 from converter.pipeline import convert
 from converter.plan import Source
@@ -22,4 +22,4 @@ def warm_up() -> None:
         drawing = convert(Source(f"x{suffix}", read_source(suffix, text)), None, Options()).drawing
         if drawing:
             read_document(write_document(drawing.document).encode())
-            export_png(export_svg(drawing.document.pages[0]).content.decode(), scale=0.1)
+            export_svg(drawing.document.pages[0])

@@ -1,13 +1,15 @@
 """Keeps outputs in step with batches of changed paths, wherever these come from."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from hashlib import sha256
 from pathlib import Path
 from typing import Protocol
 
 from converter.daemon.index import Index
+from converter.daemon.pictures import Finished, PictureQueue
 from converter.receipt import Receipt, Status, shown_path
+from converter.workspace.adoption import ADOPTED
 from converter.workspace.batch import build_all
 from converter.workspace.files import BuildError, read_output
 from converter.workspace.job import Job, Mode
@@ -19,7 +21,7 @@ from formats.diagnostics import Diagnostic
 
 class Listener(Protocol):
     def results(self, jobs: Sequence[Job], receipts: Iterable[Receipt | None]) -> None:
-        """One item for each job, in any order; None where there is nothing new to say."""
+        """In any order, with None for a job that has nothing new to say yet."""
 
     def note(self, text: str) -> None: ...
 
@@ -37,7 +39,10 @@ class Watcher:
         self._listener = listener
         self._output_hashes: dict[Path, str] = {}  # as last reported; they tell our writes from others'
         self._verdicts: dict[Path, tuple[str | None, bool, tuple[Diagnostic, ...]]] = {}  # by source
+        self._renamed: set[str] = set()  # the former names of the sources that the last builds took along
+        self._pictures = PictureQueue(lambda: self.wake())
         self._is_stopped = False
+        self.wake: Callable[[], None] = lambda: None  # asks, from another thread, for a batch, if only empty
         self.index = Index(Scopes(request), reads_new_configs=True)
 
     def stop(self) -> None:
@@ -52,9 +57,24 @@ class Watcher:
         self._build(list(self.index.jobs.values()), mode)
 
     def follow(self, batches: Iterable[Set[Path]]) -> None:
-        for batch in batches:
-            if changed := {path for path in batch if not self._is_as_we_left_it(path)}:
-                self._build(self._jobs_after(changed), Mode())
+        with self._pictures:
+            for batch in batches:
+                if changed := {path for path in batch if not self._is_as_we_left_it(path)}:
+                    self._answer(changed)
+                self._report(self._pictures.advance())
+            self._report(self._pictures.finish_latest())
+
+    def _answer(self, changed: Set[Path]) -> None:
+        before = self.index.jobs
+        jobs = self._jobs_after(changed)
+        gone = [] if self.index.jobs is before else [each for each in before if each not in self.index.jobs]
+        self._report(self._pictures.give_up(gone))
+        self._renamed.clear()
+        self._build(jobs, Mode(postpones=True))
+        for source in gone:
+            self._verdicts.pop(source, None)
+            if not os.path.lexists(source) and shown_path(source) not in self._renamed:
+                self._listener.note(f"{shown_path(source)} is gone; what was made from it stays")
 
     def _is_as_we_left_it(self, path: Path) -> bool:
         if not self._is_known_output(path):
@@ -90,10 +110,6 @@ class Watcher:
         for folder in sorted(now.found.unreadable.keys() - before.found.unreadable.keys()):
             self._listener.unreadable_folder(now.found.unreadable[folder])
         gone = [job for source, job in before.jobs.items() if source not in now.jobs]
-        for job in gone:
-            self._verdicts.pop(job.source, None)
-            if not os.path.lexists(job.source):
-                self._listener.note(f"{shown_path(job.source)} is gone; what was made from it stays")
         # Any other new source may be half written, and waits for its own event.
         resettled = [job for source, job in now.jobs.items() if reloaded and before.jobs.get(source) != job]
         folders = {path.parent if path.name == IGNORE_FILE_NAME else path for path in changed}
@@ -124,11 +140,23 @@ class Watcher:
             self._listener.results(jobs, self._news(jobs, mode))
 
     def _news(self, jobs: list[Job], mode: Mode) -> Iterator[Receipt | None]:
-        for receipt in build_all(jobs, mode, self._workers):
-            self._output_hashes.update((output.path, output.sha256) for output in receipt.outputs)
-            yield receipt if self._is_news(receipt) else None
+        for job, receipt in zip(jobs, build_all(jobs, mode, self._workers), strict=True):
+            self._remember(receipt)
+            self._renamed.update(each.subject for each in receipt.diagnostics if each.code == ADOPTED)
+            finished = self._pictures.put(job, receipt)
+            news: list[Receipt | None] = [each for _, each in finished if self._is_news(each)]
+            yield from news or [None]
             if self._is_stopped:
                 return
+
+    def _report(self, finished: Finished) -> None:
+        for job, receipt in finished:
+            self._remember(receipt)
+            if self._is_news(receipt):
+                self._listener.results([job], [receipt])
+
+    def _remember(self, receipt: Receipt) -> None:
+        self._output_hashes.update((output.path, output.sha256) for output in receipt.outputs)
 
     def _is_news(self, receipt: Receipt) -> bool:
         """One save may come as several events, and is answered once."""

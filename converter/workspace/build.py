@@ -1,6 +1,8 @@
 """Builds one source: load it, convert it, make sure that nothing is in the way, and deliver."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING, Final
@@ -17,7 +19,14 @@ from converter.workspace.claims import (
     load_previous,
 )
 from converter.workspace.delivery import SLOW_KINDS, Delivery
-from converter.workspace.exports import State, leftover_pictures, make_link, plan_exports
+from converter.workspace.exports import (
+    Postponed,
+    State,
+    as_on_disk,
+    leftover_pictures,
+    make_link,
+    plan_exports,
+)
 from converter.workspace.files import BuildError, OvertakenError, describe_failure
 from converter.workspace.history import Reason
 from converter.workspace.inputs import load_bytes, load_hand_drawn, load_reading
@@ -30,6 +39,7 @@ from formats.limits import MAX_SOURCE_BYTES
 from formats.readers import may_be_other_content
 
 if TYPE_CHECKING:
+    from converter.export import Picture
     from converter.pipeline import Conversion
 
 _ATTEMPTS: Final = 3
@@ -53,6 +63,23 @@ def build_source(job: Job, mode: Mode, around: Surroundings | None = None) -> Re
     if receipt.source_sha256 or content is None or len(content) > MAX_SOURCE_BYTES:
         return receipt
     return replace(receipt, source_sha256=sha256(content).hexdigest())
+
+
+def deliver_postponed(job: Job, receipt: Receipt, made: Callable[[], Sequence["Picture"]]) -> Receipt:
+    """Completes a receipt. `made` gives its postponed pictures, or raises what making them raised."""
+    delivery = Delivery(job, Mode(), list(receipt.outputs), list(receipt.diagnostics), receipt.version)
+    delivery.changed = receipt.status is Status.BUILT
+    try:
+        for index, (kind, path, stamp, _) in enumerate(receipt.postponed):
+            export = as_on_disk(kind, path, stamp, partial(made().__getitem__, index))
+            if export.state is State.FOREIGN:
+                raise BuildError(in_the_way(path))
+            delivery.put_export(export)
+    except OvertakenError:  # the build that answers that change makes them
+        pass
+    except Exception as failure:
+        delivery.diagnostics += _explain(failure)
+    return _with_delivery(replace(receipt, diagnostics=(), postponed=()), delivery)
 
 
 def failed_receipt(source: Path, *diagnostics: Diagnostic) -> Receipt:
@@ -124,6 +151,7 @@ def _deliver(
         return replace(receipt, diagnostics=receipt.diagnostics + about_link + obstacles)
 
     delivery = Delivery(job, mode)
+    postponed = []
     try:
         content = delivery.put_drawing(drawing, previous)
         try:
@@ -133,7 +161,11 @@ def _deliver(
         finally:
             delivery.record(drawing, content, source, _reason(drawing, previous))
         for export in exports:
-            if export.kind in SLOW_KINDS and mode.write:
+            if export.kind not in SLOW_KINDS or not mode.write:
+                continue
+            if mode.postpones and (export.state is not State.CURRENT or export.warned):
+                postponed.append(Postponed(export.kind, export.path, export.stamp, previous.path))
+            else:
                 delivery.put_export(export)
         for path, picture in leftover_pictures(pages, around):
             delivery.retire(path, picture)
@@ -141,12 +173,17 @@ def _deliver(
         raise
     except Exception as failure:
         delivery.diagnostics += _explain(failure)
-    found = (*receipt.diagnostics, *about_link, *delivery.diagnostics)
+    found = receipt.diagnostics + about_link
+    return _with_delivery(
+        replace(receipt, diagnostics=found, link=link, postponed=tuple(postponed)), delivery
+    )
+
+
+def _with_delivery(receipt: Receipt, delivery: Delivery) -> Receipt:
+    found = (*receipt.diagnostics, *delivery.diagnostics)
     status = Status.FAILED if has_errors(found) else Status.BUILT if delivery.changed else Status.UNCHANGED
     outputs = tuple(delivery.outputs)
-    return replace(
-        receipt, status=status, diagnostics=found, version=delivery.version, outputs=outputs, link=link
-    )
+    return replace(receipt, status=status, diagnostics=found, version=delivery.version, outputs=outputs)
 
 
 def _reason(drawing: HashedDocument, previous: Previous) -> Reason:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from converter.plan import Source, plan_pages
 from converter.receipt import shown_path
-from converter.workspace.files import read_output
+from converter.workspace.files import OvertakenError, read_output, wait_for_writer
 from converter.workspace.inputs import in_other_file, load_bytes, load_drawing, load_hand_drawn, load_reading
 from converter.workspace.job import Job
 from converter.workspace.names import (
@@ -42,6 +42,9 @@ def load_previous(job: Job, source: Source, around: Surroundings) -> Previous:
         return Previous(path)
     drawing, damage, _ = load_drawing(path, content)
     if drawing is None:
+        wait_for_writer(path)
+        if read_output(path) != content:  # it was read in the middle of a save
+            raise OvertakenError(path)
         found = (replace(in_other_file(each, path), fixes=(*each.fixes, _FORCE)) for each in damage)
         return Previous(path, content, obstacles=tuple(found))
     if not _is_output_of(drawing, job, source):

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from converter.options import ExportOptions, LinkOptions
 from converter.workspace.export_stamps import ExportStamp, FoundStamp, find_stamp
-from converter.workspace.files import read_output
-from converter.workspace.inputs import newer_format
+from converter.workspace.files import OvertakenError, read_output
+from converter.workspace.inputs import load_drawing, newer_format
 from converter.workspace.names import LINK_KIND, PICTURE_KINDS, folded, link_name, picture_stems
 from converter.workspace.survey import Surroundings
 from formats.diagnostics import Diagnostic, spelling_fixes, warning
@@ -29,6 +29,15 @@ class State(Enum):
     DISPLACED = auto()  # as drawd wrote it, but of another page or under another name
     CHANGED = auto()  # by a person
     FOREIGN = auto()
+
+
+class Postponed(NamedTuple):
+    """A slow picture that is made later, from the `.drawio` file. Small, as thousands may wait."""
+
+    kind: str
+    path: Path
+    stamp: ExportStamp
+    drawing: Path
 
 
 class Export(NamedTuple):
@@ -52,20 +61,36 @@ def plan_exports(
     for stem, (_, page) in zip(picture_stems(around.stem, (name for name, _ in pages)), pages, strict=True):
         if page is None:
             continue
-        svg = cache(partial(_make_svg, page.page))
-        makers: dict[str, tuple[str, Callable[[], Picture]]] = {
-            "svg": ("", svg),
-            "png": (f"{options.png_scale:g}", partial(_make_png, svg, options.png_scale)),
-        }
-        for kind, (settings, make) in makers.items():
+        for kind, (inputs, make) in _pictures_of(page, options).items():
             if kind in options.kinds:
-                inputs = text_hash(page.content_hash, settings)
                 exports.append(_compare(kind, f"{stem}.{kind}", page.page.id, inputs, make, around))
     if LINK_KIND in options.kinds:
-        inputs = text_hash(drawing.content_hash, _link_settings(options.link))
+        inputs = text_hash(drawing.content_hash, _link_settings(options.link), around.stem)
         make_page = partial(_make_link_page, around.stem, link)
         exports.append(_compare(LINK_KIND, link_name(around.stem), "", inputs, make_page, around))
     return exports
+
+
+def make_postponed(pictures: Sequence[Postponed], options: ExportOptions) -> list["Picture"]:
+    """For pictures of one drawing. Writes nothing. Raises `OvertakenError` if it shows something else now."""
+    path = pictures[0].drawing
+    drawing = load_drawing(path, read_output(path) or b"").drawing
+    makers = {
+        (kind, text_hash(page_id), inputs): make
+        for page_id, page in (drawing.pages if drawing else {}).items()
+        for kind, (inputs, make) in _pictures_of(page, options).items()
+    }
+    wanted = [(picture.kind, picture.stamp.page, picture.stamp.inputs) for picture in pictures]
+    if any(key not in makers for key in wanted):
+        raise OvertakenError(path)
+    return [makers[key]() for key in wanted]
+
+
+def as_on_disk(kind: str, path: Path, stamp: ExportStamp, make: Callable[[], "Picture"]) -> Export:
+    present = read_output(path)
+    found = None if present is None else _find_stamp(path, present)
+    state = State.MISSING if present is None else _state(found, stamp)
+    return Export(kind, path, stamp, make, state, present, found is not None and found.stamp.warned)
 
 
 def leftover_pictures(pages: NamedPages, around: Surroundings) -> Iterator[tuple[Path, bytes]]:
@@ -79,8 +104,12 @@ def leftover_pictures(pages: NamedPages, around: Surroundings) -> Iterator[tuple
         if suffix in PICTURE_KINDS and stem not in wanted and path.is_file() and not path.is_symlink():
             content = path.read_bytes()
             found = _find_stamp(path, content)
-            if found and found.stamp.owner == _owner(name, around):
+            if found and found.stamp.owner == owner_hash(around.stem, name):
                 yield path, content
+
+
+def owner_hash(stem: str, name: str) -> str:
+    return text_hash(folded(stem), folded(name))
 
 
 def make_link(document: Document, title: str, options: LinkOptions) -> tuple[str, tuple[Diagnostic, ...]]:
@@ -108,12 +137,18 @@ def make_link(document: Document, title: str, options: LinkOptions) -> tuple[str
 def _compare(
     kind: str, name: str, page_id: str, inputs: str, make: Callable[[], "Picture"], around: Surroundings
 ) -> Export:
-    path = around.path_of(name)
-    stamp = ExportStamp(_owner(name, around), text_hash(page_id), inputs)
-    present = read_output(path)
-    found = None if present is None else _find_stamp(path, present)
-    state = State.MISSING if present is None else _state(found, stamp)
-    return Export(kind, path, stamp, make, state, present, found is not None and found.stamp.warned)
+    stamp = ExportStamp(owner_hash(around.stem, name), text_hash(page_id), inputs)
+    return as_on_disk(kind, around.path_of(name), stamp, make)
+
+
+def _pictures_of(page: HashedPage, options: ExportOptions) -> dict[str, tuple[str, Callable[[], "Picture"]]]:
+    """By kind: a hash of what the picture is made from, and how to make it."""
+    svg = cache(partial(_make_svg, page.page))
+    scale = options.png_scale
+    return {
+        "svg": (text_hash(page.content_hash, ""), svg),
+        "png": (text_hash(page.content_hash, f"{scale:g}"), partial(_make_png, svg, scale)),
+    }
 
 
 def _state(found: FoundStamp | None, wanted: ExportStamp) -> State:
@@ -136,10 +171,6 @@ def _find_stamp(path: Path, content: bytes) -> FoundStamp | None:
         return find_stamp(content)
     except NewerFormatError as failure:
         raise newer_format(path, failure) from None
-
-
-def _owner(name: str, around: Surroundings) -> str:
-    return text_hash(folded(around.stem), folded(name))
 
 
 def _link_settings(options: LinkOptions) -> str:

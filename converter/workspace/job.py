@@ -23,3 +23,4 @@ class Mode:
     check_stale: bool = False  # compare stamps only; implies that nothing is written
     force: bool = False  # lay out again, and take over files that are in the way
     relayout: bool = False  # lay out again, and drop what was changed by hand
+    postpones: bool = False  # leave slow pictures to the caller, as the receipt's `postponed`

@@ -13,6 +13,7 @@ from typing import Final
 from converter.receipt import Receipt
 from converter.workspace.build import build_source, failed_receipt
 from converter.workspace.job import Job, Mode
+from converter.workspace.kernel import die_with_parent
 from converter.workspace.survey import Surroundings
 from formats.diagnostics import error
 
@@ -63,7 +64,13 @@ def _until_crash(tasks: Sequence[Task], mode: Mode, workers: int, size: int) -> 
 def _start_worker(stop: Event) -> None:
     global _stop
     _stop = stop
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears it, and sets `stop`
+    obey_parent()
+
+
+def obey_parent() -> None:
+    """In a worker: leave Ctrl-C to the parent, and end when it does, however it does."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    die_with_parent()  # the thread below cannot act while a PNG is rendered
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 
