@@ -9,7 +9,7 @@ from converter.compose.setting import Setting
 from converter.compose.wrapping import wrap_keys
 from converter.shapes import resolve_style, style_number
 from formats.diagram import Edge, Head, Line
-from formats.drawio.document import Cell, Geometry, Point, Style, parse_style
+from formats.drawio.document import RANKS_KEY, Cell, Geometry, Point, Style, parse_style
 
 _ROUTED: Final = parse_style("edgeStyle=orthogonalEdgeStyle;orthogonalLoop=1;jettySize=auto")
 _BASE: Final = _ROUTED | parse_style("rounded=1;arcSize=12;html=1")
@@ -53,6 +53,8 @@ def edge_cells(edge: Edge, cell_id: str, setting: Setting) -> Iterator[Cell]:
         style = overlaid(_themed(edge, setting), line, chosen, hidden)
     else:
         style = chosen | {key: value for key, value in _ROUTED.items() if key not in chosen}
+    if edge.min_ranks != 1:
+        style[RANKS_KEY] = str(edge.min_ranks)
     cell = Cell(cell_id, setting.cell_id, style=style, is_edge=True, data=cell_data(edge))
     cell.source, cell.target, cell.geometry = (
         node_id(edge.source),

@@ -55,10 +55,9 @@ def compose(graph: Graph, page_id: str, page_name: str, options: DrawOptions) ->
         page.cells[cell.id], spans[cell.id] = cell, node.span
     for edge, cell_id in zip(graph.edges, edge_ids(graph.edges), strict=True):
         setting = settings[common_container(page, node_id(edge.source), node_id(edge.target))]
+        constraints.edge_order[cell_id] = len(constraints.edge_order)
         for cell in edge_cells(edge, cell_id, setting):
             page.cells[cell.id], spans[cell.id] = cell, edge.span
-        if edge.min_ranks != 1:
-            constraints.min_ranks[cell_id] = edge.min_ranks
     # Edges were added last, so each is painted after the shapes and containers beside it.
     page.cells = {cell.id: cell for cell in in_document_order(page.cells.values())}
     return Composition(page, constraints, spans, tuple(_diagnostics(graph, page)))

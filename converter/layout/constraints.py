@@ -18,7 +18,7 @@ class Constraints:
     node_gap_px: int = 40
     rank_gap_px: int = 40
     directions: dict[str, Direction] = field(default_factory=dict)  # containers with their own
-    min_ranks: dict[str, int] = field(default_factory=dict)  # edges that span more than one rank
+    edge_order: dict[str, int] = field(default_factory=dict)  # as in the source, which the page does not keep
     same_rows: list[tuple[str, ...]] = field(default_factory=list)
     pinned: set[str] = field(default_factory=set)  # vertices that stay where their geometry says
     sized: set[str] = field(default_factory=set)  # vertices whose size the source chose; it may still grow

@@ -1,35 +1,38 @@
 """Reads a layout problem off a page: its boxes with their measured text, and its links."""
 
+from collections.abc import Iterator
 from math import ceil
 from typing import Final
 
-from converter.geometry import Point, Rect, Side, even
+from converter.geometry import Point, Rect, Side, bounds, even
 from converter.layout.constraints import Constraints
 from converter.layout.model import Box, Link, Margins, Port, Problem, Size
 from converter.shapes import outline_of, resolve_style, style_number
-from converter.view import edge_label, vertex_label
+from converter.view import edge_label, vertex_label, view_page
 from converter.view.labels import is_caption
-from formats.drawio.document import ROLE_KEY, Cell, Page, Role, Style
+from formats.drawio.document import RANKS_KEY, ROLE_KEY, Cell, Page, Role, Style
 from formats.drawio.normalize import in_document_order
 
+PORT_KEYS: Final = ("exitX", "exitY", "entryX", "entryY")
+
+_MOST_RANKS: Final = 100
 _LABEL_PADDING_PX: Final = Size(4, 2)
 _TITLE_PADDING_PX: Final = 10
 _UNWRAPPED_PX: Final = 100_000
 
 
 def problem_of(page: Page, constraints: Constraints) -> Problem:
-    cells = in_document_order(page.cells.values())
-    parents = {cell.parent for cell in cells if cell.is_vertex}
+    cells = list(_placeable(page))
+    parents = {cell.parent for cell in cells}
     boxes: dict[str, Box] = {}
     for cell in cells:
-        if (
-            cell.is_vertex
-            and cell.style.get(ROLE_KEY) != Role.TITLE
-            and not page.cells[cell.parent or ""].is_edge
-        ):
-            parent = cell.parent if cell.parent in boxes else None
-            boxes[cell.id] = _box(cell, parent, cell.id in parents, constraints)
-    edges = (cell for cell in page.cells.values() if cell.source in boxes and cell.target in boxes)
+        boxes[cell.id] = _box(
+            cell, cell.parent if cell.parent in boxes else None, cell.id in parents, constraints
+        )
+    for key in _backdrops(page, boxes, constraints):
+        del boxes[key]
+    edges = [cell for cell in page.cells.values() if cell.source in boxes and cell.target in boxes]
+    edges.sort(key=lambda cell: constraints.edge_order.get(cell.id, len(page.cells)))
     return Problem(
         boxes,
         [_link(cell, constraints) for cell in edges],
@@ -42,12 +45,50 @@ def problem_of(page: Page, constraints: Constraints) -> Problem:
     )
 
 
+def _placeable(page: Page) -> Iterator[Cell]:
+    """The visible vertices that have a place of their own, each container before its content."""
+    open_to: set[str | None] = {None}
+    for cell in in_document_order(page.cells.values()):
+        if cell.parent not in open_to or cell.is_edge or cell.attributes.get("visible") == "0":
+            continue
+        if cell.is_vertex:
+            if not cell.geometry or cell.geometry.relative or cell.style.get(ROLE_KEY) == Role.TITLE:
+                continue
+            yield cell
+        if cell.attributes.get("collapsed") != "1":
+            open_to.add(cell.id)
+
+
+def _backdrops(page: Page, boxes: dict[str, Box], constraints: Constraints) -> list[str]:
+    """Shapes that a person drew behind or around others. They would wall those in."""
+    if not constraints.earlier or not constraints.resized:
+        return []
+    in_use = {key for cell in page.cells.values() for key in (cell.parent, cell.source, cell.target)}
+    own = [key for key in constraints.resized & constraints.pinned if key in boxes and key not in in_use]
+    rects = (
+        {key: vertex.rect for key, vertex in view_page(constraints.earlier).vertices.items()} if own else {}
+    )
+    return [
+        key
+        for key in own
+        if key in rects
+        and any(other != key and bounds([rects[key], rect]) == rects[key] for other, rect in rects.items())
+    ]
+
+
 def _box(cell: Cell, parent: str | None, has_children: bool, constraints: Constraints) -> Box:
     assert cell.geometry is not None
     style, geometry = resolve_style(cell), cell.geometry
-    box = Box(cell.id, Size(even(geometry.width), even(geometry.height)), parent, outline_of(style))
+    is_exact = cell.id in constraints.resized
+    whole = round if is_exact else even
+    box = Box(cell.id, Size(whole(geometry.width), whole(geometry.height)), parent, outline_of(style))
+    box.has_exact_size = is_exact
     box.is_stretchable = not (
-        cell.id in constraints.sized or box.outline.has_tips or box.outline.keeps_aspect or is_caption(style)
+        is_exact
+        or cell.id in constraints.sized
+        or box.outline.has_tips
+        or box.outline.keeps_aspect
+        or is_caption(style)
     )
     if cell.id in constraints.pinned:
         box.pin = Point(round(geometry.x), round(geometry.y))
@@ -74,9 +115,8 @@ def _measure_title(box: Box, value: str, style: Style) -> None:
 
 def _link(cell: Cell, constraints: Constraints) -> Link:
     style = resolve_style(cell)
-    link = Link(
-        cell.id, cell.source or "", cell.target or "", min_ranks=constraints.min_ranks.get(cell.id, 1)
-    )
+    link = Link(cell.id, cell.source or "", cell.target or "", is_untouched=cell.id in constraints.untouched)
+    link.min_ranks = min(max(int(style_number(style, RANKS_KEY, 1)), 1), _MOST_RANKS)
     if label := edge_label(cell.value, style, Point(0, 0)):
         _, _, width, height = label.bounds
         link.label = Size(even(width + _LABEL_PADDING_PX.width), even(height + _LABEL_PADDING_PX.height))

@@ -43,6 +43,7 @@ class Box:
     outline: Outline = RECTANGULAR
     margins: Margins = Margins()
     is_stretchable: bool = False  # it may grow to match its neighbours
+    has_exact_size: bool = False  # set by hand; only a container may still grow
     is_container: bool = False
     is_lane: bool = False
     title: Size = Size(0, 0)  # of a container's title text
@@ -66,6 +67,8 @@ class Link:
     is_visible: bool = True  # an invisible link only steers placement
     source_port: Port | None = None  # fixed by the author, as is the next
     target_port: Port | None = None
+    is_untouched: bool = False  # bent or added by hand: others go round it, and it stays as it is
+    previous: "Route | None" = None  # in an earlier drawing, as a guide
 
 
 @dataclass(slots=True)
@@ -99,6 +102,7 @@ class Drawing:
     rects: dict[str, Rect] = field(default_factory=dict)
     routes: dict[str, Route] = field(default_factory=dict)
     title_indents: dict[str, int] = field(default_factory=dict)  # where not TITLE_INDENT_PX, to dodge lines
+    is_anchored: bool = False  # its coordinates are the page's, as something on it must not move
 
     def extent(self, problem: Problem) -> Rect:
         """Around all boxes with their captions, all lines and all labels."""

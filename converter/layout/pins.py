@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from heapq import heappop, heappush
+from functools import partial
 from math import inf
 from typing import Final
 
 from converter.geometry import Point, Rect, bounds
 from converter.layout.flat import moved_route
+from converter.layout.free_place import nearest_free_place
 from converter.layout.loops import loop_side, loops_by_box, make_room
 from converter.layout.model import (
     CONTAINER_PADDING_PX,
@@ -28,8 +29,6 @@ from converter.layout.routing.scene import NODE, Scene, header_size
 
 _MIN_GAP_PX: Final = 20
 _KEEP_CLEAR_PX: Final = 8  # between a kept route and whatever has moved relative to it
-_MAX_PLACES_TRIED: Final = 150
-_DODGE_COSTS: Final = (2, 1, 5, 1)  # per pixel, by quarter turns from the side that faces with the flow
 
 _Shift = tuple[float, float]
 
@@ -40,6 +39,7 @@ def apply_pins(problem: Problem, drawing: Drawing) -> None:
         return
     old = dict(drawing.rects)
     _move_boxes(_with_loops_as_margins(problem), drawing, old)
+    drawing.is_anchored = any(box.pin and not box.parent for box in problem.boxes.values())
     route_links(problem, drawing, _carry_routes(problem, drawing, old))
 
 
@@ -142,31 +142,18 @@ class _Group:
                     )
 
     def _place(self, box: Box, shift: _Shift) -> None:
-        """At the nearest free place, looking past whatever is in the way, across the flow first."""
         rect = self._relative[box.id]
         wanted = self._inside(
             box, *(rect[axis] + max(shift[axis], self._least_shift[axis]) for axis in (0, 1))
         )
-        heap, seen = [(0.0, wanted)], {wanted}
-        for _ in range(_MAX_PLACES_TRIED):
-            cost, at = heappop(heap)
-            area = area_of(box.with_margins(Rect(*at, rect.width, rect.height)))
-            blocked = next(self._blocked_areas(box, area, (at.x - rect.x, at.y - rect.y)), None)
-            if blocked is None:
-                self._put(box, at)
-                return
-            steps = (
-                (0, blocked[1] - area[3]),
-                (blocked[2] - area[0], 0),
-                (0, blocked[3] - area[1]),
-                (blocked[0] - area[2], 0),
-            )
-            for side, (dx, dy) in enumerate(steps):
-                if (place := self._inside(box, at.x + dx, at.y + dy)) not in seen:
-                    seen.add(place)
-                    heappush(heap, (cost + abs(dx + dy) * _DODGE_COSTS[(side - self._downstream) % 4], place))
-            if not heap:
-                break
+
+        def obstacle_in(area: Area, at: Point) -> Area | None:
+            return next(self._blocked_areas(box, area, (at.x - rect.x, at.y - rect.y)), None)
+
+        reach = area_of(box.with_margins(Rect(0, 0, rect.width, rect.height)))
+        if at := nearest_free_place(wanted, reach, self._downstream, obstacle_in, partial(self._inside, box)):
+            self._put(box, at)
+            return
         x, y = (far + self._problem.node_gap_px + _MIN_GAP_PX + max(box.margins) for far in self._far_corner)
         self._put(box, Point(wanted.x, y) if self._downstream % 2 else Point(x, wanted.y))
 

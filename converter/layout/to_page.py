@@ -4,27 +4,28 @@ from itertools import pairwise
 from typing import Final
 
 from converter.geometry import Point, Rect, Side, bounds
+from converter.layout.constraints import Constraints
 from converter.layout.model import TITLE_INDENT_PX, Box, Drawing, Problem, Route
 from formats.drawio.document import ROLE_KEY, Cell, Geometry, Page, Role, format_number
 
 _PAGE_MARGIN_PX: Final = 20
 _TITLE_GAP_PX: Final = 16
-_EDITOR_SPACING_PX: Final = 2  # which the editor adds to `spacingLeft`
+EDITOR_SPACING_PX: Final = 2  # which the editor adds to `spacingLeft`
 _COMPASS: Final = ("north", "east", "south", "west")
 
 
-def apply_drawing(page: Page, problem: Problem, drawing: Drawing) -> None:
-    origin = _place_title(page, problem, drawing)
+def apply_drawing(page: Page, problem: Problem, drawing: Drawing, constraints: Constraints) -> None:
+    origin = _place_title(page, problem, drawing, constraints.pinned)
     for box in problem.boxes.values():
         cell, rect = page.cells[box.id], drawing.rects[box.id]
         base = drawing.rects[box.parent] if box.parent else origin
         cell.geometry = Geometry(rect.x - base.x, rect.y - base.y, rect.width, rect.height)
         if "direction" in cell.style:
             cell.style["anchorPointDirection"] = "0"  # or its ports would turn with it
-        if box.is_container and not box.is_lane:
+        if box.is_container and not box.is_lane and box.title.width:
             _indent_title(cell, drawing.title_indents.get(box.id, TITLE_INDENT_PX))
     for link in problem.links:
-        if route := drawing.routes.get(link.id):
+        if not link.is_untouched and (route := drawing.routes.get(link.id)):
             edge = page.cells[link.id]
             ends = [
                 (page.cells[end], problem.boxes[end], drawing.rects[end])
@@ -33,18 +34,18 @@ def apply_drawing(page: Page, problem: Problem, drawing: Drawing) -> None:
             _write_route(edge, route, ends, drawing.rects.get(edge.parent or "", origin))
 
 
-def _place_title(page: Page, problem: Problem, drawing: Drawing) -> Rect:
+def _place_title(page: Page, problem: Problem, drawing: Drawing, pinned: set[str]) -> Rect:
     """Centre the title above the drawing, and return where the page's origin lies in the drawing."""
     covered = drawing.extent(problem)
     titles = [
         cell for cell in page.cells.values() if cell.style.get(ROLE_KEY) == Role.TITLE and cell.geometry
     ]
-    title = titles[0].geometry if titles else None
+    title = titles[0].geometry if titles and titles[0].id not in pinned else None
     if title:
         title.x = covered.x + (covered.width - title.width) // 2
         title.y = covered.y - _TITLE_GAP_PX - title.height
         covered = bounds([covered, Rect(title.x, title.y, title.width, title.height)])
-    if any(box.pin and not box.parent for box in problem.boxes.values()):
+    if drawing.is_anchored:
         return Rect(0, 0, 0, 0)
     origin = Rect(covered.x - _PAGE_MARGIN_PX, covered.y - _PAGE_MARGIN_PX, 0, 0)
     if title:
@@ -54,7 +55,7 @@ def _place_title(page: Page, problem: Problem, drawing: Drawing) -> Rect:
 
 def _indent_title(cell: Cell, indent_px: int) -> None:
     if indent_px != TITLE_INDENT_PX or cell.style.get("align") == "left":
-        cell.style |= {"align": "left", "spacingLeft": str(indent_px - _EDITOR_SPACING_PX)}
+        cell.style |= {"align": "left", "spacingLeft": str(indent_px - EDITOR_SPACING_PX)}
 
 
 def _write_route(edge: Cell, route: Route, ends: list[tuple[Cell, Box, Rect]], base: Rect) -> None:

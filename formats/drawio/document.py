@@ -1,12 +1,13 @@
 """The Document: pages of cells, as draw.io models them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 from typing import Final, NamedTuple
 
 ROOT_ID: Final = "0"
 LAYER_ID: Final = "1"
 ROLE_KEY: Final = "drawdRole"
+RANKS_KEY: Final = "drawdRanks"  # the least number of ranks that an edge spans, if not 1
 
 Style = dict[str, str | None]
 """Style keys in their written order. A bare name, such as `rhombus`, has the value None.
@@ -83,6 +84,12 @@ class Cell:
     data_tag: str = "object"  # the editor also writes `UserObject`
     data_xml: tuple[str, ...] = ()  # the other child elements of the <object>
 
+    def copy(self) -> "Cell":
+        """One that can be changed without changing this one."""
+        geometry = self.geometry and replace(self.geometry)
+        style, data, attributes = dict(self.style), dict(self.data), dict(self.attributes)
+        return replace(self, style=style, geometry=geometry, data=data, attributes=attributes)
+
 
 @dataclass(slots=True)
 class Page:
@@ -95,6 +102,11 @@ class Page:
     @property
     def root(self) -> Cell:
         return next(cell for cell in self.cells.values() if cell.parent is None)
+
+    def copy(self) -> "Page":
+        """One that can be changed without changing this one."""
+        cells = {cell_id: cell.copy() for cell_id, cell in self.cells.items()}
+        return Page(self.id, self.name, cells, dict(self.model_attributes), dict(self.attributes))
 
 
 @dataclass(slots=True)

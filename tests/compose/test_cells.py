@@ -98,7 +98,7 @@ def test_the_source_wins_over_the_settings_in_the_constraints():
     found = result.constraints
     assert (found.direction, found.arrangement) == (Direction.RIGHT, Arrangement.TREE)
     assert (found.node_gap_px, found.rank_gap_px) == (0, 70)
-    assert (found.directions, found.min_ranks) == ({"n-box": Direction.UP}, {"e-a:b": 3})
+    assert found.directions == {"n-box": Direction.UP}
     assert (found.pinned, found.same_rows) == ({"n-a"}, [("n-a", "n-b")])
     assert result.page.cells["n-a"].geometry.y == 50
     assert (result.spans["n-a"], result.spans["e-a:b"]) == (Span(1), Span(2))

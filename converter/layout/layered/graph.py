@@ -5,7 +5,7 @@ into one Strand for each level that it touches, joined at gates in the container
 into one Step for each channel between two layers. Coordinates are in the level's Frame.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import Enum, auto
 from typing import Final
 
@@ -36,6 +36,7 @@ class Item:
         self.index = index  # source order
         self.band = band  # its lane or flank; a layer is always sorted by band
         self.box = box
+        self.guide: float | None = None  # where a box stood across the flow before; it keeps that order
         self.rank = 0
         self.pos = 0  # place in its layer
         self.ups: list[Step] = []
@@ -156,3 +157,13 @@ def join(strand: Strand, upper: Item, lower: Item) -> Step:
 def number(layer: Layer) -> None:
     for pos, item in enumerate(layer):
         item.pos = pos
+
+
+def keep_order(layer: Layer, guide_of: Callable[[Item], float | None]) -> None:
+    """Refill the places of the items that have a guide, in the order of their guides."""
+    guided = sorted(
+        (item.band, guide, at) for at, item in enumerate(layer) if (guide := guide_of(item)) is not None
+    )
+    items = [layer[at] for _, _, at in guided]
+    for at, item in zip(sorted(at for _, _, at in guided), items, strict=True):
+        layer[at] = item

@@ -66,6 +66,9 @@ def _best_place(strand: Strand, in_label_layers: set[Item]) -> Item:
     source = strand.lower if strand.is_reversed else strand.upper
     if source.box and source.box.outline.has_tips:
         return places[-1 if strand.is_reversed else 0]
+    leaving, arriving = len(strand.steps[0].upper.downs), len(strand.steps[-1].lower.ups)
+    if abs(leaving - arriving) > 1:  # in a bundle, only its own end tells whose label it is
+        return places[0 if leaving < arriving else -1]
     middle = (len(places) - 1) / 2
     return min(enumerate(places), key=lambda at: abs(at[0] - middle) - 2 * (at[1] in in_label_layers))[1]
 

@@ -59,9 +59,10 @@ def nest(problem: Problem) -> Nesting:
         _add_loops(nesting, paths[key], own, problem.links)
     for row in problem.same_rows:
         _add_row(page, [paths[box_id] for box_id in row if box_id in paths])
+    ways_back = _ways_back(problem) if len(between) > 1 else set()
     for level in page.walk():
         if level in between:
-            _add_strands(level, between[level], nesting)
+            _add_strands(level, between[level], ways_back, nesting)
     for crossing in inward:
         nesting.strands[crossing.link] = _from_own_border(crossing)
     return nesting
@@ -138,17 +139,34 @@ def row_leaders(level: Level) -> dict[Item, int]:
     return {item: groups.find(at) for item, at in numbers.items()}
 
 
-def _add_strands(level: Level, crossings: list[_Crossing], nesting: Nesting) -> None:
+def _ways_back(problem: Problem) -> set[Link]:
+    """The links that close a cycle. One level alone may not see it, if the cycle leaves its container."""
+    numbers = {key: at for at, key in enumerate(problem.boxes)}
+    pairs = {
+        link: (numbers[link.source], numbers[link.target])
+        for link in problem.links
+        if link.source != link.target
+    }
+    backward = backward_pairs(len(numbers), list(pairs.values()))
+    return {link for link, pair in pairs.items() if pair in backward}
+
+
+def _add_strands(level: Level, crossings: list[_Crossing], ways_back: set[Link], nesting: Nesting) -> None:
     leaders = row_leaders(level)
     pairs = [(leaders[crossing.to_source[0]], leaders[crossing.to_target[0]]) for crossing in crossings]
+    turned = [
+        crossing.link in ways_back and len(crossing.to_source) == len(crossing.to_target) == 1
+        for crossing in crossings
+    ]
+    pairs = [(b, a) if is_turned else (a, b) for (a, b), is_turned in zip(pairs, turned, strict=True)]
     backward = backward_pairs(len(level.items), [pair for pair in pairs if pair[0] != pair[1]])
-    for crossing, pair in zip(crossings, pairs, strict=True):
+    for crossing, pair, is_turned in zip(crossings, pairs, turned, strict=True):
         link, source, target = crossing.link, crossing.to_source[0], crossing.to_target[0]
         if pair[0] == pair[1]:
             level.flat_links.append((link, source, target))
             nesting.left_over.append(link)
             continue
-        strand = _strand(level, crossing, source, target, pair in backward)
+        strand = _strand(level, crossing, source, target, (pair in backward) != is_turned)
         strand.min_ranks, strand.label = link.min_ranks, link.label
         if link.is_visible:
             outward = _descend(level, crossing, strand, crossing.to_source, is_source=True)

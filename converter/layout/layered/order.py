@@ -1,6 +1,8 @@
 """Orders each layer for few crossings."""
 
-from converter.layout.layered.graph import LOW_FLANK, Item, Kind, Level, Part, Step, number
+from itertools import pairwise
+
+from converter.layout.layered.graph import LOW_FLANK, Item, Kind, Level, Part, Step, keep_order, number
 from converter.layout.layered.sweep import Stack, crossings_below, outer_key, publish, tied_part
 
 
@@ -11,6 +13,7 @@ def order_layers(page: Level, seed: int) -> None:
     for level in reversed(levels):
         for part in level.parts:
             _start_in_source_order(part)
+            _follow_guides(part)
             if part.strands and part not in tied:
                 _untangle(Stack(part), seed)
         _publish_flanks(level)
@@ -27,7 +30,8 @@ def _untangle(top: Stack, seed: int) -> None:
         from converter.layout.layered.tidy import restore_source_order
 
         reduce_crossings(top, seed)
-        restore_source_order(top)
+        if not any(stack.has_guides for stack in stacks):
+            restore_source_order(top)
 
 
 def _branch_key(step: Step) -> tuple[bool, bool, int]:
@@ -53,6 +57,30 @@ def _start_in_source_order(part: Part) -> None:
             if item not in seen:  # it only leads from a gate
                 seen[item] = seen[item.downs[0].lower]
         layer.sort(key=lambda item: (item.band, seen[item]))
+        number(layer)
+
+
+def _follow_guides(part: Part) -> None:
+    """Start from the order of an earlier drawing. Its boxes keep that order; its lines may change sides."""
+    across = int(part.level.frame.is_sideways)
+    boxes = [(item, item.box.previous) for item in part.items if item.box and item.box.previous]
+    for item, centre in boxes:
+        item.guide = centre[across]
+
+    def guide_of(item: Item) -> float | None:
+        if item.box or item.kind is Kind.GHOST:
+            return item.guide
+        strand = (item.ups or item.downs)[0].strand
+        if not (route := strand.link.previous):
+            return None
+        if len(strand.steps) == 1:
+            return route.points[0 if (item is strand.lower) != strand.is_reversed else -1][across]
+        return max(pairwise(route.points), key=lambda ends: abs(ends[0][1 - across] - ends[1][1 - across]))[
+            0
+        ][across]
+
+    for layer in part.layers if boxes else ():
+        keep_order(layer, guide_of)
         number(layer)
 
 

@@ -160,18 +160,20 @@ class _Placement:
 
     def _add_gaps(self, part: Part) -> None:
         """Start midway between the tightest packings to either side, with containers as they are."""
-        runs, count = _straight_runs(part.layers)
+        runs, count = _straight_runs(part.layers, len(part.items))
         linked = {
             pair: max(self.node_gap_px, part.level.frame.turn(link.label).width + 2 * CLEARANCE_PX)
             for link, a, b in part.level.flat_links
             if link.label
             for pair in ((a, b), (b, a))
         }
-        neighbours = [
-            (a, b, linked.get((a, b)) or self._clearance(a, b))
+        # Two lines that run side by side for many layers need their gap only once.
+        pairs = {
+            (runs[a], runs[b], a.after, b.before, a.kind is Kind.LINE, b.kind is Kind.LINE): (a, b)
             for layer in part.layers
             for a, b in pairwise(layer)
-        ]
+        }
+        neighbours = [(a, b, linked.get((a, b)) or self._clearance(a, b)) for a, b in pairs.values()]
         lane_gaps = _lane_gaps(part, runs, count)
         gaps = [(runs[a], runs[b], a.after + gap + b.before) for a, b, gap in neighbours] + lane_gaps
         total = count + len(part.level.lanes) + bool(part.level.lanes)
@@ -199,10 +201,15 @@ class _Placement:
 
     def _add_lanes(self, part: Part, edges: range) -> None:
         self.lane_edges = edges
+        latest: dict[int, Item] = {}
         for edge, breadth in zip(edges, _lane_breadths(part), strict=False):
             self.solver.keep_apart(edge, edge + 1, breadth, CHAIN_WEIGHT)
         for item in (item for layer in part.layers for item in layer):
             self._keep((edges[item.band], 0), self._low(item), _lane_padding(item))
+            if item.box:  # without a better reason, the boxes of a lane stand in one line
+                if above := latest.get(item.band):
+                    self._spring(self._middle(above), self._middle(item), 0, BRANCH_WEIGHT - 1)
+                latest[item.band] = item
             if item.band + 1 < len(edges):
                 self._keep(self._high(item), (edges[item.band + 1], 0), _lane_padding(item))
 
@@ -296,11 +303,14 @@ def _lane_gaps(part: Part, runs: dict[Item, int], first_edge: int) -> list[Gap]:
     return gaps
 
 
-def _straight_runs(layers: list[Layer]) -> tuple[dict[Item, int], int]:
+def _straight_runs(layers: list[Layer], box_count: int) -> tuple[dict[Item, int], int]:
     """A number for each item, shared down a strand for as long as it crosses no other such run."""
     runs: dict[Item, int] = {}
     count = 0
-    longest = _LONGEST_RUN if len(layers) > 3 * _LONGEST_RUN else len(layers)
+    longest = max(
+        _LONGEST_RUN, sum(map(len, layers)) // max(box_count, 1)
+    )  # so that runs stay about as few as boxes
+    longest = longest if len(layers) > 3 * _LONGEST_RUN else len(layers)
     for layer in layers:
         last_pos = -1
         for item in layer:

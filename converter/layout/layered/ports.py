@@ -98,15 +98,20 @@ class _Face:
 def assign_ports(upper: Layer, lower: Layer, frame: Frame) -> list[Step]:
     """Give each step of the channel between two layers the x of both its ends, and return them all."""
     tops: dict[Step, tuple[_Face, int]] = {}
+    lines: list[Step] = []  # which have no choice, and in a large drawing are most of the steps
     bottoms: dict[Step, tuple[_Face, int]] = {}
     top_faces, bottom_faces = [], []
     for item in upper:
-        if item.downs:
+        if item.downs and not item.box and item.downs[0].lower.kind is Kind.LINE:
+            step = item.downs[0]
+            step.top_x, step.bottom_x = item.x, step.lower.x
+            lines.append(step)
+        elif item.downs:
             face = _Face(item, [step.upper_gate for step in item.downs], frame, frame.end)
             top_faces.append((face, item.downs))
             tops.update((step, (face, at)) for at, step in enumerate(item.downs))
     for item in lower:
-        if item.ups:
+        if item.ups and (item.kind is not Kind.LINE or item.ups[0].upper.box):
             face = _Face(item, [step.lower_gate for step in item.ups], frame, frame.start)
             bottom_faces.append((face, item.ups))
             bottoms.update((step, (face, at)) for at, step in enumerate(item.ups))
@@ -123,7 +128,7 @@ def assign_ports(upper: Layer, lower: Layer, frame: Frame) -> list[Step]:
             step.top_x = _flank_x(step.upper)
         elif step.lower.kind is Kind.FLANK:
             step.bottom_x = _flank_x(step.lower)
-    return steps
+    return steps + lines
 
 
 def _flank_x(flank: Item) -> int:

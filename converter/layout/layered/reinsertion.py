@@ -20,13 +20,15 @@ Tree = dict[Item, Step | None]
 
 
 def grow_tree(root: Item, spread: float, most: int, draw: Callable[[], float]) -> Tree:
-    """Takes whole strands and loose ends, and goes on past a fork with the chance `spread`."""
+    """Takes whole strands and loose ends, no guided box, and a fork with the chance `spread`."""
+    if root.guide is not None:
+        return {}
     tree: Tree = {root: None}
     todo = [root]
     for item in todo:
         for step in item.ups + item.downs:
             other = step.upper if step.lower is item else step.lower
-            if other in tree or len(tree) >= most:
+            if other in tree or other.guide is not None or len(tree) >= most:
                 continue
             steps = other.ups + other.downs
             if len(steps) > 2 and draw() >= spread:

@@ -3,7 +3,7 @@
 from random import Random
 from typing import Final
 
-from converter.layout.layered.graph import Layer, Step, number
+from converter.layout.layered.graph import Layer, Step
 from converter.layout.layered.reinsertion import Reinserter, grow_tree
 from converter.layout.layered.sweep import Stack, crossings_below, restore
 
@@ -38,7 +38,9 @@ class _Search:
 
     def run(self) -> None:
         for attempt in range(_RESTARTS):
-            if not self._shake(self.top, range(len(self.top.layers)), attempt > 0, down=attempt % 2 == 0):
+            if self.work_left <= 0 or not self._shake(
+                self.top, range(len(self.top.layers)), attempt > 0, down=attempt % 2 == 0
+            ):
                 return
         fewest, patience = None, _PATIENCE
         while patience and self.work_left > 0:
@@ -82,9 +84,10 @@ class _Search:
         counted = layers + stack.layers[max(ranks.start - 1, 0) : ranks.start]
         fewest, best = self._count(stack, counted), [layer[:] for layer in layers]
         if scramble:
-            for layer in layers:
-                layer.sort(key=lambda item: (item.band, self.draw()))
-                number(layer)
+            for each in (stack, *nested):
+                for layer in each.layers[ranks.start : ranks.stop] if each is stack else each.layers:
+                    layer.sort(key=lambda item: (item.band, self.draw()))
+                    each.settle(layer)
             for each in nested:
                 each.publish_gates()
         # An equally good order of a window is taken too, as it may open a way for the next move.
@@ -110,6 +113,8 @@ class _Search:
         tree = grow_tree(
             step.upper if self.draw() < 0.5 else step.lower, self.draw(), _LARGEST_TREE, self.draw
         )
+        if not tree:
+            return
         first, last = min(item.rank for item in tree), max(item.rank for item in tree)
         counted = stack.layers[max(first - 1, 0) : last + 1]
         before, saved = self._count(stack, counted), [(layer, layer[:]) for layer in counted]

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
-from converter.layout.layered.graph import Item, Kind, Layer, Part, number
+from converter.layout.layered.graph import Item, Kind, Layer, Part, keep_order, number
 
 
 def inversions(keys: Iterable[float]) -> int:
@@ -77,6 +77,7 @@ class Stack:
             for layer in (part.layers[0], part.layers[-1])
             if any(item.kind is Kind.GATE and item.outer for item in layer)
         ]
+        self.has_guides = any(item.guide is not None for item in part.items)
         self.has_bands = any(item.band for item in part.items)
         self.outer: tuple[Stack, Item] | None = None  # with the container that holds this one
         for item, stack in self.inner.items():
@@ -141,4 +142,10 @@ class Stack:
             layer.insert(item.pos, item)
         if self.has_bands:
             layer.sort(key=lambda item: item.band)
+        self.settle(layer)
+
+    def settle(self, layer: Layer) -> None:
+        """Number a layer that is sorted by band, with the guided boxes put back in their order."""
+        if self.has_guides:
+            keep_order(layer, lambda item: item.guide)
         number(layer)

@@ -1,6 +1,7 @@
 """Gives each step that is not straight a track across its channel, apart from all others."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left, bisect_right, insort
+from collections.abc import Iterator
 from heapq import heapify, heappop, heappush
 from typing import Final
 
@@ -39,7 +40,7 @@ def assign_tracks(steps: list[Step]) -> int:
             run.step.turns = ((0, run.stop),)
         return len(runs)
     while len(ordered := _top_down(runs)) < len(runs):
-        _break_swap(runs, steps)
+        runs = _break_swaps(runs, steps)
     xs = sorted({x for run in runs for x in (run.start, run.stop)})
     skyline = [0] * len(xs)
     for run in ordered:
@@ -77,31 +78,45 @@ def _top_down(runs: list[_Run]) -> list[_Run]:
     return ordered
 
 
-def _break_swap(runs: list[_Run], steps: list[Step]) -> None:
+def _break_swaps(runs: list[_Run], steps: list[Step]) -> list[_Run]:
     """Runs that swap places each want to be on top. Move one's port aside, or else take it across in two."""
-    leads_to = {at: above for above, run in enumerate(runs) if run.waiting for at in run.below}
-    trail: dict[int, None] = {}
-    at = next(at for at, run in enumerate(runs) if run.waiting)
-    while at not in trail:
-        trail[at] = None
-        at = leads_to[at]
-    cycle = list(trail)[list(trail).index(at) :]
-    taken = sorted(x for step in steps for x in (step.top_x, step.bottom_x))
-    taken = sorted(taken + [run.stop for run in runs])
-    for run in (runs[at] for at in cycle):
-        step = run.step
-        if run.stop == step.bottom_x and not step.lower_gate and (x := _aside(step.lower, run.stop, taken)):
-            run.stop = step.bottom_x = x
-            return
-        if run.start == step.top_x and not step.upper_gate and (x := _aside(step.upper, run.start, taken)):
-            run.start = step.top_x = x
-            return
-    at = max(cycle, key=lambda at: abs(runs[at].stop - runs[at].start))
-    run = runs[at]
-    middle = (run.start + run.stop) // 2
-    while not _is_free(middle, taken):
-        middle += 1
-    runs[at : at + 1] = [_Run(run.step, run.start, middle), _Run(run.step, middle, run.stop)]
+    taken = sorted({x for step in steps for x in (step.top_x, step.bottom_x)} | {run.stop for run in runs})
+    halves: dict[_Run, tuple[_Run, _Run]] = {}
+    for cycle in _cycles(runs):
+        if not any(_move_a_port(run, taken) for run in cycle):
+            run = max(cycle, key=lambda run: abs(run.stop - run.start))
+            middle = (run.start + run.stop) // 2
+            while not _is_free(middle, taken):
+                middle += 1
+            insort(taken, middle)
+            halves[run] = _Run(run.step, run.start, middle), _Run(run.step, middle, run.stop)
+    return [piece for run in runs for piece in halves.get(run, (run,))]
+
+
+def _cycles(runs: list[_Run]) -> Iterator[list[_Run]]:
+    """Some that share no run; at least one, if any run is still waiting."""
+    held_by = {runs[at]: run for run in runs if run.waiting for at in run.below}
+    seen: set[_Run] = set()
+    for run in (run for run in runs if run.waiting):
+        trail = []
+        while run not in seen:
+            seen.add(run)
+            trail.append(run)
+            run = held_by[run]
+        if run in trail:
+            yield trail[trail.index(run) :]
+
+
+def _move_a_port(run: _Run, taken: list[int]) -> bool:
+    step = run.step
+    if run.stop == step.bottom_x and not step.lower_gate and (x := _aside(step.lower, run.stop, taken)):
+        run.stop = step.bottom_x = x
+    elif run.start == step.top_x and not step.upper_gate and (x := _aside(step.upper, run.start, taken)):
+        run.start = step.top_x = x
+    else:
+        return False
+    insort(taken, x)
+    return True
 
 
 def _aside(item: Item, x: int, taken: list[int]) -> int | None:

@@ -27,6 +27,8 @@ def weight_of(step: Step) -> int:
     strand = step.strand
     if step.upper.kind is Kind.GATE or step.lower.kind is Kind.GATE:
         return CHAIN_WEIGHT  # if the strand must bend, it does so outside the container
+    if step.upper.band != step.lower.band:
+        return 1  # it bends whatever is done, and must not draw its ends to their lanes' borders
     (upper, downs), (lower, ups) = _face(step, True), _face(step, False)
     if (step.upper_gate and not upper.box) or (step.lower_gate and not lower.box):
         return BRANCH_WEIGHT + 1  # no container stretches for a mere line
