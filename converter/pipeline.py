@@ -1,4 +1,4 @@
-"""The conversion: compose, lay out and check each page of a source. Pure, and used by every interface."""
+"""The conversion: compose, merge, lay out and check each page. Pure, and used by every interface."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -6,23 +6,19 @@ from typing import Final, NamedTuple
 
 from converter.checks import CheckReport, check_page
 from converter.compose import Composition, compose
+from converter.merge.blueprint import Blueprint, blueprint_of
+from converter.merge.merged import Merged
+from converter.merge.pages import assemble, match_pages, page_deleted
+from converter.merge.sealing import seal
 from converter.options import CheckOptions, Options
 from converter.plan import PlannedPage, Source, plan_pages
 from converter.receipt import Check
 from converter.verdict import REPAIR_CHECK, merge_checks, skipped_checks, under_profile
 from converter.view import view_page
 from formats.diagnostics import Diagnostic, Span, has_errors
-from formats.drawio.document import Document, Page
+from formats.drawio.document import Page
 from formats.drawio.normalize import normalize
-from formats.drawio.stamps import (
-    DRAWN_MODEL_ATTRIBUTES,
-    GENERATOR_REVISION,
-    HashedDocument,
-    HashedPage,
-    PageStamp,
-    content_hash,
-    outline_hash,
-)
+from formats.drawio.stamps import GENERATOR_REVISION, HashedDocument, HashedPage
 
 MAX_REPAIR_ROUNDS: Final = 2
 
@@ -34,12 +30,15 @@ class PageResult:
     drawn: HashedPage | None  # None if the page failed
     diagnostics: tuple[Diagnostic, ...]
     checks: tuple[Check, ...]
+    losses: tuple[Diagnostic, ...] = ()  # the hand edits that `drawn` no longer holds
 
 
 @dataclass(frozen=True, slots=True)
 class Conversion:
+    """Hand edits that gave way are in `drawing.losses`, as they are lost only once that is delivered."""
+
     drawing: HashedDocument | None  # None without a good page; the previous one itself if that still holds
-    pages: tuple[PageResult, ...]  # the source's, then those that a person added
+    pages: tuple[PageResult, ...]  # the source's but those deleted by hand, then those that a person added
     diagnostics: tuple[Diagnostic, ...]
     checks: tuple[Check, ...]
 
@@ -47,6 +46,12 @@ class Conversion:
 class _Attempt(NamedTuple):
     page: Page
     report: CheckReport
+
+
+class _Update(NamedTuple):
+    drawn: HashedPage
+    report: CheckReport | None = None  # None if the page is as it was
+    losses: tuple[Diagnostic, ...] = ()
 
 
 def convert(
@@ -57,9 +62,10 @@ def convert(
     rebuild: bool = False,
     drop_edits: bool = False,
 ) -> Conversion:
-    """Bring the previous drawing up to date, page by page. `previous` is not changed.
+    """Bring the previous drawing up to date, page by page, and keep its hand edits. It is not changed.
 
     A page whose stamp still holds is checked but not laid out, unless `rebuild` says so.
+    `drop_edits` lays out afresh, without earlier and hand-set positions; other hand edits stay.
     """
     about_file = under_profile(source.reading.diagnostics, options.check)
     plan = plan_pages(source, options.draw)
@@ -68,13 +74,18 @@ def convert(
             [found for page in plan for found in page.content.diagnostics], options.check
         )
         return Conversion(None, (), about_file + about_pages, skipped_checks("the source has errors"))
-    earlier = previous.pages if previous else {}
-    results = [_convert_page(page, earlier.get(page.id), options, rebuild, drop_edits) for page in plan]
+    earlier = match_pages(plan, previous) if previous else {}
+    results = []
+    for page in plan:
+        if previous and previous.lacks(page.id):
+            about_file += under_profile((*page.content.diagnostics, page_deleted(page.name)), options.check)
+        else:
+            results.append(_convert_page(page, earlier.get(page.id), options, rebuild, drop_edits))
     if not any(result.drawn for result in results):
         return _conversion(None, results, about_file)
-    planned_ids = {page.id for page in plan}
-    added = [page for page in earlier.values() if page.stamp is None and page.page.id not in planned_ids]
-    drawing = _assemble(results, previous)
+    losses = _on_their_pages(results, [result.losses for result in results])
+    drawing = assemble({result.id: result.drawn for result in results}, plan, earlier, previous, losses)
+    added = (page for key, page in drawing.pages.items() if page.stamp is None and key not in earlier)
     return _conversion(
         drawing, results + [_inspect_page(page, {}, options.check) for page in added], about_file
     )
@@ -87,102 +98,91 @@ def inspect(drawing: HashedDocument, spans: Mapping[str, Mapping[str, Span]], op
 
 
 def _convert_page(
-    planned: PlannedPage, earlier: HashedPage | None, options: Options, rebuild: bool, drop_edits: bool
+    planned: PlannedPage, earlier: HashedPage | None, options: Options, rebuild: bool, relayout: bool
 ) -> PageResult:
     found = under_profile(planned.content.diagnostics, options.check)
     if not has_errors(found):
-        composition = _compose(planned, options)
+        composition = compose(planned.content.diagram, planned.id, planned.name, options.draw)
         found += under_profile(composition.diagnostics, options.check)
     if has_errors(found):
         return PageResult(planned.id, planned.name, None, found, skipped_checks("the source has errors"))
-    report = None
-    if earlier and earlier.stamp and planned.is_met_by(earlier) and not (rebuild or drop_edits):
-        drawn = earlier.stamped(earlier.stamp._replace(source_name=planned.source_name))
-    else:
-        best, rounds = _lay_out_with_repairs(planned, composition, options)
-        drawn = _merge(_stamp(planned, best.page, rounds), earlier, drop_edits)
-        report = None if drawn.edited else best.report
+    drawn, report, losses = _update(planned, composition, earlier, options, rebuild or relayout, relayout)
+    if drawn.edited:
+        from converter.merge.drift import describe_page  # a page without hand edits does without it
+
+        found += under_profile(describe_page(blueprint_of(composition), drawn), options.check)
     report = report or check_page(view_page(drawn.page), composition.spans, options.check)
-    return _result(planned.name, drawn, found, report, options.check)
+    result = _result(planned.name, drawn, found, report, options.check)
+    return replace(result, losses=losses) if result.drawn else result
+
+
+def _update(
+    planned: PlannedPage,
+    composition: Composition,
+    earlier: HashedPage | None,
+    options: Options,
+    is_forced: bool,
+    relayout: bool,
+) -> _Update:
+    stamp = None if is_forced or earlier is None or earlier.page.id != planned.id else earlier.stamp
+    if earlier and stamp and planned.is_met_by(earlier):
+        return _Update(earlier.stamped(stamp._replace(source_name=planned.source_name)))
+    blueprint = blueprint_of(composition)
+    if (
+        earlier
+        and stamp
+        and stamp.composed == blueprint.content_hash
+        and stamp.revision >= GENERATOR_REVISION
+    ):
+        # The source changed nothing that is drawn, such as a comment.
+        renewed = stamp._replace(source_name=planned.source_name, source_hash=planned.source_hash)
+        return _Update(earlier.stamped(renewed))
+    merged = _merge(planned, blueprint, earlier, options, relayout)
+    best, rounds = _lay_out_with_repairs(merged, composition.spans, options.check)
+    return _Update(seal(best.page, merged, blueprint, planned, rounds, earlier), best.report, merged.losses)
+
+
+def _merge(
+    planned: PlannedPage, blueprint: Blueprint, earlier: HashedPage | None, options: Options, relayout: bool
+) -> Merged:
+    if earlier is None:
+        return Merged(blueprint.page, blueprint.composition.constraints, {})
+    from converter.merge.page import merge_page  # a first build does without it
+
+    return merge_page(blueprint, earlier, planned.content.diagram, options.draw, relayout=relayout)
 
 
 def _inspect_page(drawn: HashedPage, spans: Mapping[str, Span], options: CheckOptions) -> PageResult:
     return _result(drawn.page.name, drawn, (), check_page(view_page(drawn.page), spans, options), options)
 
 
-def _compose(planned: PlannedPage, options: Options) -> Composition:
-    return compose(planned.content.diagram, planned.id, planned.name, options.draw)
-
-
 def _lay_out_with_repairs(
-    planned: PlannedPage, composition: Composition, options: Options
+    merged: Merged, spans: Mapping[str, Span], options: CheckOptions
 ) -> tuple[_Attempt, int]:
-    """The layout with the fewest defects, the earliest on a tie, and the number of repair rounds."""
-    best = _lay_out(composition, 0, options.check)
+    """The layout with the fewest defects, the earliest on a tie, and the number of repair rounds.
+
+    Defects that the earlier page had already, perhaps by a person's choice, are no reason to shake it.
+    """
+    best = _lay_out(merged, 0, spans, options)
+    earlier = merged.constraints.earlier if best.report.defect_count else None
+    accepted = check_page(view_page(earlier), {}, options).defect_count if earlier else 0
     rounds = 0
-    while best.report.defect_count and rounds < MAX_REPAIR_ROUNDS:
+    while best.report.defect_count > accepted and rounds < MAX_REPAIR_ROUNDS:
         rounds += 1
-        other = _lay_out(_compose(planned, options), rounds, options.check)
+        other = _lay_out(merged, rounds, spans, options)
         if other.report.defect_count < best.report.defect_count:
             best = other
     return best, rounds
 
 
-def _lay_out(composition: Composition, repair_round: int, options: CheckOptions) -> _Attempt:
+def _lay_out(merged: Merged, repair_round: int, spans: Mapping[str, Span], options: CheckOptions) -> _Attempt:
     from converter.layout.page import lay_out  # a build that changes nothing does without it
 
-    page = composition.page
-    lay_out(page, composition.constraints.loosened(repair_round))
+    page = merged.page.copy()
+    lay_out(page, merged.constraints.loosened(repair_round))
+    merged.reapply(page)
     normalize(page)
-    return _Attempt(page, check_page(view_page(page), composition.spans, options))
-
-
-def _stamp(planned: PlannedPage, page: Page, rounds: int) -> HashedPage:
-    """The stamp's outline is left for `_assemble`, which alone knows the other pages."""
-    generated = content_hash(page)
-    stamp = PageStamp(
-        planned.source_name, page.id, "", GENERATOR_REVISION, planned.source_hash, generated, rounds
-    )
-    return HashedPage(page, None, generated).stamped(stamp)
-
-
-def _merge(fresh: HashedPage, earlier: HashedPage | None, drop_edits: bool) -> HashedPage:
-    """Choose between a page just generated and the one in the file. The whole page is the unit.
-
-    Hand edits stay if the source changed nothing that is drawn, such as a comment.
-    """
-    if earlier is None or earlier.stamp is None or fresh.stamp is None:
-        return fresh
-    if earlier.stamp.content_hash != fresh.content_hash or (drop_edits and earlier.edited):
-        return fresh._replace(page=_with_view_of(earlier.page, fresh.page))
-    return earlier.stamped(fresh.stamp._replace(outline=earlier.stamp.outline))
-
-
-def _with_view_of(earlier: Page, fresh: Page) -> Page:
-    """The paper size, the grid and the like are no edit of the diagram, and simply stay."""
-    view = {key: text for key, text in earlier.model_attributes.items() if key not in DRAWN_MODEL_ATTRIBUTES}
-    return replace(fresh, model_attributes=view | fresh.model_attributes, attributes=earlier.attributes)
-
-
-def _assemble(results: Sequence[PageResult], previous: HashedDocument | None) -> HashedDocument:
-    earlier = previous.pages if previous else {}
-    pages = {result.id: page for result in results if (page := result.drawn or earlier.get(result.id))}
-    good = {result.id for result in results if result.drawn}
-    for key, page in earlier.items():
-        # A failed page may be an earlier one under a new name, so none is removed until all are good.
-        if page.stamp is None or len(good) < len(results):
-            pages.setdefault(key, page)
-    outline = outline_hash(key for key, page in pages.items() if page.stamp)
-    for key, page in pages.items():
-        if key in good and page.stamp:
-            pages[key] = page.stamped(page.stamp._replace(outline=outline))
-    if previous is None:
-        return HashedDocument(Document([page.page for page in pages.values()]), pages)
-    if pages.keys() == earlier.keys() and all(stamp.outline == outline for stamp in previous.stamps):
-        pages = {key: pages[key] for key in earlier}  # the source kept its order, so a person's holds
-        if all(pages[key] is earlier[key] for key in earlier):
-            return previous
-    return HashedDocument(replace(previous.document, pages=[page.page for page in pages.values()]), pages)
+    return _Attempt(page, check_page(view_page(page), spans, options))
 
 
 def _result(
@@ -203,9 +203,16 @@ def _repair_check(drawn: HashedPage, defect_count: int) -> Check:
 def _conversion(
     drawing: HashedDocument | None, results: Sequence[PageResult], about_file: tuple[Diagnostic, ...]
 ) -> Conversion:
-    diagnostics = list(about_file)
-    for result in results:
-        page = {"page": result.name} if len(results) > 1 else {}
-        diagnostics += (replace(found, evidence={**found.evidence, **page}) for found in result.diagnostics)
+    diagnostics = _on_their_pages(results, [result.diagnostics for result in results])
     checks = merge_checks([(result.name, result.checks) for result in results])
-    return Conversion(drawing, tuple(results), tuple(diagnostics), checks)
+    return Conversion(drawing, tuple(results), about_file + diagnostics, checks)
+
+
+def _on_their_pages(
+    results: Sequence[PageResult], found_by_page: Sequence[Sequence[Diagnostic]]
+) -> tuple[Diagnostic, ...]:
+    return tuple(
+        replace(found, evidence={**found.evidence, "page": result.name}) if len(results) > 1 else found
+        for result, on_page in zip(results, found_by_page, strict=True)
+        for found in on_page
+    )

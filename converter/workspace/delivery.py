@@ -1,6 +1,6 @@
 """Puts a checked drawing and its exports on the disk, saving first whatever a person would lose."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from pathlib import Path
 from typing import Final
@@ -11,7 +11,7 @@ from converter.workspace.claims import Previous
 from converter.workspace.export_stamps import add_stamp
 from converter.workspace.exports import Export, State
 from converter.workspace.files import BuildError, describe_failure, replace_file
-from converter.workspace.history import Entry, History, Reason
+from converter.workspace.history import Entry, History, Reason, Version
 from converter.workspace.job import Job, Mode
 from formats.diagnostics import Diagnostic, Severity, has_errors, warning
 from formats.drawio.stamps import HashedDocument, bytes_hash, text_hash
@@ -43,9 +43,11 @@ class Delivery:
             content = write_document(drawing.document).encode()
         if content != previous.content:
             self.changed = True
+            version = None
             if self.mode.write:
-                self._preserve(previous, drawing)
+                version = self._preserve(previous, drawing)
                 replace_file(previous.path, content, previous.content)
+            self.diagnostics += (_held_by(version, loss) if version else loss for loss in drawing.losses)
         if previous.path != self.job.source:
             self._list("drawio", previous.path, content)
         return content
@@ -90,20 +92,20 @@ class Delivery:
         except BuildError as failure:
             self.diagnostics += with_severity(failure.diagnostics, Severity.ERROR, Severity.WARNING)
 
-    def _preserve(self, previous: Previous, drawing: HashedDocument) -> None:
+    def _preserve(self, previous: Previous, drawing: HashedDocument) -> Version | None:
+        """Returns the version that holds the hand edits of the previous file, if it has any."""
         path, content, before, _ = previous
         if content is None:
-            return
+            return None
         history = History(self.job.source)
         if before is None:
             version = history.preserve(Entry(Reason.TAKEN_OVER, content, bytes_hash(content), "", None))
             self._warn_of_loss(State.FOREIGN, path, version.path, version.version)
         elif before.edited:
-            version = history.preserve(_entry(Reason.HAND_EDIT, before, content, None))
-            if _loses_edits(before, drawing):
-                self._warn_of_loss(State.CHANGED, path, version.path, version.version)
+            return history.preserve(_entry(Reason.HAND_EDIT, before, content, None))
         elif before.stamps[0].source_name != drawing.stamps[0].source_name:  # its source may be gone
             history.preserve(_entry(Reason.TAKEN_OVER, before, content, None))
+        return None
 
     def _keep(self, export: Export) -> None:
         if export.present is not None and export.state in (State.DISPLACED, *_LOSSES):
@@ -132,7 +134,6 @@ def _entry(reason: Reason, drawing: HashedDocument, content: bytes, source: byte
     return Entry(reason, content, drawing.content_hash, made_from, source)
 
 
-def _loses_edits(before: HashedDocument, after: HashedDocument) -> bool:
-    kept = {page.content_hash for page in after.pages.values()}
-    replaced = any(page.edited and page.content_hash not in kept for page in before.pages.values())
-    return replaced or (before.rearranged and after.outline != before.outline)
+def _held_by(version: Version, loss: Diagnostic) -> Diagnostic:
+    evidence = {**loss.evidence, "version": version.version, "saved_as": shown_path(version.path)}
+    return replace(loss, message=f"{loss.message}; version {version.version} has the edit", evidence=evidence)

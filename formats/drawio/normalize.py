@@ -3,14 +3,19 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from formats.drawio.document import Cell, Page, Point
+from formats.drawio.document import Cell, Geometry, Page, Point
 
 
 def normalize(page: Page) -> None:
-    """File each edge under its ends' common container, and put the cells into document order."""
+    """File each edge under its ends' common container, and put the cells into document order.
+
+    An edge that is on another layer than that container stays there.
+    """
     for cell in page.cells.values():
         if cell.is_edge and cell.source is not None and cell.target is not None:
-            _refile(page, cell, common_container(page, cell.source, cell.target))
+            container = common_container(page, cell.source, cell.target)
+            if container != cell.parent and layer_of(page, container) == layer_of(page, cell.id):
+                _refile(page, cell, container)
     page.cells = {cell.id: cell for cell in in_document_order(page.cells.values())}
 
 
@@ -19,8 +24,8 @@ def common_container(page: Page, a: str, b: str) -> str:
 
     A container does not hold itself, so an edge from it to its own child is filed beside it.
     """
-    around_a = _ancestors(page, a)[:-1]
-    around_b = set(_ancestors(page, b))
+    around_a = ancestors_of(page, a)[:-1]
+    around_b = set(ancestors_of(page, b))
     return next((ancestor for ancestor in around_a if ancestor in around_b), around_a[-1])
 
 
@@ -39,7 +44,11 @@ def in_document_order(cells: Iterable[Cell]) -> list[Cell]:
     return ordered
 
 
-def _ancestors(page: Page, cell_id: str) -> list[str]:
+def layer_of(page: Page, cell_id: str) -> str:
+    return [cell_id, *ancestors_of(page, cell_id)][-2]
+
+
+def ancestors_of(page: Page, cell_id: str) -> list[str]:
     """From the cell's parent up to the root."""
     found = []
     parent = page.cells[cell_id].parent
@@ -49,8 +58,9 @@ def _ancestors(page: Page, cell_id: str) -> list[str]:
     return found
 
 
-def _origin(page: Page, container: str) -> Point:
-    geometries = [page.cells[cell_id].geometry for cell_id in (container, *_ancestors(page, container))]
+def origin_of(page: Page, container: str) -> Point:
+    """Where a cell's top left corner is on the page."""
+    geometries = [page.cells[cell_id].geometry for cell_id in (container, *ancestors_of(page, container))]
     placed = [geometry for geometry in geometries if geometry and not geometry.relative]
     return Point(sum(geometry.x for geometry in placed), sum(geometry.y for geometry in placed))
 
@@ -58,10 +68,12 @@ def _origin(page: Page, container: str) -> Point:
 def _refile(page: Page, edge: Cell, container: str) -> None:
     """Change an edge's parent without moving its points on the page."""
     former, edge.parent = edge.parent, container
-    geometry = edge.geometry
-    if former is None or former == container or geometry is None:
-        return
-    old, new = _origin(page, former), _origin(page, container)
+    if former is not None and edge.geometry is not None:
+        shift_points(edge.geometry, origin_of(page, former), origin_of(page, container))
+
+
+def shift_points(geometry: Geometry, old: Point, new: Point) -> None:
+    """Make an edge's points count from the origin `new` instead of `old`."""
 
     def shifted(point: Point) -> Point:
         return Point(point.x + old.x - new.x, point.y + old.y - new.y)

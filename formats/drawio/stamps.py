@@ -1,12 +1,14 @@
 """Stamps: what a generated page was made from, so that the file alone tells staleness and hand edits."""
 
 import re
+from binascii import b2a_base64
 from collections.abc import Iterable
 from dataclasses import replace
 from hashlib import sha256
 from typing import Final, NamedTuple
 from urllib.parse import quote, unquote
 
+from formats.diagnostics import Diagnostic
 from formats.drawio.document import Cell, Document, Geometry, Page, format_number, format_style
 from formats.drawio.normalize import in_document_order
 from formats.drawio.write import legal_text
@@ -23,6 +25,10 @@ DRAWN_MODEL_ATTRIBUTES: Final = ("background", "backgroundImage", "math", "shado
 _VERSION: Final = re.compile(r"v(\d{1,9})\b", re.ASCII)
 _BACKGROUND_PAGE: Final = re.compile(r'data:page/id,[^"]*')
 _HASH_DIGITS: Final = 16
+_UNQUOTED: Final = bytes.maketrans(b"+/", b"._")
+
+MARK_LENGTH: Final = 4
+KEY_LENGTH: Final = 8
 
 
 class NewerFormatError(Exception):
@@ -32,14 +38,22 @@ class NewerFormatError(Exception):
 class PageStamp(NamedTuple):
     source_name: str
     page_id: str  # tells a page from a person's copy of it
-    outline: str  # a hash of the ids of the file's generated pages, in order
+    outline: str  # the keys of the file's generated pages, in order, with those deleted by hand
     revision: int
     source_hash: str  # of the page's source text and the settings that affect drawing
-    content_hash: str  # of the page as generated
+    content_hash: str  # of the page as generated; empty if it held hand edits even then
     repair_rounds: int
+    composed: str = ""  # a hash of what the source draws, before layout
+    layout: str = ""  # a hash of the kind of layout that the source asks for
+    baseline: str = ""  # of the page's own properties, such as its name
+    ledger: str = ""  # the cells that were generated
 
 
-_PAGE_FIELDS: Final = ("from", "page", "outline", "revision", "source", "content", "repairs")
+_PAGE_FIELDS: Final = (
+    *("from", "page", "outline", "revision", "source", "content", "repairs"),
+    *("composed", "layout", "base", "cells"),
+)
+_NUMBER_FIELDS: Final = ("revision", "repairs")
 
 
 class HashedPage(NamedTuple):
@@ -51,6 +65,7 @@ class HashedPage(NamedTuple):
 
     @property
     def edited(self) -> bool:
+        """Whether it holds hand edits, new ones or those that a merge kept."""
         return self.stamp is None or self.stamp.content_hash != self.content_hash
 
     def stamped(self, stamp: PageStamp) -> "HashedPage":
@@ -66,6 +81,7 @@ class HashedPage(NamedTuple):
 class HashedDocument(NamedTuple):
     document: Document
     pages: dict[str, HashedPage]  # by id, in order
+    losses: tuple[Diagnostic, ...] = ()  # the hand edits that gave way when it was made from an earlier one
 
     @property
     def stamps(self) -> list[PageStamp]:
@@ -88,6 +104,12 @@ class HashedDocument(NamedTuple):
     def edited(self) -> bool:
         return self.rearranged or any(page.edited for page in self.pages.values())
 
+    def lacks(self, page_id: str) -> bool:
+        """Whether a page of this id was generated, and a person deleted it."""
+        if page_id in self.pages:
+            return False
+        return any(key_of(page_id) in split_keys(stamp.outline) for stamp in self.stamps)
+
 
 def hash_document(document: Document) -> HashedDocument:
     """Raises `NewerFormatError`."""
@@ -96,7 +118,22 @@ def hash_document(document: Document) -> HashedDocument:
 
 
 def outline_hash(page_ids: Iterable[str]) -> str:
-    return text_hash(*page_ids)
+    return "".join(map(key_of, page_ids))
+
+
+def mark_of(text: str) -> str:
+    """A very short hash, enough to tell whether one value changed."""
+    return key_of(text)[:MARK_LENGTH]
+
+
+def key_of(text: str) -> str:
+    """A hash that tells the ids of a page apart, and that a save in the editor does not change."""
+    saved = text if text.isprintable() else _as_saved(text)
+    return b2a_base64(sha256(saved.encode()).digest()[:6], newline=False).translate(_UNQUOTED).decode()
+
+
+def split_keys(text: str) -> list[str]:
+    return [text[at : at + KEY_LENGTH] for at in range(0, len(text), KEY_LENGTH)]
 
 
 def format_fields(fields: dict[str, object]) -> str:
@@ -117,14 +154,16 @@ def parse_fields(text: str) -> dict[str, str]:
 
 
 def _read_stamp(page: Page) -> PageStamp | None:
-    """None for a page that a person drew or duplicated."""
+    """None for a page that a person drew or duplicated. A damaged field reads as one that matches nothing."""
     fields = parse_fields(page.root.attributes.get(STAMP_KEY, ""))
-    try:
-        name, page_id, outline, revision, source, content, rounds = (fields[key] for key in _PAGE_FIELDS)
-        stamp = PageStamp(name, page_id, outline, int(revision), source, content, int(rounds))
-    except (KeyError, ValueError):
+    if "from" not in fields or fields.get("page") != page.id:
         return None
-    return stamp if stamp.page_id == page.id else None
+    texts = ((key, fields.get(key, "")) for key in _PAGE_FIELDS)
+    return PageStamp._make(_number(text) if key in _NUMBER_FIELDS else text for key, text in texts)
+
+
+def _number(text: str) -> int:
+    return int(text[:9]) if text.isdecimal() else 0
 
 
 def text_hash(*parts: str) -> str:
@@ -139,11 +178,18 @@ def bytes_hash(content: bytes) -> str:
 
 def content_hash(page: Page) -> str:
     """A hash of all that a page says, stamps aside. Opening and saving it in the editor keeps it."""
-    model = page.model_attributes
-    parts = [page.name, *(_essence(model.get(name, "")) for name in DRAWN_MODEL_ATTRIBUTES)]
+    parts = [page.name, *drawn_settings(page).values()]
     parts += map(_cell_content, in_document_order(page.cells.values()))
-    # The editor saves a tab or a carriage return unescaped, which reads back as a space.
-    return text_hash(legal_text("\n".join(parts)).replace("\t", " ").replace("\r", " "))
+    return text_hash(_as_saved("\n".join(parts)))
+
+
+def drawn_settings(page: Page) -> dict[str, str]:
+    return {name: _essence(page.model_attributes.get(name, "")) for name in DRAWN_MODEL_ATTRIBUTES}
+
+
+def _as_saved(text: str) -> str:
+    """The editor saves a tab or a carriage return unescaped, which reads back as a space."""
+    return legal_text(text).replace("\t", " ").replace("\r", " ")
 
 
 def _essence(setting: str) -> str:

@@ -1,0 +1,70 @@
+"""The list of a page's generated cells, kept in its stamp. It outlasts a cell that a person deletes."""
+
+from collections.abc import Callable
+from enum import StrEnum
+from typing import Final, NamedTuple
+
+from converter.merge.baseline import cached_key, cached_mark, value_mark, with_sum, without_sum
+from converter.merge.properties import ARRANGEMENT, LABEL, REFERENCES, Properties
+from formats.drawio.document import Cell, Page
+from formats.drawio.stamps import KEY_LENGTH, MARK_LENGTH, split_keys
+
+_SEPARATOR: Final = "-"
+_NO_LOOK: Final = ARRANGEMENT | REFERENCES | {LABEL}
+
+
+class Kind(StrEnum):
+    LAYER = "l"
+    SHAPE = "s"
+    EDGE = "e"  # known by its ends; its id may shift when a parallel edge comes or goes
+    NAMED_EDGE = "n"
+    RIDER = "r"  # a further label of an edge
+
+
+class Record(NamedTuple):
+    kind: str
+    label: str  # a mark, as is `look`
+    look: str  # of the style and the data
+    anchors: tuple[str, ...]  # the keys of an edge's ends, or of another cell's parent
+
+
+Ledger = dict[str, Record]
+"""By the key of the cell's id, in document order."""
+
+
+def record_of(
+    page: Page, cell: Cell, properties: Properties, key_for: Callable[[str], str] = cached_key
+) -> Record:
+    look = "\0".join([f"{name}={text}" for name, text in properties.items() if name not in _NO_LOOK])
+    anchors = (cell.source, cell.target) if cell.is_edge else (cell.parent,)
+    return Record(
+        kind_of(page, cell),
+        value_mark(LABEL, properties.get(LABEL)),
+        cached_mark(look),
+        tuple([key_for(anchor or "") for anchor in anchors]),
+    )
+
+
+def kind_of(page: Page, cell: Cell) -> Kind:
+    if cell.is_edge:
+        return Kind.EDGE if ":" in cell.id else Kind.NAMED_EDGE
+    if not cell.is_vertex:
+        return Kind.LAYER
+    return Kind.RIDER if page.cells[cell.parent or ""].is_edge else Kind.SHAPE
+
+
+def format_ledger(ledger: Ledger) -> str:
+    rows = (
+        "".join((kind, key, label, look, *anchors)) for key, (kind, label, look, anchors) in ledger.items()
+    )
+    return with_sum(_SEPARATOR.join(rows))
+
+
+def parse_ledger(text: str) -> Ledger:
+    """Empty if it is damaged."""
+    ledger = {}
+    for row in filter(None, without_sum(text).split(_SEPARATOR)):
+        key, marks = row[1 : 1 + KEY_LENGTH], row[1 + KEY_LENGTH :]
+        label, look = marks[:MARK_LENGTH], marks[MARK_LENGTH : 2 * MARK_LENGTH]
+        ledger[key] = Record(row[0], label, look, tuple(split_keys(marks[2 * MARK_LENGTH :])))
+    return ledger

@@ -1,0 +1,148 @@
+"""Tells layout what a person arranged, and puts it into the coordinates of the merged page."""
+
+from collections import defaultdict
+from dataclasses import replace
+from typing import Final
+
+from converter.layout.constraints import Constraints
+from converter.layout.model import CONTAINER_PADDING_PX
+from converter.merge.edits import Edits
+from converter.merge.properties import (
+    ARRANGEMENT,
+    BENDS,
+    ENDS,
+    LAYER,
+    PARENT,
+    PORTS,
+    POSITION,
+    SIZE,
+    STYLE,
+    copy_properties,
+)
+from converter.merge.structure import surviving_parent
+from converter.shapes import style_number
+from formats.drawio.document import Cell, Geometry, Page, Point
+from formats.drawio.normalize import common_container, in_document_order, layer_of, origin_of, shift_points
+
+_ROUTE: Final = frozenset({BENDS, *PORTS, STYLE.format("jettySize")})
+_ARRANGING: Final = frozenset({POSITION, SIZE, PARENT, BENDS, *ENDS})
+
+
+def constrain(
+    page: Page, edits: Edits, asked: Constraints, *, is_guided: bool, relayout: bool
+) -> Constraints:
+    """`is_guided` says whether the saved page is still a guide to where things go."""
+    added = [page.cells[cell_id] for cell_id in edits.added]
+    shapes = {cell.id for cell in added if _is_placed(cell)}
+    untouched = {cell.id for cell in added if cell.is_edge and not (relayout and _is_attached(page, cell))}
+    untouched |= {each for each, names in edits.kept.items() if _is_held(page, page.cells[each], names)}
+    placed = {cell_id for cell_id, names in edits.kept.items() if POSITION in names}
+    if not is_guided and not relayout:  # bends mean nothing without the places of their ends
+        placed |= _ends_of_bent(page, edits, untouched) - asked.pinned
+    _file_edges(page, edits, untouched)
+    pinned = _pin(page, edits, placed) | (shapes - _in_the_flow(page, edits) if relayout else shapes)
+    page.cells = {cell.id: cell for cell in in_document_order(page.cells.values())}
+    return replace(
+        asked,
+        directions={each: direction for each, direction in asked.directions.items() if each in page.cells},
+        same_rows=_rows_left(page, asked.same_rows),
+        pinned=(asked.pinned - edits.deleted) | pinned,
+        sized=asked.sized - edits.deleted,
+        resized=shapes | {cell_id for cell_id, names in edits.kept.items() if SIZE in names},
+        untouched=untouched,
+        earlier=edits.saved if is_guided else None,
+        is_arranged=bool(shapes or untouched) or any(names & _ARRANGING for names in edits.kept.values()),
+    )
+
+
+def _is_placed(cell: Cell) -> bool:
+    return cell.is_vertex and cell.geometry is not None and not cell.geometry.relative
+
+
+def _is_attached(page: Page, edge: Cell) -> bool:
+    return all(end and page.cells[end].is_vertex for end in (edge.source, edge.target))
+
+
+def _is_held(page: Page, cell: Cell, names: frozenset[str]) -> bool:
+    return cell.is_edge and (BENDS in names or not _is_attached(page, cell))
+
+
+def _ends_of_bent(page: Page, edits: Edits, untouched: set[str]) -> set[str]:
+    edges = (edits.saved.cells[cell_id] for cell_id in untouched)
+    ends = {
+        end for edge in edges if edge.geometry and edge.geometry.points for end in (edge.source, edge.target)
+    }
+    cells = (page.cells[end] for end in ends if end in page.cells and end in edits.match.baselines)
+    return {
+        cell.id for cell in cells if _is_placed(cell) and cell.parent == edits.saved.cells[cell.id].parent
+    }
+
+
+def _file_edges(page: Page, edits: Edits, untouched: set[str]) -> None:
+    """Give each edge a parent that is on the page, and those that stay as they are their saved route."""
+    saved, added = edits.saved, set(edits.added)
+    for edge in page.cells.values():
+        if not edge.is_edge:
+            continue
+        names = edits.of(edge.id)
+        if edge.id in added:
+            if edge.id not in untouched:
+                copy_properties(ARRANGEMENT, Cell("", geometry=Geometry()), edge)
+        elif edge.id in untouched:
+            before = saved.cells[edge.id]
+            copy_properties(_ROUTE, before, edge)
+            edge.parent = surviving_parent(edits, edge.id)
+            if edge.geometry:
+                origins = (origin_of(saved, each.parent or "") for each in (before, edge))
+                shift_points(edge.geometry, *origins)
+        elif edge.source and edge.target:
+            edge.parent = common_container(page, edge.source, edge.target)
+            if LAYER in names and layer_of(page, edge.id) != (layer := layer_of(saved, edge.id)):
+                edge.parent = layer
+
+
+def _pin(page: Page, edits: Edits, placed: set[str]) -> set[str]:
+    """Keep cells where they were on the saved page. New containers around them are pinned to suit."""
+    corners = {cell_id: origin_of(edits.saved, cell_id) for cell_id in placed}
+    inside: defaultdict[str | None, list[Point]] = defaultdict(list)
+    for cell in reversed(in_document_order(page.cells.values())) if placed else ():
+        if cell.id in inside and cell.id not in edits.saved.cells and cell.is_vertex:
+            corners[cell.id] = _corner_around(cell, inside[cell.id])
+        if cell.id in corners:
+            inside[cell.parent].append(corners[cell.id])
+    for cell_id, corner in corners.items():
+        cell, before = page.cells[cell_id], edits.saved.cells.get(cell_id)
+        parent = cell.parent or ""
+        if before and before.parent == parent:
+            copy_properties(frozenset({POSITION}), before, cell)
+        elif cell.geometry:
+            is_saved = parent in edits.saved.cells
+            base = origin_of(edits.saved, parent) if is_saved else corners.get(parent, Point(0, 0))
+            cell.geometry.x, cell.geometry.y = corner.x - base.x, corner.y - base.y
+    return set(corners)
+
+
+def _corner_around(container: Cell, corners: list[Point]) -> Point:
+    bar_px = style_number(container.style, "startSize", 0)
+    bar = Point(bar_px, 0) if container.style.get("horizontal") == "0" else Point(0, bar_px)
+    return Point(
+        *(min(corner[axis] for corner in corners) - bar[axis] - CONTAINER_PADDING_PX for axis in (0, 1))
+    )
+
+
+def _in_the_flow(page: Page, edits: Edits) -> set[str]:
+    """The cells that an edge ends on, or that hold generated ones: layout can find them a place."""
+    added, cells = set(edits.added), page.cells.values()
+    ends = {end for cell in cells if cell.source and cell.target for end in (cell.source, cell.target)}
+    return ends | {cell.parent for cell in cells if cell.id not in added and cell.parent}
+
+
+def _rows_left(page: Page, rows: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
+    """Only siblings can share a row."""
+    left = []
+    for row in rows:
+        by_parent = defaultdict(list)
+        for cell_id in filter(page.cells.__contains__, row):
+            by_parent[page.cells[cell_id].parent].append(cell_id)
+        left += [tuple(siblings) for siblings in by_parent.values() if len(siblings) > 1]
+    return left
