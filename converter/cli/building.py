@@ -3,6 +3,7 @@
 import errno
 import os
 import sys
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, Final
 
@@ -10,8 +11,8 @@ import click
 
 from converter.cli.options import batch_options, rebuild_options, request_from
 from converter.cli.report import Report, counted
-from converter.receipt import shown_path
-from converter.workspace.job import Mode
+from converter.receipt import Receipt, shown_path
+from converter.workspace.job import Job, Mode
 from converter.workspace.scopes import Scopes
 from converter.workspace.settings import Request
 from formats.readers import SOURCE_SUFFIXES
@@ -40,7 +41,8 @@ def build(
     if check and (force or relayout):
         raise click.UsageError("--check writes nothing, so it does not go with --force or --relayout.")
     mode = Mode(write=not check, check_stale=check, force=force, relayout=relayout)
-    _convert(request_from(paths, **settings), mode, workers, Report(as_json))
+    request = request_from(paths, **settings)
+    _convert(request, mode, workers, Report(as_json) if check else _ReportWithUpkeep(request, as_json))
 
 
 @click.command()
@@ -66,8 +68,9 @@ def watch(
     from converter.daemon.foreground import watch_until_stopped
     from converter.daemon.watcher import Watcher
 
-    report = Report(as_json)
-    watcher = Watcher(request_from(paths, **settings), workers or _core_count(), report)
+    request = request_from(paths, **settings)
+    report = _ReportWithUpkeep(request, as_json)
+    watcher = Watcher(request, workers or _core_count(), report)
 
     def announce() -> None:
         report.summary()
@@ -94,6 +97,19 @@ def check(paths: tuple[Path, ...], workers: int | None, as_json: bool, **setting
     """
     report = Report(as_json, only_validates=True)
     _convert(request_from(paths, **settings), Mode(write=False), workers, report)
+
+
+class _ReportWithUpkeep(Report):
+    """For builds that record versions."""
+
+    def __init__(self, request: Request, as_json: bool) -> None:
+        super().__init__(as_json)
+        self._request = request
+
+    def results(self, jobs: Sequence[Job], receipts: Iterable[Receipt | None]) -> None:
+        from converter.workspace.upkeep import with_upkeep
+
+        super().results(jobs, with_upkeep(jobs, receipts, self._request))
 
 
 def _convert(request: Request, mode: Mode, workers: int | None, report: Report) -> None:

@@ -7,11 +7,13 @@ from typing import Any, Final
 import click
 
 from converter.cli.building import build, check, watch
+from converter.cli.cleaning import clean
+from converter.cli.comparing import diff
 from converter.cli.links import link, open_in_editor
 from converter.cli.report import Report
 from converter.cli.starting import init, schema
 from converter.cli.terminal import harmless
-from converter.cli.versions import history
+from converter.cli.versions import history, restore, snapshot
 from converter.workspace.files import describe_failure
 from converter.workspace.settings import ConfigError
 
@@ -42,7 +44,20 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[build, watch, check, link, open_in_editor, history, init, schema],
+    commands=[
+        build,
+        watch,
+        check,
+        link,
+        open_in_editor,
+        history,
+        snapshot,
+        diff,
+        restore,
+        clean,
+        init,
+        schema,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="drawd", message="%(package)s %(version)s")

@@ -21,6 +21,7 @@ from formats.diagnostics import spelling_fixes
 Command = TypeVar("Command", bound=Callable[..., None])
 
 EXISTING_FILE: Final = click.Path(exists=True, dir_okay=False, readable=False, path_type=Path)
+ANY_FILE: Final = click.Path(dir_okay=False, readable=False, path_type=Path)
 
 _OPTION_PATHS: Final = {
     "export": "export.kinds",
@@ -99,7 +100,15 @@ def _together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]
 
 json_option: Final = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 
-settings_options: Final = _together(
+_export_option: Final = click.option(
+    "--export",
+    type=_export_kinds,
+    metavar="KINDS",
+    help=f"What goes with each .drawio file: any of {','.join(EXPORT_KINDS)}, or `{NO_EXPORTS}`.  "
+    "[default: svg,png,link]",
+)
+
+place_options: Final = _together(
     click.option("--config", type=EXISTING_FILE, help=f"Use this file instead of the nearest {CONFIG_NAME}."),
     click.option(
         "--out",
@@ -107,6 +116,10 @@ settings_options: Final = _together(
         metavar="DIR",
         help="The folder for the outputs.  [default: beside each source]",
     ),
+)
+
+settings_options: Final = _together(
+    place_options,
     click.option("--theme", type=_theme, metavar="NAME", help="The colours and look.  [default: light]"),
     click.option(
         "--profile",
@@ -117,18 +130,14 @@ settings_options: Final = _together(
     ),
 )
 
+version_options: Final = _together(settings_options, _export_option)
+
 batch_options: Final = _together(
     click.argument(
         "paths", nargs=-1, callback=_batch_paths, type=click.Path(exists=True, readable=False, path_type=Path)
     ),
     settings_options,
-    click.option(
-        "--export",
-        type=_export_kinds,
-        metavar="KINDS",
-        help=f"What goes with each .drawio file: any of {','.join(EXPORT_KINDS)}, or `{NO_EXPORTS}`.  "
-        "[default: svg,png,link]",
-    ),
+    _export_option,
     click.option(
         "--include",
         type=_pattern,

@@ -25,6 +25,7 @@ HISTORY_FORMAT: Final = 1
 
 _FACTS_FILE: Final = ".version.json"  # hidden, as no scanned source is
 _FACTS: Final = ("time", "reason", "label", "content_hash", "source_hash", "restored_from")
+_HISTORY_FOLDER: Final = "history"
 _KEPT_FOLDER: Final = "kept"
 _KEEP_SUFFIX: Final = ".keep"  # an empty file beside a version, so that one listing tells what may be pruned
 _PRUNED_SUFFIX: Final = ".pruned"
@@ -73,13 +74,18 @@ def versions(source: Path) -> list[Version]:
     return list(History(source).newest_first())[::-1]
 
 
+def sources_with_history(folder: Path) -> list[Path]:
+    """Those that are gone too."""
+    return [folder / each.name for each in sorted(folder.glob(f"{STATE_FOLDER}/{_HISTORY_FOLDER}/*"))]
+
+
 class History:
     """Its methods raise `OSError`, and `BuildError` for a history in a newer format."""
 
     def __init__(self, source: Path) -> None:
         self._source = source
         self._state = source.parent / STATE_FOLDER
-        self.folder = self._state / "history" / source.name
+        self.folder = self._state / _HISTORY_FOLDER / source.name
 
     def newest_first(self) -> Iterator[Version]:
         for number in sorted(self._numbers(), reverse=True):
@@ -140,11 +146,18 @@ class History:
         self._prepare(self.folder)
         self._keep_mark(version.version).touch()
         file = version.path.with_name(_FACTS_FILE)
-        facts = file.read_bytes()
-        replace_file(file, json.dumps(json.loads(facts) | {"label": label}).encode(), facts)
+        self.put_note(file, json.dumps(json.loads(file.read_bytes()) | {"label": label}).encode())
         if label is None and version.reason == Reason.SOURCE:
             self._keep_mark(version.version).unlink()
         return version._replace(label=label)
+
+    def put_note(self, file: Path, content: bytes | None) -> None:
+        """Write, or with None remove, a small file of this history that is no version."""
+        self._prepare(self.folder)
+        if content is None:
+            file.unlink(missing_ok=True)
+        elif file.parent.is_dir():  # its version may have been pruned
+            replace_file(file, content, read_output(file))
 
     def prune(self, kept_count: int) -> None:
         """Drop the older generated versions without a label. The newest stays, so numbers only rise."""

@@ -1,0 +1,70 @@
+"""What the command line said to a source's last build, so that its versions go where its outputs went."""
+
+import json
+import os
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Final, NamedTuple
+
+from converter.workspace.files import read_output
+from converter.workspace.history import History
+from converter.workspace.job import Job
+from converter.workspace.scopes import Scopes
+from converter.workspace.settings import Changes, Request
+
+_FILE_NAME: Final = "last-build.json"
+_REMEMBERED: Final = ("draw.theme", "export.kinds")  # the options that change what is written
+
+
+class LastBuild(NamedTuple):
+    root: Path | None
+    out: Path | None
+    config_file: Path | None
+    changes: Changes
+
+
+def remember(job: Job, request: Request) -> None:
+    """There is no file for a build that the config alone decided."""
+    paths = {"root": request.out and job.root, "out": request.out and job.out, "config": request.config_file}
+    facts: dict[str, object] = {key: _from(job.source.parent, path) for key, path in paths.items() if path}
+    facts |= {key: request.changes[key] for key in _REMEMBERED if key in request.changes}
+    history = History(job.source)
+    content = json.dumps(facts).encode() if facts else None
+    if content != read_output(history.folder / _FILE_NAME):
+        history.put_note(history.folder / _FILE_NAME, content)
+
+
+def recall(source: Path) -> LastBuild:
+    with suppress(FileNotFoundError, NotADirectoryError, ValueError, TypeError, AttributeError):
+        facts = json.loads((History(source).folder / _FILE_NAME).read_bytes())
+        root, out, config = (
+            (source.parent / facts[key]).resolve() if facts.get(key) else None
+            for key in ("root", "out", "config")
+        )
+        values = ((key, facts[key]) for key in _REMEMBERED if key in facts)
+        changes = {key: value if isinstance(value, str) else tuple(value) for key, value in values}
+        if root is None or source.is_relative_to(root):
+            return LastBuild(root, out, config, changes)
+    return LastBuild(None, None, None, {})
+
+
+def job_as_last_built(source: Path, request: Request) -> Job:
+    """What `request` says wins. The source need not exist. Raises ConfigError."""
+    source = source.parent.resolve() / source.name
+    last = recall(source)
+    request = request._replace(
+        paths=(source,),
+        config_file=request.config_file or last.config_file,
+        out=request.out or last.out,
+        changes={**last.changes, **request.changes},
+    )
+    [scope] = Scopes(request).all
+    job = scope.named_job(source)
+    return replace(job, root=last.root) if last.root and job.out == last.out else job
+
+
+def _from(folder: Path, path: Path) -> str:
+    """Relative, so that the project can be moved; Windows has no way from one drive to another."""
+    path = path.resolve()
+    return os.path.relpath(path, folder) if path.drive == folder.drive else str(path)
