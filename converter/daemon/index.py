@@ -8,10 +8,9 @@ from typing import Final
 
 from converter.workspace.job import Job
 from converter.workspace.names import (
-    PICTURE_KINDS,
+    EXPORT_SUFFIXES,
     drawing_name,
     folded,
-    link_name,
     output_folder,
     output_stem,
 )
@@ -21,7 +20,7 @@ from converter.workspace.settings import CONFIG_NAME
 from converter.workspace.sources import SCANNED_SUFFIXES, find_sources
 
 _HIDDEN: Final = "."
-_OUTPUT_SUFFIXES: Final = (drawing_name(""), link_name(""), *(f".{kind}" for kind in PICTURE_KINDS))
+_OUTPUT_SUFFIXES: Final = (drawing_name(""), *EXPORT_SUFFIXES)
 
 
 class Index:

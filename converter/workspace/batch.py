@@ -4,9 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import Final
 
 from converter.receipt import Receipt
-from converter.workspace.build import build_source
+from converter.workspace.build import build_source, prepare
 from converter.workspace.job import Job, Mode
-from converter.workspace.survey import survey
 
 _MIN_JOBS_PER_WORKER: Final = 4  # fewer do not repay its start
 
@@ -17,7 +16,7 @@ def build_all(jobs: Iterable[Job], mode: Mode, workers: int) -> Iterator[Receipt
     Ctrl-C, or closing the iterator, starts nothing more and leaves no worker and no half-written file.
     """
     batch = list(jobs)
-    surroundings = survey(batch)
+    surroundings = prepare(batch, mode)
     tasks = list(zip(batch, surroundings, strict=True))
     workers = min(workers, len(tasks) // _MIN_JOBS_PER_WORKER)
     if workers > 1:

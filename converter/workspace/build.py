@@ -1,6 +1,7 @@
 """Builds one source: load it, convert it, make sure that nothing is in the way, and deliver."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from hashlib import sha256
@@ -17,6 +18,7 @@ from converter.workspace.claims import (
     in_the_way,
     living_source,
     load_previous,
+    other_source_name,
 )
 from converter.workspace.delivery import SLOW_KINDS, Delivery
 from converter.workspace.exports import (
@@ -28,10 +30,10 @@ from converter.workspace.exports import (
     plan_exports,
 )
 from converter.workspace.files import BuildError, OvertakenError, describe_failure
-from converter.workspace.history import Reason
+from converter.workspace.history import Entry, History, Reason, made_from
 from converter.workspace.inputs import load_bytes, load_hand_drawn, load_reading
 from converter.workspace.job import Job, Mode
-from converter.workspace.names import is_drawing
+from converter.workspace.names import drawing_name, is_drawing
 from converter.workspace.survey import Surroundings, survey
 from formats.diagnostics import Diagnostic, Severity, error, has_errors
 from formats.drawio.stamps import HashedDocument
@@ -45,21 +47,35 @@ if TYPE_CHECKING:
 _ATTEMPTS: Final = 3
 
 
+def prepare(jobs: Sequence[Job], mode: Mode) -> list[Surroundings]:
+    """What lies around each job, and for a renamed source what it is to take along. Writes no output."""
+    surroundings = survey(jobs)
+    new = [(job, around) for job, around in zip(jobs, surroundings, strict=True) if around.is_new]
+    if new and not mode.check_stale:
+        from converter.workspace.renames import find_adoptions
+
+        find_adoptions(new, mode)
+    return surroundings
+
+
 def build_source(job: Job, mode: Mode, around: Surroundings | None = None) -> Receipt:
     """Whatever goes wrong is in the receipt. `around` spares a batch from listing a folder for each job."""
     content = None
     try:
+        around = around or prepare([job], mode)[0]
         for attempts_left in reversed(range(_ATTEMPTS)):
             content = load_bytes(job)
             build = _build_hand_drawn if is_drawing(job.source) else _build_generated
             try:
-                receipt = build(job, mode, content, around or survey([job])[0])
+                receipt = build(job, mode, content, around)
                 break
             except OvertakenError:  # a save landed during the build, which must now take it into account
                 if not attempts_left:
                     raise
     except Exception as failure:
         receipt = failed_receipt(job.source, *_explain(failure))
+    if around and around.reports:
+        receipt = replace(receipt, diagnostics=(*around.reports, *receipt.diagnostics))
     if receipt.source_sha256 or content is None or len(content) > MAX_SOURCE_BYTES:
         return receipt
     return replace(receipt, source_sha256=sha256(content).hexdigest())
@@ -100,6 +116,11 @@ def _build_generated(job: Job, mode: Mode, content: bytes, around: Surroundings)
         from converter.workspace.staleness import check_source
 
         return check_source(job, source, previous, around)
+    former_name = other_source_name(previous.drawing, job) if previous.drawing and mode.write else None
+    if former_name and not (around.adoption or (around.is_new and job.found)):  # else `prepare` has looked
+        from converter.workspace.renames import adoption_from_beside
+
+        around.adoption = adoption_from_beside(job, around, former_name)
     from converter.pipeline import convert
 
     conversion = convert(source, previous.drawing, job.options, rebuild=mode.force, drop_edits=mode.relayout)
@@ -141,16 +162,28 @@ def _deliver(
     obstacles = contested or (() if mode.force else previous.obstacles)
     drawing = conversion.drawing
     if drawing is None:
+        if mode.write and source is not None and not around.adoption:
+            _record_hand_edit(job, previous)
         return replace(receipt, diagnostics=receipt.diagnostics + obstacles)
     link, about_link = make_link(drawing.document, around.stem, job.options.export.link)
     about_link = under_profile(about_link, job.options.check)
     exports = plan_exports(drawing, pages, job.options.export, around, link)
     if not (contested or mode.force):
-        obstacles += tuple(in_the_way(export.path) for export in exports if export.state is State.FOREIGN)
+        renamed = {move.old for move in around.adoption.exports} if around.adoption else ()
+        foreign = (export.path for export in exports if export.state is State.FOREIGN)
+        obstacles += tuple(in_the_way(path) for path in foreign if path not in renamed)
     if obstacles or has_errors(about_link):
         return replace(receipt, diagnostics=receipt.diagnostics + about_link + obstacles)
 
-    delivery = Delivery(job, mode)
+    delivery = Delivery(job, mode, changed=around.adoption is not None)
+    if around.adoption and mode.write:
+        from converter.workspace.adoption import adopt
+
+        adopt(job, around)
+        delivery.changed = bool(around.reports)
+        if source is not None:
+            previous = previous._replace(path=around.path_of(drawing_name(around.stem)))
+        exports = plan_exports(drawing, pages, job.options.export, around, link)
     postponed = []
     try:
         content = delivery.put_drawing(drawing, previous)
@@ -184,6 +217,14 @@ def _with_delivery(receipt: Receipt, delivery: Delivery) -> Receipt:
     status = Status.FAILED if has_errors(found) else Status.BUILT if delivery.changed else Status.UNCHANGED
     outputs = tuple(delivery.outputs)
     return replace(receipt, status=status, diagnostics=found, version=delivery.version, outputs=outputs)
+
+
+def _record_hand_edit(job: Job, previous: Previous) -> None:
+    """A save in the editor is a version even while the source fails."""
+    if previous.content and previous.drawing and previous.drawing.edited:
+        hashes = (previous.drawing.content_hash, made_from(previous.drawing))
+        with suppress(OSError, BuildError):  # the file stays as it is, so nothing is lost
+            History(job.source).preserve(Entry(Reason.HAND_EDIT, previous.content, *hashes, None))
 
 
 def _reason(drawing: HashedDocument, previous: Previous) -> Reason:

@@ -1,5 +1,6 @@
 """Who may write an output: no two sources the same one, and drawd no file that it did not make."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -38,6 +39,11 @@ class Previous(NamedTuple):
 def load_previous(job: Job, source: Source, around: Surroundings) -> Previous:
     path = around.path_of(drawing_name(around.stem))
     content = read_output(path)
+    if content is None and around.adoption and around.adoption.drawing:
+        content = read_output(around.adoption.drawing)
+        if drawing := load_drawing(path, content or b"").drawing:
+            return Previous(path, content, drawing)
+        around.adoption = content = None
     if content is None:
         return Previous(path)
     drawing, damage, _ = load_drawing(path, content)
@@ -59,6 +65,12 @@ def has_outputs(job: Job, around: Surroundings) -> bool:
         return False
     drawing = load_drawing(path, path.read_bytes()).drawing
     return drawing is not None and folded(legal_text(job.source.name)) in source_names(drawing, path)
+
+
+def other_source_name(drawing: HashedDocument, job: Job) -> str | None:
+    """The name that the stamps give, if it is not this source's."""
+    names = (stamp.source_name for stamp in drawing.stamps)
+    return next((name for name in names if name != legal_text(job.source.name)), None)
 
 
 def source_names(drawing: HashedDocument, path: Path) -> dict[str, str]:
@@ -100,8 +112,14 @@ def _is_output_of(drawing: HashedDocument, job: Job, source: Source) -> bool:
     """A file renamed with its source is; a person's edited copy of another source's output is not."""
     if source_names(drawing, Path(drawing_name(output_stem(job.source.name)))) or not drawing.edited:
         return True
-    hashes = {page.source_hash for page in plan_pages(source, job.options.draw)}
-    return any(stamp.source_hash in hashes for stamp in drawing.stamps)
+    plan = plan_pages(source, job.options.draw)
+    if not {page.source_hash for page in plan}.isdisjoint(stamp.source_hash for stamp in drawing.stamps):
+        return True
+    if any(os.path.lexists(job.source.parent / Path(stamp.source_name).name) for stamp in drawing.stamps):
+        return False
+    from converter.workspace.likeness import are_alike, portrait_of_drawing, portrait_of_plan
+
+    return are_alike(portrait_of_drawing(drawing), portrait_of_plan(plan, job.options.draw))
 
 
 def _claimed_stems(job: Job, page_names: Iterable[str]) -> dict[str, str]:

@@ -30,6 +30,18 @@ class FoundStamp(NamedTuple):
 
 def add_stamp(content: bytes, stamp: ExportStamp) -> bytes:
     fields = {**stamp._asdict(), "warned": int(stamp.warned), "content": _content_hash(content)}
+    return _with_fields(content, fields)
+
+
+def with_owner(content: bytes, owner: str) -> bytes:
+    """The same export under another name. One that a person changed still shows as changed."""
+    start, end, text = _find(content)
+    return _with_fields(
+        content[:start] + content[end:], {**parse_fields(text.decode("latin-1")), "owner": owner}
+    )
+
+
+def _with_fields(content: bytes, fields: dict[str, object]) -> bytes:
     text = format_fields(fields).encode()
     if not content.startswith(_PNG_SIGNATURE):
         return content + _COMMENT_START + text + b" -->\n"
@@ -40,7 +52,7 @@ def add_stamp(content: bytes, stamp: ExportStamp) -> bytes:
 
 def find_stamp(content: bytes) -> FoundStamp | None:
     """None for a file that drawd did not make. Raises `NewerFormatError`."""
-    start, end, text = _find_chunk(content) if content.startswith(_PNG_SIGNATURE) else _find_comment(content)
+    start, end, text = _find(content)
     fields = parse_fields(text.decode("latin-1"))
     try:
         warned, revision = fields["warned"] == "1", int(fields["revision"])
@@ -48,6 +60,10 @@ def find_stamp(content: bytes) -> FoundStamp | None:
         return FoundStamp(stamp, fields["content"] == _content_hash(content[:start] + content[end:]))
     except (KeyError, ValueError):
         return None
+
+
+def _find(content: bytes) -> tuple[int, int, bytes]:
+    return _find_chunk(content) if content.startswith(_PNG_SIGNATURE) else _find_comment(content)
 
 
 def _find_chunk(png: bytes) -> tuple[int, int, bytes]:

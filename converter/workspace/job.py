@@ -1,9 +1,13 @@
 """What to build, and how."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from converter.options import Options
+
+if TYPE_CHECKING:
+    from converter.workspace.sources import Found
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +19,7 @@ class Job:
     out: Path | None  # mirrors `root`; None puts the outputs beside the source
     options: Options
     named: bool  # asked for by name rather than found by a scan, so never skipped
+    found: "Found | None" = field(default=None, compare=False, repr=False)  # the scan that it comes from
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,6 +13,7 @@ LINK_KIND: Final = "link"
 PICTURE_KINDS: Final = ("svg", "png")
 
 _LINK_SUFFIX: Final = ".link.html"
+EXPORT_SUFFIXES: Final = (_LINK_SUFFIX, *(f".{kind}" for kind in PICTURE_KINDS))
 _MAX_PAGE_NAME_BYTES: Final = 60
 _FORBIDDEN: Final = re.compile(r'[\x00-\x1f<>:"/\\|?*]|[ .]$')
 _DEVICE: Final = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?= *(?:\.|$))", re.IGNORECASE)

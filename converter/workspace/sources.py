@@ -2,13 +2,15 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Container, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from math import inf
 from operator import attrgetter
 from pathlib import Path
 from typing import Final
 
 from converter.workspace.files import BuildError, read_output
+from converter.workspace.history import STATE_FOLDER
 from converter.workspace.inputs import load_hand_drawn
 from converter.workspace.job import Job
 from converter.workspace.names import folded, output_stem
@@ -29,16 +31,32 @@ _SOURCE_SUFFIXES: Final = tuple(sorted(SOURCE_SUFFIXES))
 SCANNED_SUFFIXES: Final = (*_SOURCE_SUFFIXES, DRAWING_SUFFIX)
 
 _COMPOSE_NAME: Final = re.compile(r"(docker-compose.*|compose(\..+)?)\.ya?ml", re.IGNORECASE)
-_STAMP: Final = re.compile(STAMP_KEY.encode() + rb'="([ !#-~]*)"')
+_STAMP: Final = re.compile(STAMP_KEY.encode() + rb'="(v[0-9]+ from=[ !#-~]*)"')
+_MAX_UNASKED_ENTRIES: Final = 10_000  # the working folder may be a whole disk
 
 
 @dataclass(slots=True)
 class Found:
+    scopes: Scopes
     jobs: dict[Path, Job] = field(default_factory=dict)  # by source, in the order of the paths, then by name
     orphans: dict[Path, Job] = field(default_factory=dict)  # generated drawings with no source beside them
     outs: set[Path] = field(default_factory=set)
     is_scanned: dict[Path, bool] = field(default_factory=dict)  # for each folder that was met
     unreadable: dict[Path, OSError] = field(default_factory=dict)  # folders
+    scope_of: dict[Path, Scope] = field(default_factory=dict)  # for each folder that was scanned
+    mirrors: dict[tuple[Path, Path], None] = field(default_factory=dict)  # each root with its output folder
+    sourceless: list[Path] = field(default_factory=list)  # drawings where outputs go, even if git-ignored
+    with_history: list[Path] = field(default_factory=list)  # folders
+    asked_for: Container[Path] = ()  # the sources of the request itself
+    entries_left: float = inf
+
+    def may_look_at(self, entry_count: int) -> bool:
+        self.entries_left -= entry_count
+        return self.entries_left >= 0
+
+    def __reduce__(self) -> tuple[type[None], tuple[()]]:
+        """A job leaves its scan behind when it is sent to a worker."""
+        return type(None), ()
 
 
 def find_sources(scopes: Scopes, *, reads_new_configs: bool = True) -> Found:
@@ -46,7 +64,46 @@ def find_sources(scopes: Scopes, *, reads_new_configs: bool = True) -> Found:
     finder = _Finder(scopes, reads_new_configs)
     for scope in scopes.all:
         finder.take(scope)
+    finder.found.asked_for = finder.found.jobs
     return finder.found
+
+
+def scan_around(found: Found) -> Found:
+    """Also what a build without a PATH would scan, as a source may have come from anywhere in that.
+
+    Where that is too much to look through, only the folders of the named files are added.
+    """
+    scopes = found.scopes
+    projects = {each.start: each for scope in scopes.all for each in _project_of(scope, scopes)}
+    if all(start in found.scope_of for start in projects):
+        return found
+    finder = _Finder(scopes, reads_new_configs=False)
+    for scope in scopes.all:
+        finder.take(scope)
+    homes = {scope.start.parent: scope for scope in scopes.all if not scope.start.is_dir()}
+    for home, scope in homes.items():
+        finder.take_folder_alone(scope, home)
+    if not all(scope.config.file for scope in scopes.all):
+        finder.found.entries_left = _MAX_UNASKED_ENTRIES
+    for scope in projects.values():
+        finder.take(scope)
+    finder.found.asked_for = found.jobs
+    finder.found.entries_left = max(finder.found.entries_left, _MAX_UNASKED_ENTRIES)
+    return finder.found
+
+
+def stamped_source_name(drawing: Path) -> str | None:
+    """The name of the source that a file says it was generated from. None if in doubt."""
+    try:
+        content = read_output(drawing) or b""
+        if stamp := _STAMP.search(content):
+            name = parse_fields(stamp[1].decode()).get("from", "")
+        else:  # the editor may have saved it compressed
+            loaded = None if b"<mxCell" in content else load_hand_drawn(drawing, content).drawing
+            name = loaded.stamps[0].source_name if loaded and loaded.stamps else ""
+    except (OSError, BuildError, NewerFormatError):
+        return None
+    return name if name.lower().endswith(_SOURCE_SUFFIXES) and Path(name).name == name else None
 
 
 def source_of(file: Path) -> Path:
@@ -60,18 +117,30 @@ def source_of(file: Path) -> Path:
     return file
 
 
+def _project_of(scope: Scope, scopes: Scopes) -> list[Scope]:
+    config = scope.config
+    starts = [folder.path for folder in config.folders] or [
+        config.general.path if config.file else Path.cwd()
+    ]
+    is_inside = any(scope.start.is_relative_to(start) for start in starts)
+    return [scopes.under(config, start) for start in (starts if is_inside else [scope.root])]
+
+
 class _Finder:
     def __init__(self, scopes: Scopes, reads_new_configs: bool) -> None:
         self._scopes = scopes
         self._reads_new_configs = reads_new_configs
-        self.found = Found(outs={scope.out for scope in scopes.all if scope.out})
+        self.found = Found(scopes, outs={scope.out for scope in scopes.all if scope.out})
 
     def take(self, scope: Scope) -> None:
         if scope.start.is_dir():
             self._scan(scope)
         elif os.path.lexists(scope.start) and not self._is_config(scope.start):
-            job = scope.named_job(source_of(scope.start))
+            job = replace(scope.named_job(source_of(scope.start)), found=self.found)
             self.found.jobs[job.source] = job
+
+    def take_folder_alone(self, scope: Scope, folder: Path) -> None:
+        list(self._scan_folder(scope, folder, ignore_files_above(folder)))
 
     def _is_config(self, file: Path) -> bool:
         return file.name == CONFIG_NAME or file in self._scopes.configs
@@ -80,7 +149,7 @@ class _Finder:
         if scope.out:
             self.found.outs.add(scope.out)
         waiting = [(scope.start, ignore_files_above(scope.start))]
-        while waiting:
+        while waiting and self.found.entries_left >= 0:
             waiting += reversed(list(self._scan_folder(scope, *waiting.pop())))
 
     def _scan_folder(
@@ -91,6 +160,7 @@ class _Finder:
         self.found.is_scanned[folder] = True
         if CONFIG_NAME in entries and self._hand_over(scope, folder):
             return
+        is_first_visit = self._note_folder(scope, folder, entries)
         if IGNORE_FILE_NAME in entries:
             ignore_files = read_ignore_file(folder / IGNORE_FILE_NAME, folder) + ignore_files
         prefix = folder_text(folder)
@@ -111,8 +181,24 @@ class _Finder:
                 if source and not scope.out and not may_be_other_content(source[source.rindex(".") :]):
                     continue  # a Mermaid file always claims the name, so the drawing need not be read
                 text = prefix + name
-                if scope.includes(text) and not scope.excludes(text) and not is_ignored(ignore_files, text):
+                if scope.excludes(text):
+                    continue
+                if is_first_visit and _names_drawing(name) and not (source or scope.out):
+                    self.found.sourceless.append(folder / name)
+                if scope.includes(text) and not is_ignored(ignore_files, text):
                     self._take_scanned(scope, folder / name, text, has_source=source is not None)
+
+    def _note_folder(self, scope: Scope, folder: Path, entries: Collection[str]) -> bool:
+        """False if it was scanned before."""
+        if scope.out:
+            self.found.mirrors[scope.root, scope.out] = None
+        if folder in self.found.scope_of:
+            return False
+        self.found.scope_of[folder] = scope
+        self.found.may_look_at(len(entries))
+        if STATE_FOLDER in entries:
+            self.found.with_history.append(folder)
+        return True
 
     def _take_scanned(self, scope: Scope, file: Path, text: str, *, has_source: bool) -> None:
         if self._is_config(file):
@@ -122,7 +208,8 @@ class _Finder:
             if has_source:
                 return
             jobs = self.found.orphans
-        jobs.setdefault(file, Job(file, scope.root, scope.out, scope.options_for(text), named=False))
+        job = Job(file, scope.root, scope.out, scope.options_for(text), named=False, found=self.found)
+        jobs.setdefault(file, job)
 
     def _entries(self, folder: Path) -> dict[str, os.DirEntry[str]]:
         try:
@@ -160,13 +247,5 @@ def _sources_by_stem(names: Iterable[str]) -> dict[str, str]:
 
 def _is_generated(drawing: Path, *, has_source: bool) -> bool:
     """A copy that a person gave another name is theirs. If in doubt it is not, and its build says why."""
-    try:
-        content = read_output(drawing) or b""
-        stamp = _STAMP.search(content)
-        if stamp:
-            return has_source or _stem(parse_fields(stamp[1].decode()).get("from", "")) == _stem(drawing.name)
-        # The editor may have saved it compressed.
-        loaded = load_hand_drawn(drawing, content).drawing if has_source else None
-    except (OSError, BuildError, NewerFormatError):
-        return False
-    return bool(loaded and loaded.stamps)
+    name = stamped_source_name(drawing)
+    return name is not None and (has_source or _stem(name) == _stem(drawing.name))

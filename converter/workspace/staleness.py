@@ -112,7 +112,11 @@ def _stale(path: Path, cause: str) -> Diagnostic:
 
 def _orphan(path: Path, source_name: str) -> Receipt:
     message = f"this file was generated from `{source_name}`, which is gone"
-    fixes = ("delete the file and its exports", "or rename it, to keep it as a drawing of your own")
+    fixes = (
+        "if the source was renamed, run `drawd build`",
+        "else delete the file and its exports",
+        "or rename it, to keep it as a drawing of your own",
+    )
     return _receipt(path, Status.STALE, (error("output.orphan", message, None, *fixes),))
 
 

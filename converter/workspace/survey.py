@@ -6,13 +6,20 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
+from converter.workspace.history import History
 from converter.workspace.job import Job
-from converter.workspace.names import folded, output_folder, output_stem
+from converter.workspace.names import drawing_name, folded, is_drawing, output_folder, output_stem
+from formats.diagnostics import Diagnostic
+from formats.drawio.stamps import text_hash
 from formats.readers import DRAWING_SUFFIX, SOURCE_SUFFIXES
 
+if TYPE_CHECKING:
+    from converter.workspace.adoption import Adoption
+
 _SUFFIXES: Final = SOURCE_SUFFIXES | {DRAWING_SUFFIX}
+_MARK_SUFFIX: Final = ".drawd-adopting"
 
 _Key = tuple[str, str]  # an output folder and a stem, both folded
 
@@ -23,6 +30,15 @@ class Surroundings:
     stem: str
     rivals: list[Job] = field(default_factory=list)  # whose outputs may have the same names
     present: dict[str, list[str]] = field(default_factory=dict)  # files named like the stem, by folded name
+    has_drawing: bool = False
+    has_history: bool = False
+    was_interrupted: bool = False  # while it took over from a former name
+    adoption: "Adoption | None" = None  # what is still to be taken along from a former name
+    reports: list[Diagnostic] = field(default_factory=list)  # about that
+
+    @property
+    def is_new(self) -> bool:
+        return self.was_interrupted or not (self.has_drawing and self.has_history)
 
     def path_of(self, name: str) -> Path:
         """A file whose name differs only in case is this output, as it would be on Windows."""
@@ -31,7 +47,7 @@ class Surroundings:
 
 
 def survey(jobs: Sequence[Job]) -> list[Surroundings]:
-    list_folder = cache(_list_folder)
+    listed = cache(list_folder)
     found = [Surroundings(output_folder(job), output_stem(job.source.name)) for job in jobs]
     asking: defaultdict[_Key, list[tuple[Job, Surroundings]]] = defaultdict(list)
     for job, around in zip(jobs, found, strict=True):
@@ -39,29 +55,54 @@ def survey(jobs: Sequence[Job]) -> list[Surroundings]:
 
     # `x.a.svg` is a page of `x` or the first page of `x.a`, so stems meet if one extends the other.
     others: defaultdict[_Key, list[Job]] = defaultdict(list)
-    for key, other in _contenders(jobs, found, list_folder):
+    for key, other in _contenders(jobs, found, listed):
         others[key].append(other)
     for (folder, stem), group in others.items():
-        for prefix in (stem, *_dotted_prefixes(stem)):
+        for prefix in (stem, *dotted_prefixes(stem)):
             for job, around in asking.get((folder, prefix), ()):
                 around.rivals += (other for other in group if other.source != job.source)
     for (folder, stem), askers in asking.items():
-        for prefix in _dotted_prefixes(stem):
+        for prefix in dotted_prefixes(stem):
             for _, around in askers:
                 around.rivals += others.get((folder, prefix), ())
 
     for path in dict.fromkeys(around.folder for around in found):
         folder = folded(str(path))
-        for name in list_folder(path):
-            for prefix in _dotted_prefixes(folded(name)):
+        for name in listed(path):
+            for prefix in dotted_prefixes(folded(name)):
                 for _, around in asking.get((folder, prefix), ()):
                     if around.folder == path:
                         around.present.setdefault(folded(name), []).append(name)
+    _note_what_is_new(jobs, found, listed)
     return found
 
 
+def adoption_mark(source_name: str) -> str:
+    """The name of an empty file that lies beside a source while it takes over from a former name."""
+    return f".{text_hash(source_name)}{_MARK_SUFFIX}"
+
+
+def history_names(folder: Path) -> frozenset[str]:
+    """The sources of a folder that have a history, whether or not they still exist."""
+    return frozenset(list_folder(History(folder / "any").folder.parent))
+
+
+def _note_what_is_new(
+    jobs: Sequence[Job], found: Sequence[Surroundings], listed: Callable[[Path], list[str]]
+) -> None:
+    @cache
+    def state_in(home: Path) -> tuple[frozenset[str], set[str]]:
+        return history_names(home), {name for name in listed(home) if name.endswith(_MARK_SUFFIX)}
+
+    for job, around in zip(jobs, found, strict=True):
+        histories, marks = state_in(job.source.parent)
+        around.has_drawing = folded(drawing_name(around.stem)) in around.present or is_drawing(job.source)
+        around.has_history = job.source.name in histories
+        around.was_interrupted = bool(marks) and adoption_mark(job.source.name) in marks
+
+
 def _contenders(
-    jobs: Sequence[Job], found: Sequence[Surroundings], list_folder: Callable[[Path], list[str]]
+    jobs: Sequence[Job], found: Sequence[Surroundings], listed: Callable[[Path], list[str]]
 ) -> Iterator[tuple[_Key, Job]]:
     """The jobs, and those of their siblings that are sources and start with the same word."""
     by_folders: defaultdict[tuple[Path, Path], dict[str, Job]] = defaultdict(dict)
@@ -69,7 +110,7 @@ def _contenders(
         by_folders[job.source.parent, around.folder][job.source.name] = job
     for (home, out), group in by_folders.items():
         by_word = {_first_word(name): job for name, job in group.items()}
-        names = [name for name in list_folder(home) if _suffix(name) in _SUFFIXES]
+        names = [name for name in listed(home) if _suffix(name) in _SUFFIXES]
         names = [name for name in names if _first_word(name) in by_word]
         sources = [name for name in names if _suffix(name) in SOURCE_SUFFIXES]
         stems = {folded(output_stem(name)) for name in sources}
@@ -79,7 +120,7 @@ def _contenders(
             yield (folded(str(out)), folded(output_stem(name))), job
 
 
-def _list_folder(folder: Path) -> list[str]:
+def list_folder(folder: Path) -> list[str]:
     try:
         return sorted(os.listdir(folder))  # noqa: PTH208 (paths would take most of the time)
     except OSError:  # the build meets the same fault, and reports it
@@ -94,7 +135,7 @@ def _suffix(name: str) -> str:
     return name[name.rfind(".") :].lower()
 
 
-def _dotted_prefixes(name: str) -> Iterator[str]:
+def dotted_prefixes(name: str) -> Iterator[str]:
     """`a.b` and `a`, for `a.b.c`."""
     while "." in name:
         name = name.rpartition(".")[0]

@@ -94,20 +94,20 @@ def test_exports_link_and_history_follow_a_hand_edit_and_the_file_is_left_alone(
     folder.edit("x.drawio", "Alpha", "Mine")
     edited = folder.state()[folder / "x.drawio"]
     receipt = folder.build("x.mmd")
-    assert (receipt.status, receipt.version, codes(receipt)) == ("built", 2, [])
+    assert (receipt.status, receipt.version, codes(receipt)) == ("built", 2, ["merge.drift"])
     assert folder.state()[folder / "x.drawio"] == edited
     assert "Mine" in folder.text("x.svg")
     assert receipt.link != first.link
     assert [version.reason for version in folder.versions("x.mmd")] == ["source", "hand-edit"]
 
 
-def test_a_hand_edit_outlasts_a_new_comment_but_not_a_relayout(folder):
+def test_a_reworded_label_outlasts_a_new_comment_and_a_relayout(folder):
     folder.build("x.mmd", FLOW)
     folder.edit("x.drawio", "Alpha", "Mine")
-    assert codes(folder.build("x.mmd", FLOW + "%% why\n")) == []
+    assert codes(folder.build("x.mmd", FLOW + "%% why\n")) == ["merge.drift"]
     assert "Mine" in folder.text("x.drawio")
-    assert codes(folder.build("x.mmd", relayout=True)) == ["output.edit-replaced"]
-    assert "Mine" not in folder.text("x.drawio")
+    assert codes(folder.build("x.mmd", relayout=True)) == ["merge.drift"]
+    assert "Mine" in folder.text("x.drawio")
 
 
 @pytest.mark.parametrize("label", ["Alpha", "Mine"])
@@ -116,7 +116,7 @@ def test_a_drawing_that_is_renamed_with_its_source_is_adopted(folder, label):
     folder.edit("x.drawio", "Alpha", label)
     for suffix in (".mmd", ".drawio", ".svg"):
         (folder / f"x{suffix}").rename(folder / f"y{suffix}")
-    assert codes(folder.build("y.mmd")) == []
+    assert codes(folder.build("y.mmd")) == ["output.adopted", *["merge.drift"] * (label == "Mine")]
     assert label in folder.text("y.drawio")
     assert folder.build("y.mmd", check_stale=True).status == "unchanged"
 
@@ -144,17 +144,14 @@ def test_a_page_that_a_person_added_is_kept_and_pictured(folder):
     assert "Mine" in folder.text("x.Sketch.svg")
 
 
-def test_pages_follow_the_order_of_the_source_but_a_persons_order_holds_until_that_changes(folder):
+def test_a_persons_order_of_pages_holds_and_a_new_page_follows_its_neighbour(folder):
     folder.build("x.yaml", TWO_PAGES)
     head, one, two = folder.text("x.drawio").removesuffix("</mxfile>\n").split("<diagram")
     folder.write("x.drawio", "<diagram".join([head, two, one]) + "</mxfile>")
     folder.build("x.yaml", TWO_PAGES.replace("a -> b", "a -> e"))
     assert list(folder.pages("x.drawio")) == ["Two", "One"]
     receipt = folder.build("x.yaml", TWO_PAGES + "  Three:\n    edges: [f -> g]\n")
-    assert (list(folder.pages("x.drawio")), codes(receipt)) == (
-        ["One", "Two", "Three"],
-        ["output.edit-replaced"],
-    )
+    assert (list(folder.pages("x.drawio")), codes(receipt)) == (["Two", "Three", "One"], [])
 
 
 @pytest.mark.parametrize(
@@ -286,7 +283,8 @@ def test_any_file_name_builds_to_legal_names_and_stays_built(folder, name):
     assert all(legal_name(output.path.name) == output.path.name for output in receipt.outputs)
     assert folder.build(name).status == folder.build(name, check_stale=True).status == "unchanged"
     folder.edit(receipt.outputs[0].path.name, "Alpha", "Mine")
-    assert codes(folder.build(name, FLOW + "  c\n")) == ["output.edit-replaced"]
+    assert codes(folder.build(name, FLOW + "  c\n")) == ["merge.drift"]
+    assert "Mine" in receipt.outputs[0].path.read_text()
 
 
 def test_names_are_legal_on_windows_and_distinct_in_any_case():

@@ -21,7 +21,7 @@ def test_each_real_change_is_a_version_with_its_source(folder):
 def test_a_hand_edit_that_is_replaced_is_saved_with_the_source_it_was_made_from(folder):
     folder.build("x.mmd", FLOW)
     folder.edit("x.drawio", "Alpha", "Mine")
-    receipt = folder.build("x.mmd", FLOW + "  c\n")
+    receipt = folder.build("x.mmd", FLOW.replace("Alpha", "Theirs"))
     _, edit, _ = folder.versions("x.mmd")
     assert (edit.reason, edit.version, receipt.version) == (
         "hand-edit",

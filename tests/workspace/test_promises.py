@@ -93,8 +93,8 @@ class TestNothingOfTheUsersIsLost:
         assert (receipt.status, codes(receipt)) == ("built", ["output.taken-over"])
         assert HAND_DRAWN.encode() in folder.saved()
 
-    @pytest.mark.parametrize("name", OUTPUTS)
-    def test_an_output_that_a_person_changed_is_saved_before_it_is_replaced(self, folder, name):
+    @pytest.mark.parametrize("name", [name for name in OUTPUTS if name != "x.drawio"])
+    def test_an_export_that_a_person_changed_is_saved_before_it_is_replaced(self, folder, name):
         folder.build("x.mmd", FLOW, options=EVERY_EXPORT)
         content = (folder / name).read_bytes()
         changed = content.replace(b"Alpha", b"Mine") if b"Alpha" in content else content + b"mine"
@@ -110,7 +110,7 @@ class TestNothingOfTheUsersIsLost:
         assert folder.build("x.mmd", FLOW + "  b --> c\n").status == "failed"
         assert "Mine" in folder.text("x.drawio")
 
-    def test_a_save_that_lands_during_a_build_is_not_overwritten_unseen(self, folder, monkeypatch):
+    def test_a_save_that_lands_during_a_build_is_merged(self, folder, monkeypatch):
         from converter.layout import page
 
         def lay_out_while_a_person_saves(*arguments):
@@ -120,7 +120,8 @@ class TestNothingOfTheUsersIsLost:
 
         folder.build("x.mmd", FLOW)
         monkeypatch.setattr(page, "lay_out", lay_out_while_a_person_saves)
-        assert codes(folder.build("x.mmd", FLOW + "  b --> c\n")) == ["output.edit-replaced"]
+        assert codes(folder.build("x.mmd", FLOW + "  b --> c\n")) == ["merge.drift"]
+        assert "Mine" in folder.text("x.drawio") and '"n-c"' in folder.text("x.drawio")
         assert any(b"Mine" in content for content in folder.saved())
 
     def test_an_edited_copy_of_an_output_is_the_persons_own(self, folder):
