@@ -6,7 +6,7 @@ from typing import Final
 from converter.merge.blueprint import Blueprint
 from converter.merge.edits import Edits, read_edits
 from converter.merge.pages import DRIFT
-from converter.merge.properties import ATTRIBUTE, DATA, ENDS, LABEL, LAYER, PARENT
+from converter.merge.properties import ATTRIBUTE, ENDS, LABEL, LAYER, PARENT
 from converter.merge.report import describe_damage
 from converter.merge.stranded import is_stranded
 from converter.merge.wording import label_text, name_cell, quoted
@@ -65,13 +65,9 @@ def _drifted(edits: Edits, fresh: Page) -> Iterator[tuple[str, str]]:
 
 
 def _reworded(edits: Edits, fresh: Page, cell: Cell) -> str | None:
-    names, original = edits.of(cell.id), fresh.cells[cell.id]
-    mine, theirs = label_text(cell), label_text(original)
-    if LABEL in names and mine != theirs:
+    mine, theirs = label_text(cell), label_text(fresh.cells[cell.id])
+    if LABEL in edits.of(cell.id) and mine != theirs:
         return f"reads {quoted(mine)} by hand, but {quoted(theirs)} in the source"
-    for key, text in original.data.items() if "placeholders" in cell.data else ():
-        if DATA.format(key) in names and f"%{key}%" in cell.value:
-            return f"shows {quoted(cell.data.get(key))} by hand, but {quoted(text)} in the source"
     return None
 
 

@@ -1,6 +1,7 @@
 """What a merge hands to layout."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Final, NamedTuple
 
 from converter.layout.constraints import Constraints
@@ -22,3 +23,9 @@ class Merged(NamedTuple):
         """Put back what a person set and layout writes as well, such as the place of an edge's label."""
         for cell_id, names in self.kept.items():
             copy_properties(names - _KEPT_BY_LAYOUT, self.page.cells[cell_id], laid_out.cells[cell_id])
+        for cell in laid_out.cells.values():
+            given = self.page.cells[cell.id].geometry
+            if cell.geometry and given and (given.other_xml or given.other_attributes):
+                cell.geometry = replace(
+                    cell.geometry, other_xml=given.other_xml, other_attributes=given.other_attributes
+                )

@@ -17,7 +17,7 @@ from converter.merge.bends import COURSE, course_mark
 from converter.merge.blueprint import Blueprint
 from converter.merge.ledger import format_ledger
 from converter.merge.merged import Merged
-from converter.merge.properties import Properties, page_properties, properties_of
+from converter.merge.properties import BENDS, Properties, page_properties, properties_of
 from converter.plan import PlannedPage
 from formats.drawio.document import Page
 from formats.drawio.stamps import GENERATOR_REVISION, STAMP_KEY, HashedPage, PageStamp, content_hash
@@ -66,8 +66,9 @@ def _write_baselines(page: Page, blueprint: Blueprint, kept: Mapping[str, frozen
         cell = page.cells.get(cell_id)
         if cell is None or not (cell.is_vertex or cell.is_edge):  # the source says nothing about a layer
             continue
-        drawn = _drawn_marks(properties_of(page, cell), said, kept.get(cell_id, frozenset()))
-        if course := course_mark(page, cell):
+        by_hand = kept.get(cell_id, frozenset())
+        drawn = _drawn_marks(properties_of(page, cell), said, by_hand)
+        if BENDS not in by_hand and (course := course_mark(page, cell)):
             drawn[cached_mark(COURSE)] = course
         cell.attributes[STAMP_KEY] = Baseline(cached_key(cell_id), blueprint.marks[cell_id], drawn).as_text()
 
