@@ -53,6 +53,11 @@ _FONT_SIZES_PX: Final = {"1": 10, "2": 13, "3": 16, "4": 18, "5": 24, "6": 32, "
 _ATTRIBUTE: Final = r"""([\w:-]++)\s*+=\s*+(?:"([^"<>]*+)"|'([^'<>]*+)'|([^\s"'<>]++))"""
 _TAG: Final = rf"<(?P<closes>/?)(?P<name>[a-zA-Z][a-zA-Z0-9]*+)(?P<attributes>(?:\s*+{_ATTRIBUTE})*+)\s*+/?>"
 _ENTITY: Final = r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,31});"
+_ADDRESS: Final = r"(?:://|\?[\w.%-]++[=&])\S*+"
+# Browsers decode the oldest entities without their `;`. Few words start like `lt`, `gt` or `nbsp`.
+_BARE_ENTITY: Final = (
+    r"&(?:nbsp|lt|gt)(?!\w++=)|&#[0-9]{1,7}+|&#[xX][0-9a-fA-F]{1,6}+|&[a-zA-Z0-9]{2,6}+(?!\w|[\w.-]*+=)"
+)
 _BLOCK_EDGES: Final = rf"(?:</?(?:hr|{'|'.join(_BLOCK_TAGS)})\b[^<>]*>)+"
 _UNPRINTABLE: Final = {
     **dict.fromkeys((*range(0x09), *range(0x0E, 0x20), *range(0x7F, 0xA0), 0xFFFE, 0xFFFF)),
@@ -100,8 +105,12 @@ def to_text(markup: str) -> str:
 
 
 def decode_entities(text: str) -> str:
-    """Only whole entities count, so `?a=1&region=eu` stays as it is."""
-    return re.sub(_ENTITY, _decode_entity, text) if "&" in text else text
+    """In an address only whole entities count, so `?a=1&region=eu&copy` stays as it is."""
+    if "&" not in text:
+        return text
+    pieces = re.split(f"({_ADDRESS})", text)
+    patterns = (f"{_ENTITY}|{_BARE_ENTITY}", _ENTITY)
+    return "".join(re.sub(patterns[index % 2], _decode_entity, piece) for index, piece in enumerate(pieces))
 
 
 def is_safe_link(url: str) -> bool:
@@ -118,7 +127,7 @@ def is_safe_link(url: str) -> bool:
 def _decode_entity(entity: re.Match[str]) -> str:
     decoded = html.unescape(entity[0])
     # `unescape` also takes a known prefix, making `&region;` into `®ion;`.
-    return entity[0] if len(decoded) > 2 else printable(decoded)
+    return entity[0] if len(decoded) > (2 if entity[0].endswith(";") else 1) else printable(decoded)
 
 
 def _pieces(text: str) -> Iterator[str]:

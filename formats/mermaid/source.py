@@ -85,6 +85,9 @@ class Source:
         """Text that Mermaid rejects, but that has one obvious reading."""
         self._report(Severity.WARNING, f"repaired-{code}", message, at, fixes)
 
+    def has_repaired(self, code: str) -> bool:
+        return f"repaired-{code}" in self._count_by_code
+
     def note(self, code: str, message: str, at: int | Span, *fixes: str) -> None:
         """A matter of appearance in which drawd differs from Mermaid."""
         self._report(Severity.NOTE, code, message, at, fixes)

@@ -3,7 +3,7 @@
 from typing import Final
 
 from formats.diagram import Arrangement, Direction, Head, Kind, Line, Shape
-from formats.structured.records import Key, Record
+from formats.structured.records import Key, Record, spellings
 from formats.structured.value_types import (
     BOOLEAN,
     COLOUR,
@@ -22,26 +22,38 @@ _GAP: Final = integer(10, 1000)
 _SIZE: Final = number(1, 10_000)
 
 _LOOK: Final = {
-    "stroke": Key(COLOUR, "The colour of the outline or line."),
-    "stroke_width": Key(number(0, 100), "The width of the outline or line, in px."),
-    "text_colour": Key(COLOUR, "The colour of the label.", ("text_color", "font_color", "fontColor")),
+    "stroke": Key(COLOUR, "The colour of the outline or line.", ("border", "border_color", "line_color")),
+    "stroke_width": Key(
+        number(0, 100),
+        "The width of the outline or line, in px.",
+        ("thickness", "line_width", "border_width", "pen_width"),
+    ),
+    "text_colour": Key(COLOUR, "The colour of the label.", ("text_color", "font_color", "font_colour")),
     "font_size": Key(number(1, 200), "The size of the label, in px."),
     "bold": Key(BOOLEAN, "Whether the label is bold."),
     "italic": Key(BOOLEAN, "Whether the label is italic."),
-    "line": Key(choice(Line), "The pattern of the outline or line.", ("dashed", "dotted")),
+    "line": Key(
+        choice(Line),
+        "The pattern of the outline or line.",
+        ("dashed", "dotted", "dash", "thick", "line_style"),
+    ),
 }
 _NODE_LOOK: Final = {
     "kind": Key(choice(Kind), "What it stands for. The theme picks its shape and colour.", ("type",)),
     "shape": Key(choice(Shape), "A shape in place of the one that `kind` gives."),
     "icon": Key(TEXT, "The name of an icon."),
-    "fill": Key(COLOUR, "The colour inside.", ("color", "colour", "background", "fillColor")),
+    "fill": Key(
+        COLOUR,
+        "The colour inside.",
+        ("color", "colour", "background", "background_color", "bg", "bg_color", "fill_color"),
+    ),
     "width": Key(_SIZE, "The width, in px."),
     "height": Key(_SIZE, "The height, in px."),
 }
 _EDGE_LOOK: Final = {
-    "head": Key(choice(Head), "The mark at the `to` end.", ("arrow",)),
-    "tail": Key(choice(Head), "The mark at the `from` end."),
-    "stroke": _LOOK["stroke"]._replace(mistaken_for=("color", "colour", "strokeColor")),
+    "head": Key(choice(Head), "The mark at the `to` end.", ("arrow", "arrow_head", "end_arrow")),
+    "tail": Key(choice(Head), "The mark at the `from` end.", ("arrow_tail", "start_arrow")),
+    "stroke": _LOOK["stroke"]._replace(mistaken_for=("color", "colour", "stroke_color", "line_color")),
 }
 _ELEMENT: Final = {
     "label": Key(TEXT, "The text that is drawn.", ("name", "text", "title")),
@@ -78,18 +90,55 @@ CONTENT: Final = {
     "same_row": Key(part("rows"), "Lists of siblings that stand side by side."),
 }
 
+
+def _advice(fix: str, words: str) -> dict[str, str]:
+    return {spelling: fix for word in words.split() for spelling in spellings(word)}
+
+
+_NOT_DATA: Final = {
+    **_advice("write `line: invisible`", "hidden invisible visible"),
+    **_advice("write a raw draw.io style, such as `style: opacity=50;`", "opacity"),
+    **_advice("write a raw draw.io style, such as `style: shadow=1;`", "shadow"),
+    **_advice("write a raw draw.io style, such as `style: fontFamily=Georgia;`", "font_family"),
+}
+_NOT_NODE_DATA: Final = {
+    **_NOT_DATA,
+    **_advice("move it to the top of the diagram", "edges same_row lanes"),
+    **_advice("write an edge under `edges:`, such as `- a -> b`", "to next depends_on connects_to links_to"),
+    **_advice("write `shape: rounded`", "rounded"),
+}
+_NOT_EDGE_DATA: Final = {
+    **_NOT_DATA,
+    **_advice(
+        "for a head at both ends write `tail: arrow`, or `a <-> b`",
+        "bidirectional bi_directional bidir both both_ways two_way mutual double_headed",
+    ),
+    **_advice("for no head write `head: none`, or `a -- b`", "directed undirected no_arrow"),
+    **_advice("set `head` and `tail` to `arrow` or `none`", "dir direction arrows reverse reversed"),
+    **_advice("write `stroke_width`", "width"),
+    **_advice("write a raw draw.io style, such as `style: curved=1;`", "curved curve"),
+    **_advice("write a raw draw.io style, such as `style: flowAnimation=1;`", "animated animate"),
+}
+
 STYLE: Final = Record(
     "a style", {**_LOOK, **_NODE_LOOK, **_EDGE_LOOK, "style": Key(TEXT, "A raw draw.io style.")}
 )
-NODE: Final = Record("a node", _NODE, takes_data=True, not_data=("id", "edges", "same_row", "lanes"))
+NODE: Final = Record(
+    "a node", _NODE, takes_data=True, not_data=_NOT_NODE_DATA | {"id": "remove it: the node's key is its id"}
+)
 LISTED_NODE: Final = Record(
     "a node",
     {"id": Key(NAME, "The name that edges use."), **_NODE},
     required=("id",),
     takes_data=True,
-    not_data=NODE.not_data[1:],
+    not_data=_NOT_NODE_DATA,
 )
-ARROW_EDGE: Final = Record("an edge with an arrow", _EDGE, takes_data=True, not_data=("from", "to"))
+ARROW_EDGE: Final = Record(
+    "an edge with an arrow",
+    _EDGE,
+    takes_data=True,
+    not_data=_NOT_EDGE_DATA | _advice("remove it: the arrow names both ends", "from to"),
+)
 EDGE: Final = Record(
     "an edge",
     {
@@ -99,6 +148,7 @@ EDGE: Final = Record(
     },
     required=("from", "to"),
     takes_data=True,
+    not_data=_NOT_EDGE_DATA,
 )
 PAGE: Final = Record("a page", {**_SETTINGS, **CONTENT})
 LISTED_PAGE: Final = Record(

@@ -12,6 +12,7 @@ from formats.graphs import TextBudget, add_edge, add_node, nest
 from formats.markup import from_text
 from formats.structured import keys
 from formats.structured.fields import Fields, is_null
+from formats.structured.odd_names import oddity_of
 from formats.structured.records import Chosen
 from formats.structured.value_types import ARROW_PATTERN, NAME, TEXT, split_at_arrows
 from formats.structured.values import Items, Map, Scalar, Value
@@ -48,10 +49,10 @@ def read_graph(
 ) -> Graph:
     budget.spend((page.get("title", ""), page.get("description", ""), *shared_styles), span)
     styles = shared_styles | read_styles(page.get("styles"), fields)
-    reader = _GraphReader(styles, fields, budget)
+    reader = _GraphReader(styles, fields, budget, makes_nodes="nodes" not in page and "lanes" not in page)
     reader.read_nodes(page.get("lanes"), "`lanes`", is_lane=True)
     reader.read_nodes(page.get("nodes"), "`nodes`")
-    reader.read_edges(page.get("edges"), makes_nodes="nodes" not in page and "lanes" not in page)
+    reader.read_edges(page.get("edges"))
     reader.read_parents()
     reader.read_rows(page.get("same_row"))
     graph = reader.graph
@@ -66,14 +67,18 @@ def read_graph(
 
 
 class _GraphReader:
-    def __init__(self, styles: Mapping[str, Chosen], fields: Fields, budget: TextBudget) -> None:
+    def __init__(
+        self, styles: Mapping[str, Chosen], fields: Fields, budget: TextBudget, makes_nodes: bool
+    ) -> None:
         self.graph = Graph()
+        self._makes_nodes = makes_nodes  # from the ends of edges
+        self._made: dict[str, Node] = {}  # by id, without letter case and spacing
         self._budget = budget
         self._styles = styles
         self._fields = fields
         self._parents: list[tuple[Node, str, Scalar]] = []  # named by `parent` or `lane`
         self._edge_spans: dict[str, Span] = {}
-        self._unknown: set[tuple[str, str]] = set()
+        self._reported: set[tuple[str, str]] = set()
         self._knows_all_nodes = True  # if not, the mistake that hid some has been reported
 
     def read_nodes(
@@ -101,7 +106,7 @@ class _GraphReader:
                     yield key, keys.NODE.read(fields, node) if isinstance(node, Map) else self._label(node)
                 if isinstance(node, Map):  # a child without `children` has been reported as an unknown key
                     strays = (stray for stray, inner in node.entries.items() if isinstance(inner, Map))
-                    self._unknown.update(("node", stray) for stray in strays if stray not in keys.NODE.keys)
+                    self._reported.update(("node", stray) for stray in strays if stray not in keys.NODE.keys)
         elif isinstance(value, Items):
             for item in value.items:
                 written = self._listed_node(item)
@@ -180,12 +185,11 @@ class _GraphReader:
                 node.parent = name.text
         nest(self.graph, self._fields)
 
-    def read_edges(self, value: Value | None, makes_nodes: bool) -> None:
+    def read_edges(self, value: Value | None) -> None:
         for item in [value] if isinstance(value, Map) else self._fields.items(value, "`edges`"):
             for source, target, written in self._edges_of(item, is_listed=item is not value):
-                for end in (source, target) if makes_nodes else ():
-                    if end.text not in self.graph.nodes:
-                        add_node(self.graph, self._node(end, {}, None, is_lane=False))
+                if self._makes_nodes:
+                    source, target = self._implied(source), self._implied(target)
                 add_edge(self.graph, self._edge(source, target, written))
                 for end in (source, target):
                     self._exists(end, subject=f"edge {source.text} -> {target.text}")
@@ -193,6 +197,18 @@ class _GraphReader:
         self.graph.edges = [
             edge for edge in self.graph.edges if edge.source in nodes and edge.target in nodes
         ]
+
+    def _implied(self, end: Scalar) -> Scalar:
+        """The id of the node that an edge's end stands for, which is made at its first mention."""
+        folded = " ".join(end.text.casefold().split())
+        if folded not in self._made:
+            self._made[folded] = add_node(self.graph, self._node(end, {}, None, is_lane=False))
+        node = self._made[folded]
+        if node.id != end.text and self._is_new("spelling", end):
+            message = f"{quoted(end.text)} is taken for {quoted(node.id)} on line {node.span.line}"
+            fixes = (f"write {quoted(node.id)}", "if they are two nodes, list all nodes under `nodes:`")
+            self._fields.warn("respelled", message, end.span, *fixes)
+        return Scalar(node.id, end.span)
 
     def _edges_of(self, item: Value, is_listed: bool) -> Iterator[tuple[Scalar, Scalar, Chosen]]:
         fields = self._fields
@@ -226,6 +242,11 @@ class _GraphReader:
             message = f"{quoted(text.text)} is not two ids with an arrow between them"
             self._fields.report("bad-edge", message, text.span, _EDGE_FIX)
             return
+        for end in ends if self._makes_nodes else ():
+            if (odd := oddity_of(end.text)) and self._is_new("name", end):
+                message = f"{quoted(end.text)} would be one node, but looks like {odd.guess}"
+                fixes = (odd.fix, "if it is one name, write `{from: ..., to: ...}` with the name in quotes")
+                self._fields.report("odd-name", message, end.span, *fixes, severity=odd.severity)
         for left, arrow, right in zip(ends, arrows, ends[1:], strict=False):
             to_left, to_right = "<" in arrow, ">" in arrow
             if to_left == to_right:
@@ -282,14 +303,19 @@ class _GraphReader:
             self._report_unknown("node", name, self.graph.nodes, fix, subject=subject)
         return False
 
+    def _is_new(self, thing: str, name: Scalar) -> bool:
+        """What was renamed, misspelt or forgotten is one mistake, however often it is used."""
+        is_new = (thing, name.text) not in self._reported
+        self._reported.add((thing, name.text))
+        return is_new
+
     def _report_unknown(
         self, thing: str, name: Scalar, known: Mapping[str, object], *fixes: str, subject: str = ""
     ) -> None:
-        """Once for each name: what was renamed or forgotten is one mistake, however often it is used."""
-        if (thing, name.text) not in self._unknown:
-            self._unknown.add((thing, name.text))
+        if self._is_new(thing, name):
             message = f"no {thing} is called {quoted(name.text)}"
-            fixes = (*self._fields.spelling(name.text, known), *fixes)
+            odd = oddity_of(name.text) if thing == "node" and subject else None  # an edge's end
+            fixes = (*([odd.fix] if odd else ()), *self._fields.spelling(name.text, known), *fixes)
             self._fields.report(f"unknown-{thing}", message, name.span, *fixes, subject=subject, known=known)
 
 

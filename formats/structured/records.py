@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Final, NamedTuple
 
@@ -36,14 +36,15 @@ class Record:
     keys: Mapping[str, Key]
     required: tuple[str, ...] = ()
     takes_data: bool = False  # whether further keys, such as `owner`, are data
-    not_data: tuple[str, ...] = ()  # keys that belong elsewhere in a diagram
+    not_data: Mapping[str, str] = field(default_factory=dict)  # keys meant to draw something, with a fix
     takes_extensions: bool = False  # whether `x-` keys, which hold anchors, are passed over
 
     @cached_property
     def near_misses(self) -> dict[str, str]:
         """What is taken for a mistake, with `.` for any one character, and the key that it stands for."""
         slips = {slip: name for name in reversed(list(self.keys)) for slip in _slips(name)}
-        return slips | {word: name for name, key in self.keys.items() for word in key.mistaken_for}
+        words = ((word, name) for name, key in self.keys.items() for word in key.mistaken_for)
+        return slips | {spelling: name for word, name in words for spelling in spellings(word)}
 
     def meant(self, written: str) -> str | None:
         """The key that `written` is one slip away from, or another word for."""
@@ -57,7 +58,10 @@ class Record:
         chosen: Chosen = {}
         free: dict[str, object] = {}
         named = set(written.entries)
+        cut_off = self._report_cut_texts(fields, written)
         for name, entry in written.entries.items():
+            if name in cut_off:
+                continue
             if name not in self.keys:
                 if self._is_data(name, entry):
                     free[name] = TEXT.read(fields, entry, quoted(name))
@@ -78,6 +82,26 @@ class Record:
             chosen["data"] = free | chosen.get("data", {})
         return chosen
 
+    def _report_cut_texts(self, fields: Fields, written: Map) -> set[str]:
+        """In `{label: Hello, world}` YAML takes `world` for a key. Gives all such keys."""
+        tails: dict[str, list[str]] = {}
+        holder = None
+        for name, entry in written.entries.items():
+            is_beside = holder is not None and written.key_spans[holder].line == written.key_spans[name].line
+            is_tail = entry.is_empty and name not in self.keys and not re.match(r"\w+:\S", name)
+            if holder is not None and is_beside and is_tail:
+                tails.setdefault(holder, []).append(name)
+            else:
+                holder = name if isinstance(entry, Scalar) and entry.is_plain and entry.text else None
+        for name, tail in tails.items():
+            start = written.entries[name]
+            assert isinstance(start, Scalar)
+            mended = f'{name}: "{", ".join([start.text, *tail])}"'
+            fixes = [f"put text that holds a comma in quotes: {quoted(mended)}"]
+            fixes += [f"or write `{meant}`, with a value" for meant in [self.meant(tail[0])] if meant]
+            fields.unknown_key(tail[0], written.key_spans[tail[0]], self.what, self.keys, *fixes)
+        return {name for tail in tails.values() for name in tail}
+
     def _is_data(self, name: str, entry: Value) -> bool:
         return (
             self.takes_data
@@ -97,9 +121,9 @@ class Record:
         meant = name.lower() if name.lower() in self.keys else self.meant(name)
         fixes = [f"write `{meant}`"] if meant else list(fields.spelling(name, self.keys))
         if name in self.not_data:
-            fixes = [f"remove it: `{name}` does not belong here"]
+            fixes = [self.not_data[name]]
         elif entry.is_empty and not meant:
-            fixes.append("put text that holds a comma in quotes, and a space after each colon")
+            fixes.insert(0, "put a space after each colon, and text that holds a comma in quotes")
         elif self.takes_data and isinstance(entry, Scalar):
             fixes.append("if it is your own data, move it under `data:`")
         elif self.takes_data and not meant:
@@ -110,12 +134,21 @@ class Record:
         return meant or ""
 
 
+def spellings(word: str) -> list[str]:
+    """`two_way` is also written `twoWay`, `two-way` and `twoway`."""
+    return list(dict.fromkeys([word, _camel_case(word), word.replace("_", "-"), word.replace("_", "")]))
+
+
+def _camel_case(name: str) -> str:
+    return re.sub("_(.)", lambda found: found[1].upper(), name)
+
+
 def _slips(name: str) -> Iterator[str]:
     """`name` with one character dropped, changed or added, or with two swapped, or in camel case."""
     if len(name) < _SHORTEST_MISSPELLABLE:
         return
     yield f"{name}."
-    yield re.sub("_(.)", lambda found: found[1].upper(), name)
+    yield _camel_case(name)
     for index in range(len(name)):
         before, after = name[:index], name[index + 1 :]
         yield from (before + after, f"{before}.{after}", f"{before}.{name[index:]}")

@@ -11,8 +11,15 @@ class Role(StrEnum):
     FROM = auto()
     TO = auto()
     LABEL = auto()
+    RELATION = auto()
     ID = auto()
+    EMAIL = auto()
     NAME = auto()
+    GIVEN = auto()
+    FAMILY = auto()
+    TITLE = auto()
+    MANAGER_ID = auto()
+    MANAGER_EMAIL = auto()
     MANAGER = auto()
     GROUP = auto()
     KIND = auto()
@@ -31,11 +38,26 @@ _WORDS: Final[Mapping[Role, str]] = {
         へ, まで, 先, 終点, 接続先, 送信先, 宛先, ターゲット""",
     Role.LABEL: """label, edge label, beschriftung, bezeichnung, libellé, étiquette, etiqueta,
         标签, 標籤, ラベル""",
+    Role.RELATION: """relationship, relation, relationship type, relation type, edge type, link type,
+        connection type, dependency type, interaction, predicate, beziehung, relación, 关系, 關係, 関係,
+        type, typ, tipo, 类型, 類型, タイプ""",
+    Role.EMAIL: """email, email address, work email, employee email, mail, e-mail-adresse, courriel,
+        adresse e-mail, correo, correo electrónico, 邮箱, 电子邮件, メール, メールアドレス""",
+    Role.GIVEN: "first name, given name, forename, vorname, prénom, 名",
+    Role.FAMILY: """last name, family name, surname, nachname, familienname, nom de famille,
+        apellidos, apellido, 姓""",
+    Role.TITLE: """job title, position title, business title, job role, position, role, title, designation,
+        job, stellenbezeichnung, funktion, stelle, rolle, titel, poste, fonction, titre, cargo, puesto, rol,
+        职位, 職位, 职务, 職務, 岗位, 役職, 肩書, 肩書き""",
     Role.ID: """id, employee id, kennung, personalnummer, identifiant, matricule, identificador,
         编号, 編號, 工号, 社員番号, 番号""",
     Role.NAME: """name, full name, employee name, employee, mitarbeiter, nom, nom complet, nombre,
         nombre completo, 姓名, 名称, 名稱, 名字, 名前, 氏名""",
-    Role.MANAGER: """manager id, parent id, reports to id, supervisor id, manager, reports to, parent,
+    Role.MANAGER_ID: "manager id, parent id, reports to id, supervisor id, manager employee id",
+    Role.MANAGER_EMAIL: """manager email, manager's email, manager email address, line manager email,
+        reports to email, supervisor email, e-mail vorgesetzter, e-mail du responsable, correo del jefe,
+        上级邮箱, 上司メール""",
+    Role.MANAGER: """manager, reports to, parent, supervisor name,
         supervisor, line manager, manager name, parent name, vorgesetzter, vorgesetzte, vorgesetzte/r,
         vorgesetzte(r), berichtet an, übergeordnet, führungskraft, responsable, supérieur,
         supérieur hiérarchique, rattaché à, rapporte à, jefe, jefa, gerente, superior, reporta a, depende de,
@@ -56,6 +78,8 @@ _PARTNERS: Final = {
 }
 _MAX_NAME_CHARACTERS: Final = 100
 NODE_ROLES: Final = (Role.GROUP, Role.KIND, Role.SHAPE, Role.COLOUR, Role.LINK)
+_GROUPINGS: Final = """department, dept, team, division, unit, business unit, office, location, category,
+    layer, abteilung, bereich, département, équipe, departamento, equipo, 部门, 部門, 团队, 部署, チーム"""
 
 Meaning = Role | tuple[Role, Role]
 """A role, or one end of an edge and the role for that end, as in `target group`."""
@@ -94,4 +118,31 @@ def is_edge_list(columns: Columns) -> bool:
 
 
 def is_hierarchy(columns: Columns) -> bool:
-    return Role.MANAGER in columns and (Role.ID in columns or Role.NAME in columns)
+    is_named = has_names(columns) or Role.ID in columns
+    is_implied = (Role.EMAIL in columns or Role.TITLE in columns) and not is_edge_list(columns)
+    return (is_named or is_implied) and manager_role(columns) is not None
+
+
+def has_names(columns: Columns) -> bool:
+    return any(role in columns for role in (Role.NAME, Role.GIVEN, Role.FAMILY))
+
+
+def manager_role(columns: Columns) -> Role | None:
+    """Of several columns about the manager, the most exact one that the rows can be looked up by."""
+    needs = (
+        (Role.MANAGER_ID, Role.ID),
+        (Role.MANAGER_EMAIL, Role.EMAIL),
+        (Role.MANAGER, Role.MANAGER),
+        (Role.MANAGER_ID, Role.MANAGER_ID),
+    )
+    return next((role for role, needed in needs if role in columns and needed in columns), None)
+
+
+def could_group(name: str) -> bool:
+    """Containers reshape a whole drawing, so such a column is drawn only once it is called `group`."""
+    return letters_of(name) in _grouping_words()
+
+
+@cache
+def _grouping_words() -> frozenset[str]:
+    return frozenset(map(letters_of, _GROUPINGS.split(",")))

@@ -30,7 +30,7 @@ def read_edge_list(rows: list[Row], columns: Columns, findings: Findings) -> Gra
 
     for row in rows:
         source, target = node_at(row, Role.FROM), node_at(row, Role.TO)
-        label = row.cell(columns.get(Role.LABEL))
+        label = row.cell(columns.get(Role.LABEL, columns.get(Role.RELATION)))
         cells = {role: row.cell(columns.get(role)) for role in NODE_ROLES}
         if source and target:
             edge = Edge(source=source.id, target=target.id, span=row.span, label=from_text(label))

@@ -153,8 +153,8 @@ class _Importer:
         return members
 
     def _digest(self, row: Row, node: Node) -> str:
-        """Tells rows with one label apart, by what edges know them by or else by what is published."""
-        keys = [row.cell(connect.to_column) for connect in self._connects]
+        """Tells rows with one label apart, by what is published: a digest would give an ignored cell away."""
+        keys = [row.cell(each.to_column) for each in self._connects if each.to_column not in self._ignored]
         return f"{zlib.crc32(repr(keys if any(keys) else [node.style, node.data]).encode()):08x}"
 
     def _node(self, row: Row, node_id: str) -> Node:

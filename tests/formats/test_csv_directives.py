@@ -148,6 +148,15 @@ def test_ids_do_not_depend_on_the_order_of_rows():
     assert edges_of(forward) == edges_of(backward)[::-1]
 
 
+def test_ids_do_not_depend_on_an_ignored_key():
+    text = (
+        "# ignore: key,next\n"
+        + CONNECT.replace("{", "{{").replace("}", "}}")
+        + "name,key,next\nPump,{0},{1}\nPump,{1},\n"
+    )
+    assert edges_of(graph(text.format(1, 2))) == edges_of(graph(text.format(8, 7))) != []
+
+
 def test_all_parts_of_a_connection():
     (edge,) = graph(
         '# connect: {"from": "next", "to": "key", "invert": true, \\\n'

@@ -39,6 +39,10 @@ def test_known_formatting_is_kept_and_balanced(written, markup):
         "<!-- not a comment -->",
         "a < b && c > d",
         "?a=1&region=eu&copy=2 &region;",
+        "https://e.test/find?q=1&copy",
+        "/find?all&lt=5&reg",
+        "a=1&reg_id=2&para-x=3&gtm=4",
+        "R&D, AT&T, save&notify, cut&copy_all",
     ],
 )
 def test_anything_else_stays_visible(text):
@@ -121,3 +125,19 @@ def test_any_input_gives_well_formed_markup_with_known_parts():
 
 def test_nesting_is_bounded():
     assert from_html("<b>x" * 1000 + "</b>").count("<b>") == 32
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ("&nbsp", "\xa0"),
+        ("a&nbsp&nbspb", "a\xa0\xa0b"),
+        ("&copy 2020, 5&deg, caf&eacute.", "© 2020, 5°, café."),
+        ("List&ltb&gt &lt= 3 &amp more", "List<b> <= 3 & more"),
+        ("it&#39s &#x41", "it's A"),
+        ("&amp;nbsp &hearts", "&nbsp &hearts"),
+        ("<b>&reg</b> /x?a=1&amp;b=2&reg &reg", "® /x?a=1&b=2&reg ®"),
+    ],
+)
+def test_the_oldest_entities_need_no_semicolon(written, shown):
+    assert to_text(from_html(written)) == shown

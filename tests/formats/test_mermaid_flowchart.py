@@ -82,7 +82,7 @@ def test_ids(name):
 
 
 def test_the_last_label_wins_and_gives_the_span():
-    node = flowchart("a[old] --> b\n  a(new)\na --> c").nodes["a"]
+    node = flowchart("a[old] --> b\n  a(new)\na --> c", "two-labels").nodes["a"]
     assert (node.label, node.shape, node.span) == ("new", Shape.ROUNDED, Span(3, 4))
 
 

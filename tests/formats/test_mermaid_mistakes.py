@@ -40,6 +40,11 @@ def meaning(graph):
         ("subgraph Yard (north)\nend", 'subgraph "Yard (north)"\nend', "label"),
         ("a->b", "a --> b", "link"),
         ("a → b", "a --> b", "link"),
+        ("a -- yes -> b", "a -- yes --> b", "link"),
+        ('a -- "yes" -> b["B"]', 'a -- "yes" --> b["B"]', "link"),
+        ("a -- yes -> b\nb -- no --> c", "a -- yes --> b\nb -- no --> c", "link"),
+        ("a == yes => b\nb ==> c", "a == yes ==> b\nb ==> c", "link"),
+        ("a -. yes -> b", "a -. yes .-> b", "link"),
         ("a -->|x|> b", "a -->|x| b", "link"),
         ("a [x] --> b", "a[x] --> b", "spacing"),
         ("a[x]&b --> c", "a[x] & b --> c", "spacing"),
@@ -132,10 +137,60 @@ def test_independent_mistakes_are_all_reported_in_the_lines_as_saved():
         ('a\nclick b "/b"', "no-effect"),
         ("direction LR\na", "no-effect"),
         ("a -- b\nc --> d", "label-runs-on"),
+        ("subgraph s[One]\na\nend\nsubgraph s[Two]\nb\nend", "two-labels"),
+        ("subgraph s\na\nend\nsubgraph s[Two]\nb\nend", "two-labels"),
+        ("s[One]\nsubgraph s[Two]\nb\nend", "two-labels"),
+        ("subgraph s[One]\na\nend\nb --> s[Two]", "two-labels"),
+        ("a[One] --> b\nb --> a[Two]", "two-labels"),
+        ("a[One]\na@{ label: Two }", "two-labels"),
     ],
 )
 def test_valid_text_that_is_probably_a_slip_gets_a_warning(body, code):
     assert [finding[:2] for finding in findings(HEADER + body)] == [(code, "warning")]
+
+
+@pytest.mark.parametrize(
+    "body",
+    ["subgraph s[One]\na\nend\nsubgraph s\nb\nend", "a[One] --> b\nb --> a(One)", "a --> b\na[One]"],
+)
+def test_a_label_that_is_only_repeated_is_no_slip(body):
+    assert findings(HEADER + body) == []
+
+
+def test_once_a_short_arrow_is_repaired_no_later_one_runs_on():
+    written = "a -- yes -> b\nb -- no -> c\nc --> d"
+    repaired = flowchart(written, "repaired-link", "repaired-link")
+    assert meaning(repaired) == meaning(flowchart(written.replace(" -> ", " --> ")))
+
+
+def test_a_short_arrow_that_mermaid_takes_into_a_label_is_pointed_out():
+    page = page_of(HEADER + "a -- yes -> b\nb --> c")
+    (found,) = page.diagnostics
+    assert (found.code, found.span, found.fixes) == (
+        "mermaid.label-runs-on",
+        (2, 10),
+        ("write `-->` for `->`",),
+    )
+    assert list(page.diagram.nodes) == ["a", "c"]
+
+
+@pytest.mark.parametrize(
+    ("body", "fix"),
+    [
+        ("a --> b: sends", "`a -->|sends| b`"),
+        ("a[In] -.-> b[Out] : f(x)", '`a[In] -.->|"f(x)"| b[Out]`'),
+        ("a --> b --> c: then: go", "`a --> b -->|then: go| c`"),
+        ("Note over a: careful", "flowcharts have no notes"),
+        ("note left of a", "flowcharts have no notes"),
+        ("participant a", "sequence diagrams"),
+        ("title My plan", "`title: text`"),
+        ("// to do", "`%%`"),
+        ("a --> two words: x", '`id["two words"]`'),
+    ],
+)
+def test_the_first_fix_fits_the_statement(body, fix):
+    (found,) = page_of(HEADER + body).diagnostics
+    assert fix in found.fixes[0]
 
 
 @pytest.mark.parametrize("text", ["", " \n", "%% only a comment", "---\ntitle: x\n---\n"])

@@ -45,7 +45,12 @@ def test_a_hierarchy():
     found = graph(saved(STAFF) + "4,Baker,chef\n5,Driver,2.0\n6,Owner,n/a\n")
     assert found.arrangement is Arrangement.TREE
     assert labels_of(found) == ["Chef", "Cook, nights", "Porter", "Baker", "Driver", "Owner"]
-    assert edges_of(found) == [("1", "2", ""), ("2", "3", ""), ("1", "4", ""), ("2", "5", "")]
+    assert edges_of(found) == [
+        ("Chef", "Cook, nights", ""),
+        ("Cook, nights", "Porter", ""),
+        ("Chef", "Baker", ""),
+        ("Cook, nights", "Driver", ""),
+    ]
 
 
 WAYS_TO_SAVE = {
@@ -97,15 +102,21 @@ def test_headers_in_other_words(header):
 
 
 def test_the_manual_has_the_words_right():
-    rows = re.findall(r"(?m)^\| `(\w+)` \| (`.*`) \| .* \|$", manual("csv.md"))
-    assert len(rows) == 11
+    rows = re.findall(r"(?m)^\| `([\w ]+)` \| (`.*`) \| .* \|$", manual("csv.md"))
+    assert len(rows) == 17
     cells = {"kind": "cache", "shape": "cloud", "colour": "red"}
+    headers = [
+        ["from", "to"],
+        ["id", "name", "title", "manager"],
+        ["first name", "last name", "email", "manager email"],
+    ]
     for role, words in rows:
-        names = ["id", "name", "manager"] if role in ("id", "name", "manager") else ["from", "to"]
-        names += [role] * (role not in names)
-        text = saved([names, [cells.get(name, f"a {name}") for name in names]])
+        names = next((header for header in headers if role in header), ["from", "to", role])
+        row = [cells.get(name, f"a {name}") for name in names]
         for word in re.findall("`(.*?)`", words):
-            assert read_table(text.replace(role, word, 1)).pages[0].text == read_table(text).pages[0].text
+            reworded = read_table(saved([[word if name == role else name for name in names], row]))
+            assert reworded.pages[0].text == read_table(saved([names, row])).pages[0].text
+            assert "csv.undrawn-columns" not in [found.code for found in diagnostics_of(reworded)]
 
 
 def test_optional_columns():
@@ -138,6 +149,91 @@ def test_undrawn_columns_are_named_and_kept_out():
     ]
 
 
+@pytest.mark.parametrize(
+    ("text", "labels"),
+    [
+        ("id,name,manager\n{0},Ida,\n{1},Max,{0}\n{2},Max,{1}\n", ["Ida", "Max", "Max"]),
+        ("id,name,manager id\n{0},Ida,{1}\n", ["Ida", "?"]),
+        ("id,name,manager\n{0},Ida,{2}\n{1},,{0}\n", ["Ida", "?", "?"]),
+        ("id,name,manager\n{0},Ida,\n,Max,{0}\n,Max,Ida\n", ["Ida", "Max", "Max"]),
+        ("id,name,role,manager\n{0},Ida,,\n{1},,Vacancy,{0}\n", ["Ida", "Vacancy"]),
+        ("name,label,manager\n{0},Ida,\n{1},Max,{0}\n", ["Ida", "Max"]),
+        ("name,email,manager email\nIda,{0},{2}\nMax,{1},{0}\n", ["Ida", "Max", "?"]),
+    ],
+)
+def test_the_page_does_not_depend_on_undrawn_keys(text, labels):
+    first, second = (
+        read_table(text.format(*keys)).pages[0] for keys in (("71", "72", "73"), ("K9", "K5", "K2"))
+    )
+    assert labels_of(first.diagram) == labels
+    assert first.text == second.text
+
+
+def test_namesakes_keep_their_ids_when_rows_move():
+    rows = ["1,North,,", "2,South,,", "3,Lead,,1", "4,Lead,,2", "5,Fitter,,3", "6,Fitter,,4"]
+    rows += ["7,Kim,Buyer,1", "8,Kim,Clerk,1", "9,Desk,,2", "10,Desk,,2", "11,Temp,,10"]
+    chance, drawings = random.Random(3), set()
+    for _ in range(20):
+        chance.shuffle(rows)
+        found = graph("\n".join(["id,name,title,manager", *rows]))
+        nodes = frozenset((node.id, node.label) for node in found.nodes.values())
+        drawings.add((nodes, frozenset(edges_of(found))))
+    assert [len(nodes) for nodes, _ in drawings] == [len(rows)]
+
+
+@pytest.mark.parametrize(
+    ("text", "labels"),
+    [
+        ("Name,Position,Manager\nIda,<Chair>,\nMax,,Ida\n", ["Ida\n<Chair>", "Max"]),
+        ("Title,Name,Job title,Manager\nMs,Ida,Chair,\nMr,Max,Clerk,chair\n", ["Ida\nChair", "Max\nClerk"]),
+        ("Title,Name,Manager\nDr.,Ida,\nMr,Max,Ida\n", ["Ida", "Max"]),
+        ("Position,Name,Manager\n1,Ida,\n2,Max,Ida\n", ["Ida", "Max"]),
+        ("Role,Reports to\nChair,\nClerk,Chair\n", ["Chair", "Clerk"]),
+        ("First name,Surname,Manager\nIda,Falk,\nMax,Orr,Ida Falk\n", ["Ida Falk", "Max Orr"]),
+        ("Name;Vorname;Vorgesetzter\nFalk;Ida;\nOrr;Max;Falk, Ida\n", ["Ida Falk", "Max Orr"]),
+        ("Name,First name,Manager\nIda Falk,Ida,\nMax Orr,Max,Ida Falk\n", ["Ida Falk", "Max Orr"]),
+        ("姓,名,上司\n森,花子,\n林,一郎,森花子\n", ["森 花子", "林 一郎"]),
+        ("Name,E-mail,Manager,Manager e-mail\nIda,i@e.test,,\nIda,j@e.test,Ida,I@e.test\n", ["Ida", "Ida"]),
+        ("Name,Manager ID,Manager\nIda,,\nMax,7,Ida\n", ["Ida", "Max"]),
+        ("Email,Manager\ni@e.test,\nm@e.test,i@e.test\n", ["i@e.test", "m@e.test"]),
+    ],
+)
+def test_the_usual_columns_of_a_staff_list(text, labels):
+    found = graph(text)
+    assert labels_of(found) == labels
+    assert edges_of(found) == [(*found.nodes, "")]
+
+
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        ("source,target,Relationship\na,b,feeds\n", "feeds"),
+        ("source,target,type\na,b,feeds\n", "feeds"),
+        ("source,target,type,label\na,b,feeds,daily\n", "daily"),
+        ("Source,Target,Type\na,b,Directed\n", ""),
+        ("from,to,title,manager\na,b,Pay rise,c\n", ""),
+    ],
+)
+def test_a_relation_labels_its_edge(text, label):
+    assert edges_of(graph(text)) == [("a", "b", label)]
+
+
+@pytest.mark.parametrize(
+    ("text", "column", "word"),
+    [
+        ("name,Team,manager\nIda,Stores,\n", "Team", "group"),
+        ("name,Desk,manager\nIda,Stores,\n", "Desk", "job title"),
+        ("name,Email,manager\nIda,Stores,\n", "Email", "job title"),
+        ("from,to,Via\na,b,Stores\n", "Via", "label"),
+    ],
+)
+def test_the_note_on_undrawn_columns_gives_a_name_that_draws_them(text, column, word):
+    (note,) = diagnostics_of(read_table(text))
+    assert f"rename it `{word}`" in note.fixes[0]
+    assert "Stores" not in read_table(text).pages[0].text
+    assert "Stores" in read_table(text.replace(column, word)).pages[0].text
+
+
 def test_ids_do_not_depend_on_the_order_of_rows():
     rows = ["Lead A,", "Lead B,", "Tester,Lead A", "Tester,Lead B"]
     forward, backward = (
@@ -163,6 +259,7 @@ def test_ids_do_not_depend_on_the_order_of_rows():
         ("name,manager\nA,\nB,A\nB,A\n", "repeated-name", 4, ["A", "B", "B"]),
         ("id,name,manager\n1,A,\n1,A,\n", "repeated-row", 3, ["A"]),
         ("name,manager\nA,\n,A\n", "unnamed-row", 3, ["A"]),
+        ("name,email,manager\nA,a@e.test,\nA,a@e.test,\n", "repeated-name", 3, ["A", "A"]),
     ],
 )
 def test_a_repair_gives_one_warning(text, code, line, labels):
@@ -198,6 +295,7 @@ def test_one_mistake_gives_one_error(text, code, line):
     [
         "",
         "name,age\nx,3\n",
+        "title,manager,budget\nNew roof,Ida,3\n",
         "a,b,source\n1,2,3\n",
         "en,de,target\nyes,ja,button\n",
         '# source: a survey\nyear,"total\n2020,3\n',

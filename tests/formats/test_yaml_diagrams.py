@@ -181,6 +181,51 @@ def test_one_mistake_gives_one_error(text, code, line, fix):
     assert f"`yaml.{code}`" in manual("yaml.md")
 
 
+@pytest.mark.parametrize(
+    ("text", "code", "fix"),
+    [
+        ("nodes: {a: {label: Salt, pepper, oil}}", "unknown-key", '`label: "Salt, pepper, oil"`'),
+        ("edges: [{from: a, to: b, label: Read, Title}]", "unknown-key", '`label: "Read, Title"`'),
+        ("nodes: {a: {label: A, kind:cache}}", "unknown-key", "a space after each colon"),
+        ("edges: [{from: a, to: b, bidirectional: true}]", "unknown-key", "`tail: arrow`"),
+        ("edges: [a -> b: {twoWay: yes}]", "unknown-key", "`tail: arrow`"),
+        ("edges: [a -> b: {directed: false}]", "unknown-key", "`head: none`"),
+        ("edges: [a -> b: {line-color: red}]", "unknown-key", "`stroke`"),
+        ("nodes: {a: {depends_on: b}, b: B}", "unknown-key", "`edges:`"),
+        ("edges:\n- a -> b, c\n- d -> b, c", "odd-name", "an edge for each node"),
+        ('edges:\n- a -> b "asks"', "odd-name", "`a -> b: label`"),
+        ("edges:\n- a -->|asks| b", "odd-name", "`a -> b: label`"),
+        ('edges:\n- a -> "b c"', "odd-name", "remove the quotes"),
+        ("edges:\n- a ->> b", "odd-name", "write `->`"),
+        ("edges:\n- a -.-> b", "odd-name", "write `->`"),
+        ("edges:\n- a -> b;", "odd-name", "without `;`"),
+        ("nodes: [a, web, store]\nedges:\n- a -> web, store", "unknown-node", "an edge for each node"),
+    ],
+)
+def test_a_habit_from_elsewhere_is_refused_with_the_right_fix_first(text, code, fix):
+    (found,) = diagnostics_of(read_yaml(text))
+    assert (found.code, found.severity) == (f"yaml.{code}", "error")
+    assert fix in found.fixes[0]
+    assert f"`{found.code}`" in manual("yaml.md")
+
+
+@pytest.mark.parametrize("name", ["b & c", "b:asks", "b[Store]"])
+def test_a_doubtful_name_gets_a_warning(name):
+    assert list(graph(f"edges:\n- a -> {name}", ("odd-name", 2)).nodes) == ["a", name]
+
+
+def test_ordinary_names_and_names_in_the_long_form_pass():
+    names = ["host:5432", "R&D", "Cache (hot)", "Acme Inc.", "Ida's desk", "10,000 users", "C++", "x-ray"]
+    found = graph(f"edges:\n- {' -> '.join(names)}\n- {{from: C++, to: 'Bath, UK'}}")
+    assert list(found.nodes) == [*names, "Bath, UK"]
+
+
+def test_implied_nodes_that_differ_in_letter_case_are_one():
+    found = graph("edges:\n- web -> api\n- API -> db\n- API -> log", ("respelled", 3))
+    assert edges_of(found) == [("web", "api", ""), ("api", "db", ""), ("api", "log", "")]
+    assert list(graph("nodes: [a, A]\nedges: [a -> A]").nodes) == ["a", "A"]
+
+
 def test_all_independent_mistakes_come_in_one_run():
     reading = read_yaml(
         "direction: left-right\nnodes:\n  api: {shpe: box}\n  api: B\nedges:\n  - api ->  apii\n"

@@ -44,9 +44,13 @@ class Chart:
             node.shape = shape
             self._unlabelled.discard(node.id)
             self.relabel(node, label)
+        else:
+            self._report_lost_label(node, self._read_label(label), label.at)
 
     def relabel(self, node: Node, label: Text) -> None:
-        node.label = self._read_label(label)
+        earlier, node.label = node.label, self._read_label(label)
+        if self.has_own_label(node):
+            self._report_lost_label(node, earlier, label.at)
         self._labelled.add(node.id)
         if (span := self._source.span(label.at)).line != node.span.line:
             node.span = span  # findings about a node are mostly about its label
@@ -74,7 +78,11 @@ class Chart:
                 self._unnamed.append(subgraph)
             self._closed_count += 1
             self._only_styled_at.pop(subgraph.id, None)
-            if not (self.graph.nodes.get(subgraph.id) or self._add_node(subgraph.id, block.at)).is_container:
+            earlier = self.graph.nodes.get(subgraph.id) or self._add_node(subgraph.id, block.at)
+            if earlier.is_container:
+                self._report_lost_label(earlier, subgraph.label, block.at)
+            else:
+                self._report_lost_label(subgraph, earlier.label, block.at)
                 self.graph.nodes[subgraph.id] = subgraph
                 self._first_seen_at[subgraph.id] = min(block.at, self._first_seen_at[subgraph.id])
         self.nesting.close(at)
@@ -137,6 +145,15 @@ class Chart:
 
     def _read_label(self, text: Text) -> Markup:
         return read_label(self._source, text._replace(is_markdown=True) if self._all_markdown else text)
+
+    def _report_lost_label(self, node: Node, lost: Markup, at: int) -> None:
+        if lost != node.label and to_text(lost).strip() not in ("", node.id, to_text(node.label).strip()):
+            message = (
+                f"{quoted(node.id)} has two labels: as in Mermaid, {quoted(to_text(node.label))} is drawn "
+                f"and {quoted(to_text(lost))} is not"
+            )
+            fixes = ("if they are two things, give each an id of its own", "or write the label only once")
+            self._source.warn("two-labels", message, at, *fixes)
 
     def _apply_clicks(self) -> None:
         for node_id, url, tooltip, at in self._clicks:

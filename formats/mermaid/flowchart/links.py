@@ -23,12 +23,15 @@ _MAX_RANKS: Final = 10  # as in Mermaid
 _MAX_INNER_LABEL_CHARACTERS: Final = 50_000  # the most that Mermaid takes for a whole diagram
 _HEADS: Final = {">": Head.ARROW, "<": Head.ARROW, "o": Head.CIRCLE, "x": Head.CROSS}
 _SOLID, _THICK, _DOTTED = r"--++[xo>]|---++", r"==++[xo>]|===++", r"-?\.++-[xo>]?"
+_NEAR_ARROW: Final = r"->|=>|[–—]+>|[→⟶]"
 # A link may start on the line after its source. The bound on its id keeps `a-->b-->c…` linear.
 _LINK: Final = re.compile(
     r"""\s*+(?:(?P<id>[^\s"\[\](){}|@;]{1,200}+)@\s*+)?(?P<tail>[xo<]?)"""
-    rf"(?:(?P<whole>{_SOLID}|{_THICK}|{_DOTTED}|~~~++)|(?P<opener>--|==|-\.)|(?P<near>->|=>|[–—]+>|[→⟶]))"
+    rf"(?:(?P<whole>{_SOLID}|{_THICK}|{_DOTTED}|~~~++)|(?P<opener>--|==|-\.)|(?P<near>{_NEAR_ARROW}))"
 )
 _CLOSER_BY_OPENER: Final = {"--": _SOLID, "==": _THICK, "-.": r"-?(?<!\.)\.++-[xo>]?"}
+_ARROW_BY_OPENER: Final = {"--": "-->", "==": "==>", "-.": "-.->"}
+_LABEL_TO_NEAR_ARROW: Final = rf'([^\n"]{{0,200}}?)((?<![-=.])(?:{_NEAR_ARROW}|\.>))'
 _FORBIDDEN_BY_OPENER: Final = {"--": "--", "==": "=", "-.": "."}
 _STRING: Final = re.compile(r'\s*+"([^"]*+)"')
 _PIPE: Final = re.compile(r"\s*+(?=\|)")
@@ -76,21 +79,35 @@ def _read_piped_label(source: Source) -> Text:
 def _read_inner_label(source: Source, opener: str, at: int) -> tuple[Text, str]:
     """The `text` of `-- text -->`, and the stroke that ends it."""
     string = source.take(_STRING)
-    pattern = re.compile(_CLOSER_BY_OPENER[opener])
-    closer = pattern.search(source.text, source.position, source.position + _MAX_INNER_LABEL_CHARACTERS)
+    slip = source.peek(re.compile(_LABEL_TO_NEAR_ARROW))
+    # Mermaid accepts a label that runs on, so it may be cut short only in a file that Mermaid rejects.
+    may_run_on = not (slip and source.has_repaired("link"))
+    end = source.position + _MAX_INNER_LABEL_CHARACTERS if may_run_on else source.line_end(source.position)
+    closer = re.compile(_CLOSER_BY_OPENER[opener]).search(source.text, source.position, end)
     bare = source.text[source.position : closer.start()] if closer else ""
     is_valid = '"' not in bare and _FORBIDDEN_BY_OPENER[opener] not in bare
     is_broken = "\n" in bare.strip()
+    whole = _ARROW_BY_OPENER[opener]
+    label = from_string(string[1] if string else "", at)
+    if slip and (string or slip[1].strip()) and (not closer or (is_broken and not is_valid)):
+        message = f"{quoted(slip[2])} is read as `{whole[-3:]}`"
+        source.repair("link", message, slip.start(2), f"write `{whole[-3:]}`")
+        source.position = slip.end()
+        return label._replace(written=label.written + slip[1]), whole
     if not closer or (is_broken and not is_valid) or not (string or bare.strip()):
-        whole = {"--": "-->", "==": "==>", "-.": "-.->"}[opener]
         fixes = (f"write `{whole}` for a link", f"write `{opener} text {whole[-3:]}` for one with a label")
         source.position = at
         raise Mistake("unclosed", f"`{opener}` starts a link's label, which is not ended", at, *fixes)
     source.position = closer.end()
-    label = from_string(string[1] if string else "", at)
     label = label._replace(written=label.written + bare)
     if not is_valid:
         source.repair("label", f"the label is read as {quoted(label.written)}", at, "put it in double quotes")
+    elif is_broken and slip:
+        message = (
+            f"{quoted(slip[2])} ends no link, so as in Mermaid all up to the next link is "
+            f"drawn as one label: {quoted(label.written)}"
+        )
+        source.warn("label-runs-on", message, slip.start(2), f"write `{whole[-3:]}` for {quoted(slip[2])}")
     elif is_broken:
         message = f"this link's label runs on to a later line: {quoted(label.written)}"
         source.warn("label-runs-on", message, at, "end the link on this line, or put the label in quotes")

@@ -6,6 +6,7 @@ from typing import Final
 
 from formats.diagram import Direction
 from formats.markup import is_safe_link
+from formats.mermaid.flowchart.advice import fixes_for
 from formats.mermaid.flowchart.brackets import read_between
 from formats.mermaid.flowchart.chains import ID, read_chain, read_class_suffix, unexpected
 from formats.mermaid.flowchart.chart import Chart
@@ -76,9 +77,9 @@ def _pass_over(source: Source, chart: Chart, mistake: Mistake) -> None:
     source.position = end
 
 
-def _expect_end(source: Source, *fixes: str, expected: str = "the end of the statement") -> None:
+def _expect_end(source: Source, *fixes: str) -> None:
     if not source.take(_STATEMENT_END):
-        raise unexpected(source, expected, *fixes)
+        raise unexpected(source, "the end of the statement", *fixes)
 
 
 def _expect(source: Source, pattern: str, expected: str, example: str) -> re.Match[str]:
@@ -118,11 +119,9 @@ def _read_direction(source: Source, chart: Chart, at: int) -> None:
 
 def _read_chain(source: Source, chart: Chart, at: int) -> None:
     read_chain(source, chart)
-    fixes = (
-        'give a node with spaces in its name an id: `id["two words"]`',
-        "label a link as `a -->|text| b`",
-    )
-    _expect_end(source, *fixes, expected="a link or the end of the statement")
+    if not source.take(_STATEMENT_END):
+        fixes = fixes_for(source.text, at, source.line_end(source.position))
+        raise unexpected(source, "a link or the end of the statement", *fixes)
 
 
 def _read_subgraph(source: Source, chart: Chart, at: int) -> None:
