@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
+from converter.compose.arrangement import arrangement_notes
 from converter.compose.cells import edge_ids, node_id
 from converter.compose.containers import container_cell
 from converter.compose.edges import edge_cells
@@ -60,7 +61,8 @@ def compose(graph: Graph, page_id: str, page_name: str, options: DrawOptions) ->
             page.cells[cell.id], spans[cell.id] = cell, edge.span
     # Edges were added last, so each is painted after the shapes and containers beside it.
     page.cells = {cell.id: cell for cell in in_document_order(page.cells.values())}
-    return Composition(page, constraints, spans, tuple(_diagnostics(graph, page)))
+    diagnostics = (*_diagnostics(graph, page), *arrangement_notes(graph, constraints.arrangement))
+    return Composition(page, constraints, spans, diagnostics)
 
 
 def _outside_in(graph: Graph) -> Iterator[tuple[Node, bool]]:

@@ -82,10 +82,10 @@ def _box(cell: Cell, parent: str | None, has_children: bool, constraints: Constr
     is_exact = cell.id in constraints.resized
     whole = round if is_exact else even
     box = Box(cell.id, Size(whole(geometry.width), whole(geometry.height)), parent, outline_of(style))
-    box.has_exact_size = is_exact
+    box.has_exact_size, box.has_chosen_size = is_exact, cell.id in constraints.sized
     box.is_stretchable = not (
         is_exact
-        or cell.id in constraints.sized
+        or box.has_chosen_size
         or box.outline.has_tips
         or box.outline.keeps_aspect
         or is_caption(style)

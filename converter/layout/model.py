@@ -43,6 +43,7 @@ class Box:
     outline: Outline = RECTANGULAR
     margins: Margins = Margins()
     is_stretchable: bool = False  # it may grow to match its neighbours
+    has_chosen_size: bool = False  # by the source; it grows only for its ports and loops
     has_exact_size: bool = False  # set by hand; only a container may still grow
     is_container: bool = False
     is_lane: bool = False

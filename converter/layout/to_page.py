@@ -5,6 +5,7 @@ from typing import Final
 
 from converter.geometry import Point, Rect, Side, bounds
 from converter.layout.constraints import Constraints
+from converter.layout.loops import needs_no_waypoints
 from converter.layout.model import TITLE_INDENT_PX, Box, Drawing, Problem, Route
 from formats.drawio.document import ROLE_KEY, Cell, Geometry, Page, Role, format_number
 
@@ -71,7 +72,7 @@ def _write_route(edge: Cell, route: Route, ends: list[tuple[Cell, Box, Rect]], b
         edge.style[prefix + "Perimeter"] = "0"
         sides.append(side)
     corners = points[1:-1]
-    if edge.source == edge.target and len(corners) == 2:
+    if edge.source == edge.target and needs_no_waypoints(route, (points[0], points[-1])):
         # Waypoints would stay behind when the node is dragged.
         compass = _COMPASS[sides[0]]
         reach = _distance(route.points[0], corners[0])

@@ -55,7 +55,7 @@ def test_trees_have_no_crossing(seed):
 
 
 def test_the_same_problem_gives_the_same_drawing():
-    first, second = (draw(nested_problem(7, 40)) for _ in range(2))
+    first, second = (draw(random_problem(7, 20, extra_links=45)) for _ in range(2))
     assert crossings(first) > 0
     assert first == second
 

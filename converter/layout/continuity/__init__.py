@@ -4,7 +4,7 @@ from bisect import bisect_right, insort
 from dataclasses import replace
 from typing import Final
 
-from converter.layout.continuity.boxes import keep_boxes, kept_size
+from converter.layout.continuity.boxes import keep_boxes, kept_sizes
 from converter.layout.continuity.earlier import Earlier
 from converter.layout.continuity.lines import keep_routes
 from converter.layout.engine import draw
@@ -59,10 +59,11 @@ def _has_same_boxes(problem: Problem, earlier: Earlier) -> bool:
     rects = earlier.drawing.rects
     if earlier.has_lost_cells or earlier.regrouped or _count_additions(problem, earlier):
         return False
+    sizes = kept_sizes(problem, earlier)
     for key, box in problem.boxes.items():
         x, y = rects[box.parent][:2] if box.parent else (0, 0)
         is_at_pin = not box.pin or box.pin == (rects[key].x - x, rects[key].y - y)
-        if not is_at_pin or kept_size(box, earlier) != rects[key][2:]:
+        if not is_at_pin or sizes[key] != rects[key][2:]:
             return False
     return True
 

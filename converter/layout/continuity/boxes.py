@@ -12,7 +12,7 @@ from converter.layout.continuity.earlier import Earlier
 from converter.layout.free_place import nearest_free_place
 from converter.layout.loops import loop_side, loops_by_box, make_room
 from converter.layout.model import CONTAINER_PADDING_PX, TITLE_INDENT_PX, Box, Drawing, Link, Problem, Size
-from converter.layout.routing.areas import Area, area_of, around, overlap, segment_areas
+from converter.layout.routing.areas import Area, area_of, around, label_area, overlap, segment_areas
 from converter.layout.routing.ports import DOWNSTREAM_SIDE
 from converter.layout.routing.scene import header_size
 
@@ -28,17 +28,26 @@ def keep_boxes(problem: Problem, earlier: Earlier, draw: Draw) -> dict[str, Rect
     return _Keeper(problem, earlier, draw).settle()
 
 
-def kept_size(box: Box, earlier: Earlier) -> Size:
-    """A box does not shrink for a shorter label, so that its lines stay as they are."""
-    _, _, width, height = earlier.drawing.rects[box.id]
-    if box.is_container:
-        width = max(width, (box.title.width + 2 * TITLE_INDENT_PX) * (not box.is_lane))
-        return Size(int(width), int(height))
-    if box.has_exact_size:
-        return box.size
-    larger = Size(max(int(width), box.size.width), max(int(height), box.size.height))
-    may_stay = box.is_stretchable or (larger == (width, height) and box.outline.has_tips)
-    return larger if may_stay and box.id not in earlier.reshaped else box.size
+def kept_sizes(problem: Problem, earlier: Earlier) -> dict[str, Size]:
+    """Of the boxes that were there. None shrinks for a shorter label, so that its lines stay as they are."""
+    loops, sizes = loops_by_box(problem.links), {}
+    for key, (_, _, width, height) in earlier.drawing.rects.items():
+        box, was = problem.boxes[key], Size(int(width), int(height))
+        has_new_loop = any(loop.id not in earlier.drawing.routes for loop in loops[key])
+        needs_room = has_new_loop or box.has_chosen_size
+        needed = make_room(box, loops[key] * needs_room, loop_side(box, problem.direction))[0]
+        larger = Size(max(was.width, needed.width), max(was.height, needed.height))
+        if box.is_container:
+            sizes[key] = Size(
+                max(was.width, (box.title.width + 2 * TITLE_INDENT_PX) * (not box.is_lane)), was.height
+            )
+        elif box.has_exact_size:
+            sizes[key] = box.size
+        elif box.has_chosen_size or key in earlier.reshaped:
+            sizes[key] = needed
+        else:
+            sizes[key] = larger if box.is_stretchable or larger == was else needed
+    return sizes
 
 
 class _Keeper:
@@ -55,6 +64,7 @@ class _Keeper:
         for link in problem.links:
             for key in {*self.lineages[link.source]} ^ {*self.lineages[link.target]}:
                 self.links[key].append(link)
+        self.sizes = kept_sizes(problem, earlier)
         self.loops = loops_by_box(problem.links)
         bent = [link for link in problem.links if link.is_untouched]
         held = [key for key, box in self.boxes.items() if box.pin] + [
@@ -62,7 +72,12 @@ class _Keeper:
         ]
         self.fixed = {outer for key in held for outer in self.lineages[key]}
         routes = (earlier.drawing.routes.get(link.id) for link in bent)
-        self.fixed_lines = [area for route in routes if route for area in segment_areas(route.points)]
+        self.keep_clear = [area for route in routes if route for area in segment_areas(route.points)]
+        self.keep_clear += (
+            label_area(link.label, route.label_at)
+            for link in problem.links
+            if link.label and (route := earlier.drawing.routes.get(link.id)) and route.label_at
+        )
         self.lines = [
             ({link.source, link.target}, area)
             for link in problem.links
@@ -82,10 +97,10 @@ class _Keeper:
         holder = self.rects.get(box.parent or "", None if box.parent else Rect(0, 0, 0, 0))
         is_held = any(key in self.fixed for key in self.lineages[box.id][:2]) and not holder
         if box.pin and holder:
-            size = kept_size(box, self.earlier) if was else box.size
+            size = self.sizes.get(box.id, box.size)
             self.rects[box.id] = Rect(holder.x + box.pin.x, holder.y + box.pin.y, *size)
         elif was and (is_held or box.id in self.fixed or (holder and box.id not in self.earlier.regrouped)):
-            width, height = kept_size(box, self.earlier)
+            width, height = self.sizes[box.id]
             share = not (box.is_container or box.pin)  # a node grows about its middle, to stay in line
             x, y = was.x + share * (was.width - width) // 2, was.y + share * (was.height - height) // 2
             self.rects[box.id] = Rect(x, y, width, height)
@@ -124,9 +139,8 @@ class _Keeper:
     def _area(self, box: Box, rect: Rect | None = None) -> Area:
         left, top, right, bottom = area_of(box.with_margins(rect or self.rects[box.id]))
         if loops := self.loops.get(box.id):
-            side = loop_side(box, self.problem.direction)
-            reach_px = make_room(box, loops, side)[1]
-            right, bottom = (right + reach_px, bottom) if side is Side.RIGHT else (right, bottom + reach_px)
+            right += make_room(box, loops, Side.RIGHT)[1]
+            bottom += make_room(box, loops, Side.BOTTOM)[1]
         return left, top, right, bottom
 
     def _shift(self, box: Box, dx: float, dy: float) -> None:
@@ -272,7 +286,7 @@ class _Keeper:
         gap_px = 0 if box.is_lane else gap_px
         others = [self._area(other) for other in siblings if other is not box and other.id in self.rects]
         taken = [around([area], gap_px) for area in others] + [
-            around([a], _LEAST_GAP_PX) for a in self.fixed_lines
+            around([a], _LEAST_GAP_PX) for a in self.keep_clear
         ]
         reach = self._area(box, Rect(0, 0, rect.width, rect.height))
         downstream = self._downstream(self.boxes.get(box.parent or ""))

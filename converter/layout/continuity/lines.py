@@ -1,12 +1,14 @@
 """Keeps the routes that nothing disturbs, and has the others routed afresh."""
 
+from typing import Final
+
 from converter.geometry import Point
 from converter.layout.flat import moved_route
 from converter.layout.model import Drawing, Link, Problem, Route
 from converter.layout.routing.areas import Area, around, label_area, overlap, segment_areas
-from converter.layout.routing.scene import BORDER, END, LINE, NODE, Scene
+from converter.layout.routing.scene import BORDER, END, LINE, TEXT, Scene
 
-_CLEARANCE_PX = {NODE: 4, LINE: 3}
+_CLEARANCE_PX: Final = 4
 
 
 def keep_routes(problem: Problem, drawing: Drawing, before: Drawing) -> list[Link]:
@@ -44,15 +46,11 @@ def _is_clear(scene: Scene, link: Link, route: Route) -> bool:
     if shared and around([*areas, scene.areas[shared]], 0) != scene.areas[shared]:
         return False
     for number, area in enumerate(areas):
-        for item in scene.in_the_way(link, around([area], max(_CLEARANCE_PX.values()))):
+        is_leg = number in (0, len(areas) - 1) or link.source == link.target
+        for item in scene.in_the_way(link, around([area], _CLEARANCE_PX)):
             kind = item[4]
-            if kind == BORDER or (
-                kind == END and (number in (0, len(areas) - 1) or link.source == link.target)
-            ):
-                continue
-            if (kind != LINE or _are_parallel(area, item[:4])) and overlap(
-                item, around([area], _CLEARANCE_PX.get(kind, 0))
-            ):
+            may_meet = is_leg if kind == END else kind in (LINE, BORDER) and not _are_parallel(area, item[:4])
+            if not may_meet and overlap(item, around([area], 0 if kind == TEXT else _CLEARANCE_PX)):
                 return False
     if link.label and route.label_at:
         area = around([label_area(link.label, route.label_at)], -1)
@@ -61,4 +59,4 @@ def _is_clear(scene: Scene, link: Link, route: Route) -> bool:
 
 
 def _are_parallel(one: Area, other: Area) -> bool:
-    return (one[0] == one[2]) == (other[0] == other[2])
+    return (one[2] - one[0] > one[3] - one[1]) == (other[2] - other[0] > other[3] - other[1])

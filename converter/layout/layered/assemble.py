@@ -1,8 +1,8 @@
 """Turns the shaped levels into one drawing, in real and absolute coordinates."""
 
 from converter.geometry import Point, Rect, Side, corners_of
-from converter.layout.layered.containers import lane_rects
 from converter.layout.layered.graph import Item, Kind, Level, Part, Strand
+from converter.layout.layered.lanes import lane_rects
 from converter.layout.layered.nesting import Nesting
 from converter.layout.loops import draw_loops
 from converter.layout.model import Drawing, Route

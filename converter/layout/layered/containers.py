@@ -3,8 +3,9 @@
 from itertools import pairwise
 from typing import Final
 
-from converter.geometry import Point, Rect, Side, even
-from converter.layout.layered.graph import Item, Kind, Level, Part
+from converter.geometry import Point, Side, even
+from converter.layout.layered.graph import Item, Kind, Level
+from converter.layout.layered.lanes import lane_borders, outer_size
 from converter.layout.layered.sizes import length_for_ports
 from converter.layout.model import CONTAINER_PADDING_PX, TITLE_INDENT_PX, Box, Size
 from converter.layout.packing import extent, line_up, pack
@@ -20,14 +21,14 @@ _MOST_FOR_SYMMETRY_PX: Final = 50
 def pack_loose_parts(level: Level, gap_px: int, container: Box | None) -> None:
     """Set the origins, from (0, 0), of the parts that have no gates."""
     loose = [part for part in level.parts if part is not level.wired]
-    sizes = [_outer_size(part) for part in loose]
+    sizes = [outer_size(part) for part in loose]
     if container and container.direction and len(loose) <= _MOST_IN_ASKED_LINE and not level.strands:
         origins = line_up(sizes, gap_px, container.direction)
     elif container and len(loose) <= _MOST_IN_LINE:
         origins = line_up(sizes, gap_px, Direction.DOWN if level.frame.is_sideways else Direction.RIGHT)
     else:
         origins = pack(sizes, gap_px)
-    left, top, _, _ = _lane_borders(level)
+    left, top, _, _ = lane_borders(level)
     for part, origin in zip(loose, origins, strict=True):
         part.origin = Point(origin.x + left, origin.y + top)
     level.loose_size = extent(sizes, origins)
@@ -38,42 +39,12 @@ def _set_beside_wired(level: Level, gap_px: int) -> Size:
     loose = level.loose_size
     if not (wired := level.wired):
         return loose
-    size = _outer_size(wired)
+    size = outer_size(wired)
     dx, dy = (0, size.height + gap_px) if level.gates[0].side % 2 else (size.width + gap_px, 0)
     for part in level.parts:
         part.origin = Point(part.origin.x + dx, part.origin.y + dy)
-    wired.origin = Point(*_lane_borders(level)[:2])
+    wired.origin = Point(*lane_borders(level)[:2])
     return extent([size, loose], [Point(0, 0), Point(dx, dy)]) if len(level.parts) > 1 else size
-
-
-def _lane_borders(level: Level) -> tuple[int, int, int, int]:
-    """What lanes add around their content at the left, top, right and bottom."""
-    if not level.lanes:
-        return 0, 0, 0, 0
-    head = max(lane.header_px for lane in level.lanes) + CONTAINER_PADDING_PX
-    return (
-        (head, 0, CONTAINER_PADDING_PX, 0) if level.frame.is_sideways else (0, head, 0, CONTAINER_PADDING_PX)
-    )
-
-
-def _outer_size(part: Part) -> Size:
-    left, top, right, bottom = _lane_borders(part.level)
-    return Size(left + part.size.width + right, top + part.size.height + bottom)
-
-
-def lane_rects(level: Level) -> list[Rect]:
-    """From the container's top left corner."""
-    if not level.lanes:
-        return []
-    part = level.parts[0]
-    left, top, _, _ = _lane_borders(level)
-    x, y, (width, height) = part.origin.x - left, part.origin.y - top, _outer_size(part)
-    return [
-        Rect(x, y + low, width, high - low)
-        if level.frame.is_sideways
-        else Rect(x + low, y, high - low, height)
-        for low, high in pairwise(part.lane_edges)
-    ]
 
 
 def fit_container(item: Item, gap_px: int, is_in_sideways_flow: bool) -> int:

@@ -25,8 +25,9 @@ def mark_main_path(part: Part) -> None:
                 continue
             reach[item] = 1 + max(length for length, _ in ways)
             is_decision = down and item.box is not None and item.box.outline.has_tips
-            main = _clear_winner(ways, is_decision)
-            if main and main.upper.band == main.lower.band:  # into another lane, nothing runs straight
+            # Into another lane, or to a flank, nothing runs straight.
+            ways = [way for way in ways if way[1].upper.band == way[1].lower.band]
+            if ways and (main := _clear_winner(ways, is_decision)):
                 main.leads_down, main.leads_up = main.leads_down or down, not down
                 if is_decision and len(ways) == 3:
                     _move_to_middle(main.lower, [strand.lower for _, strand in ways])

@@ -34,13 +34,21 @@ def _untangle(top: Stack, seed: int) -> None:
             restore_source_order(top)
 
 
-def _branch_key(step: Step) -> tuple[bool, bool, int]:
-    strand = step.strand
-    return strand.is_reversed, len(strand.steps) > 1 and not strand.leads_down, strand.lower.index
+def _branches(downs: list[Step]) -> list[Step]:
+    """In source order, but the strands that run back or far go outside, shared between both sides."""
+    near: list[Step] = []
+    far: list[Step] = []
+    for step in sorted(downs, key=lambda step: (step.strand.is_reversed, step.strand.lower.index)):
+        strand = step.strand
+        (far if strand.is_reversed or (len(strand.steps) > 1 and not strand.leads_down) else near).append(
+            step
+        )
+    half = len(far) // 2 if near else 0
+    return far[:half] + near + far[half:]
 
 
 def _start_in_source_order(part: Part) -> None:
-    """Depth first, which draws a tree without crossings. Strands that run back or far go outside."""
+    """Depth first, which draws a tree without crossings."""
     seen: dict[Item, int] = {}
     roots = [item for item in part.items if item.box and not any(step.strand.upper.box for step in item.ups)]
     todo = roots[::-1]
@@ -48,9 +56,7 @@ def _start_in_source_order(part: Part) -> None:
         item = todo.pop()
         if item not in seen:
             seen[item] = len(seen)
-            downs = item.downs
-            if len(downs) > 1:
-                downs = sorted(downs, key=_branch_key)
+            downs = _branches(item.downs) if len(item.downs) > 1 else item.downs
             todo += [step.lower for step in reversed(downs)]
     for layer in reversed(part.layers):
         for item in layer:

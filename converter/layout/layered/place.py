@@ -11,17 +11,26 @@ from typing import Final
 
 from converter.geometry import Side, even
 from converter.layout.layered.containers import pad_height, pad_width, title_indent
-from converter.layout.layered.graph import Item, Kind, Layer, Part, Step, Strand
+from converter.layout.layered.graph import Item, Kind, Part, Step, Strand
+from converter.layout.layered.lanes import centre_in_lanes, lane_breadths, lane_gaps, lane_padding
+from converter.layout.layered.sides import reach_out
 from converter.layout.layered.sizes import measure
-from converter.layout.layered.solver import Gap, Solver, least_positions
-from converter.layout.layered.wishes import BRANCH_WEIGHT, CHAIN_WEIGHT, bundle_offsets, forks, weight_of
-from converter.layout.model import CLEARANCE_PX, CONTAINER_PADDING_PX, LINE_GAP_PX, TITLE_INDENT_PX, Size
+from converter.layout.layered.solver import Solver, least_positions
+from converter.layout.layered.wishes import (
+    BRANCH_WEIGHT,
+    CHAIN_WEIGHT,
+    bundle_offsets,
+    forks,
+    straight_runs,
+    weight_of,
+)
+from converter.layout.model import CLEARANCE_PX, LINE_GAP_PX, TITLE_INDENT_PX, Size
 
 _PAGE_PX: Final = 1200
-_LONGEST_RUN: Final = 5  # layers; in a deep drawing, unbendable lines would make it a staircase
-_MANY_RUNS: Final = 200
+_RUNS_TO_LOOSEN: Final = range(200, 4000)
 _LOOSENING: Final = 6
 _LABEL_GAP_PX: Final = 8
+_OFF_CENTRE_PX: Final = 60
 _CENTRING_WEIGHT: Final = 12
 _STRETCH_WEIGHT: Final = 10
 
@@ -66,8 +75,8 @@ class _Placement:
         for down, layers in ((True, part.layers[::-1]), (False, part.layers)):
             for layer in layers:
                 for item in layer:
-                    for pair in forks(item, down) if item.box else ():
-                        self._centre(pair, down)
+                    for steps in forks(item, down) if item.box else ():
+                        self._centre(steps, down)
                 self.solver.solve()
 
     def read_out(self, part: Part) -> int:
@@ -80,11 +89,12 @@ class _Placement:
                 _set_breadth(item, part, even(self.positions[self.slots[item] + 1] - item.x))
                 item.x += item.before
         edges = [self.positions[slot] for slot in self.lane_edges] if part.level.lanes else []
+        centre_in_lanes(items, edges)
         low = min([item.x - item.before for item in items] + edges)
         for item in items:
             item.x -= low
         for layer in part.layers:
-            _reach_out(layer)
+            reach_out(layer)
         part.lane_edges = [x - low for x in edges]
         part.breadth = max([item.x + item.after for item in items] + part.lane_edges)
         return low
@@ -133,7 +143,8 @@ class _Placement:
             self._keep(sides[0], anchor, lead)
         for anchor in highs:
             self._keep(anchor, sides[1], breadth - lead - (high - low))
-        self._keep(*sides, breadth, _STRETCH_WEIGHT)
+        _, least = pad_height(item, 0, True) if level.frame.is_sideways else pad_width(item, 0, [], True)
+        self._keep(*sides, least, _STRETCH_WEIGHT)
         if gates and (title_px := item.box.title.width):
             lines = [self._at(gate) - self._at(sides[0]) for gate in gates]
             before = bisect_left(lines, title_indent(title_px, lines, breadth))
@@ -160,7 +171,7 @@ class _Placement:
 
     def _add_gaps(self, part: Part) -> None:
         """Start midway between the tightest packings to either side, with containers as they are."""
-        runs, count = _straight_runs(part.layers, len(part.items))
+        runs, count = straight_runs(part.layers, len(part.items))
         linked = {
             pair: max(self.node_gap_px, part.level.frame.turn(link.label).width + 2 * CLEARANCE_PX)
             for link, a, b in part.level.flat_links
@@ -174,12 +185,12 @@ class _Placement:
             for a, b in pairwise(layer)
         }
         neighbours = [(a, b, linked.get((a, b)) or self._clearance(a, b)) for a, b in pairs.values()]
-        lane_gaps = _lane_gaps(part, runs, count)
-        gaps = [(runs[a], runs[b], a.after + gap + b.before) for a, b, gap in neighbours] + lane_gaps
+        gaps = [(runs[a], runs[b], a.after + gap + b.before) for a, b, gap in neighbours] + lane_gaps(
+            part, runs, count
+        )
         total = count + len(part.level.lanes) + bool(part.level.lanes)
         packed = least_positions(total, gaps), least_positions(total, [(b, a, gap) for a, b, gap in gaps])
-        # The solver is quicker if nothing touches at the start, but only a connected part closes up again.
-        loosening = _LOOSENING if count > _MANY_RUNS and part is not part.level.wired else 1
+        loosening = _loosening(part, count)
         first = self.solver.add_positions(
             [loosening * (low - high) // 2 for low, high in zip(*packed, strict=True)]
         )
@@ -202,16 +213,16 @@ class _Placement:
     def _add_lanes(self, part: Part, edges: range) -> None:
         self.lane_edges = edges
         latest: dict[int, Item] = {}
-        for edge, breadth in zip(edges, _lane_breadths(part), strict=False):
+        for edge, breadth in zip(edges, lane_breadths(part), strict=False):
             self.solver.keep_apart(edge, edge + 1, breadth, CHAIN_WEIGHT)
         for item in (item for layer in part.layers for item in layer):
-            self._keep((edges[item.band], 0), self._low(item), _lane_padding(item))
+            self._keep((edges[item.band], 0), self._low(item), lane_padding(item))
             if item.box:  # without a better reason, the boxes of a lane stand in one line
                 if above := latest.get(item.band):
                     self._spring(self._middle(above), self._middle(item), 0, BRANCH_WEIGHT - 1)
                 latest[item.band] = item
             if item.band + 1 < len(edges):
-                self._keep(self._high(item), (edges[item.band + 1], 0), _lane_padding(item))
+                self._keep(self._high(item), (edges[item.band + 1], 0), lane_padding(item))
 
     def _clearance(self, a: Item, b: Item) -> int:
         if a.box and b.box:
@@ -246,85 +257,32 @@ class _Placement:
                 if step.upper in slots and step.lower in slots and slots[step.upper] != slots[step.lower]:
                     self._spring(self._end(step, True), self._end(step, False), 0, weight_of(step))
 
-    def _centre(self, pair: tuple[Step, Step], down: bool) -> None:
-        near = [
-            self._middle(host)
-            if (host := (step.upper if down else step.lower).host)
-            else self._end(step, down)
-            for step in pair
-        ]
-        far = [self._end(step, not down) for step in pair]
-        half = (self._at(far[1]) - self._at(far[0]) - self._at(near[1]) + self._at(near[0]) + 1) // 2
+    def _centre(self, steps: list[Step], down: bool) -> None:
+        """On the middle branches, which keeps their lines straight, unless that is far off centre."""
+        xs = [self._at(self._end(step, not down)) for step in steps]
+        low, high = (len(steps) - 1) // 2, len(steps) // 2
+        if abs(xs[0] + xs[-1] - xs[low] - xs[high]) > 2 * _OFF_CENTRE_PX:
+            low, high = 0, -1
+        near, far = [], []
+        for step in (steps[low], steps[high]):
+            host = (step.upper if down else step.lower).host
+            near.append(self._middle(host) if host else self._end(step, down))
+            far.append(self._end(step, not down))
+        half = (xs[high] - xs[low] - self._at(near[1]) + self._at(near[0]) + 1) // 2
         self._spring(far[0], near[0], half, _CENTRING_WEIGHT)
         self._spring(near[1], far[1], half, _CENTRING_WEIGHT)
 
 
-def _reach_out(layer: Layer) -> None:
-    """Where nothing is in the way, an elbow moves out to its strand, even into another lane."""
-    for pos, elbow in enumerate(layer):
-        if elbow.kind is Kind.ELBOW and elbow.host:
-            step = (elbow.ups or elbow.downs)[0]
-            far = step.upper if elbow.ups else step.lower
-            outward = 1 if elbow.x > elbow.host.x else -1
-            if far.inner or (far.x - elbow.x) * outward <= 0:
-                continue
-            other = layer[pos + outward] if 0 <= pos + outward < len(layer) else None
-            if (
-                not other
-                or (other.x - far.x) * outward
-                >= (other.before if outward > 0 else other.after) + CLEARANCE_PX
-            ):
-                elbow.x = far.x
+def _loosening(part: Part, run_count: int) -> int:
+    """The solver is quicker if nothing touches at the start.
+
+    But the gaps close only in a connected part, and only if the solver finishes within its budget.
+    """
+    is_sparse = 2 * len(part.strands) <= 3 * len(part.items)
+    return _LOOSENING if run_count in _RUNS_TO_LOOSEN and is_sparse and part is not part.level.wired else 1
 
 
 def _set_breadth(item: Item, part: Part, breadth: int) -> None:
     frame = part.level.frame
     item.size = frame.turn(Size(breadth, frame.turn(item.size).height))
     measure(item, frame)
-
-
-def _lane_breadths(part: Part) -> list[int]:
-    frame = part.level.frame
-    return [
-        max(lane.title.width + 2 * TITLE_INDENT_PX, frame.turn(lane.size).width) for lane in part.level.lanes
-    ]
-
-
-def _lane_padding(item: Item) -> int:
-    return CONTAINER_PADDING_PX if item.box else LINE_GAP_PX
-
-
-def _lane_gaps(part: Part, runs: dict[Item, int], first_edge: int) -> list[Gap]:
-    gaps = [(first_edge + band, first_edge + band + 1, px) for band, px in enumerate(_lane_breadths(part))]
-    for item, run in runs.items() if gaps else ():
-        gaps.append((first_edge + item.band, run, _lane_padding(item) + item.before))
-        if item.band < len(part.level.lanes):
-            gaps.append((run, first_edge + item.band + 1, _lane_padding(item) + item.after))
-    return gaps
-
-
-def _straight_runs(layers: list[Layer], box_count: int) -> tuple[dict[Item, int], int]:
-    """A number for each item, shared down a strand for as long as it crosses no other such run."""
-    runs: dict[Item, int] = {}
-    count = 0
-    longest = max(
-        _LONGEST_RUN, sum(map(len, layers)) // max(box_count, 1)
-    )  # so that runs stay about as few as boxes
-    longest = longest if len(layers) > 3 * _LONGEST_RUN else len(layers)
-    for layer in layers:
-        last_pos = -1
-        for item in layer:
-            above = item.ups[0].upper if item.ups and not item.box else None
-            if (
-                above
-                and not above.box
-                and item.rank % longest
-                and above.band == item.band
-                and above.pos > last_pos
-            ):
-                last_pos = above.pos
-                runs[item] = runs[above]
-            else:
-                runs[item] = count
-                count += 1
-    return runs, count

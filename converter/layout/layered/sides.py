@@ -4,7 +4,8 @@ from typing import Final
 
 from converter.geometry import Side
 from converter.layout.layered.frame import Frame
-from converter.layout.layered.graph import Item, Kind, Part, Step, number
+from converter.layout.layered.graph import Item, Kind, Layer, Part, Step, number
+from converter.layout.model import CLEARANCE_PX
 
 _MOST_ELBOWS_ON_A_SIDE: Final = 3
 
@@ -27,6 +28,24 @@ def use_sides(part: Part) -> None:
         layer[:] = widened
     for layer in part.layers:
         number(layer)
+
+
+def reach_out(layer: Layer) -> None:
+    """Where nothing is in the way, an elbow moves out to its strand, even into another lane."""
+    for pos, elbow in enumerate(layer):
+        if elbow.kind is Kind.ELBOW and elbow.host:
+            step = (elbow.ups or elbow.downs)[0]
+            far = step.upper if elbow.ups else step.lower
+            outward = 1 if elbow.x > elbow.host.x else -1
+            if far.inner or (far.x - elbow.x) * outward <= 0:
+                continue
+            other = layer[pos + outward] if 0 <= pos + outward < len(layer) else None
+            if (
+                not other
+                or (other.x - far.x) * outward
+                >= (other.before if outward > 0 else other.after) + CLEARANCE_PX
+            ):
+                elbow.x = far.x
 
 
 def _has_tips(item: Item) -> bool:
@@ -93,8 +112,8 @@ class _Node:
     def _bypass(self, face: list[Step]) -> None:
         if any(len(step.strand.steps) == 1 and self._leads(face, step) for step in face):
             for side, end in self.ends:
-                if len(face[end].strand.steps) > 1:
-                    self._turn(face, side, end)
+                while len(face[end].strand.steps) > 1 and self._turn(face, side, end):
+                    pass
 
     def _turn(self, face: list[Step], side: Side, end: int) -> bool:
         """Move the face's outermost step to an elbow beside the node, if that side has room."""

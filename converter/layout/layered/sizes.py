@@ -8,6 +8,7 @@ from converter.layout.layered.graph import Item, Kind, Part
 from converter.layout.model import LINE_GAP_PX, Size
 
 CORNER_PX: Final = 8  # no port is nearer to a corner
+_MOST_BESIDE_MAIN: Final = 2
 _MOST_STRETCH: Final = 1.6
 
 
@@ -76,9 +77,21 @@ def length_for_ports(count: int) -> int:
     return even((count - 1) * LINE_GAP_PX + 2 * CORNER_PX)
 
 
+def _places_needed(leads: list[bool]) -> int:
+    """The main path takes the middle of a face, even if the other ports then all lie to one side of it."""
+    if len(leads) > _MOST_BESIDE_MAIN + 1 or True not in leads:
+        return len(leads)
+    return 2 * max(leads.index(True), leads[::-1].index(True)) + 1
+
+
 def _grow_for_ports(item: Item, frame: Frame) -> None:
+    if len(item.ups) < 2 and len(item.downs) < 2 and len(item.elbows) < 2:
+        return
     assert item.box is not None
-    counts = [(frame.start, len(item.ups)), (frame.end, len(item.downs))]
+    counts = [
+        (frame.start, _places_needed([step.strand.leads_up for step in item.ups])),
+        (frame.end, _places_needed([step.strand.leads_down for step in item.downs])),
+    ]
     if item.elbows:
         counts += [
             (side, sum(elbow.side is side for elbow in item.elbows)) for side in (frame.low, frame.high)

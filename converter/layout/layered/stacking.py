@@ -23,6 +23,8 @@ def stack_layers(part: Part, rank_gap_px: int) -> None:
         first_track, height = _channel(upper, lower, assign_tracks(steps), rank_gap_px)
         track_ys.update(dict.fromkeys(steps, y + first_track))
         y = _place_layer(lower, y + height, part.level.frame)
+        if lower and all(item.kind is Kind.LINE for item in lower):  # links were asked to be longer
+            y += rank_gap_px
     part.depth = y
     for strand in part.strands:
         strand.points = _trace(strand, track_ys, part.level.frame)

@@ -4,13 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Final
 
-from converter.layout.layered.graph import Item, Kind, Part, Step, Strand
+from converter.layout.layered.graph import Item, Kind, Layer, Part, Step, Strand
 from converter.layout.layered.sizes import port_span
 from converter.layout.model import LINE_GAP_PX
 
 FAN_WEIGHT: Final = 2  # a step among others at both its ends
 BRANCH_WEIGHT: Final = 4  # alone, or leading, at one end
 CHAIN_WEIGHT: Final = 16  # at both
+
+_LONGEST_RUN: Final = 5  # layers; in a deep drawing, unbendable lines would make it a staircase
 
 
 def _face(step: Step, at_top: bool) -> tuple[Item, list[Step]]:
@@ -41,8 +43,8 @@ def weight_of(step: Step) -> int:
     return weight + (step.upper.box is None and step.lower.box is not None)
 
 
-def forks(item: Item, down: bool) -> Iterator[tuple[Step, Step]]:
-    """The middle steps (one twice, if their number is odd) of each fork that should be centred on them."""
+def forks(item: Item, down: bool) -> Iterator[list[Step]]:
+    """The steps of each fork that should be centred over its branches."""
     steps = item.downs if down else item.ups
     if len(item.elbows) == 2 and not steps:
         steps = [
@@ -59,9 +61,10 @@ def forks(item: Item, down: bool) -> Iterator[tuple[Step, Step]]:
     for group in groups.values():
         leaders = (step.strand.leads_down if down else step.strand.leads_up for step in group)
         if len(group) > 1 and not any(leaders):
-            pair = group[(len(group) - 1) // 2], group[len(group) // 2]
-            if all(_is_own_branch(item, step, down) for step in pair):
-                yield pair
+            own = [_is_own_branch(item, step, down) for step in group]
+            middle = slice((len(group) - 1) // 2, len(group) // 2 + 1)
+            if all(own[middle]):
+                yield group if all(own) else group[middle]
 
 
 def _is_own_branch(item: Item, step: Step, down: bool) -> bool:
@@ -96,3 +99,30 @@ def bundle_offsets(part: Part) -> dict[Strand, int]:
             for at, strand in enumerate(strands):
                 offsets[strand] = round((at - (len(strands) - 1) / 2) * pitch)
     return offsets
+
+
+def straight_runs(layers: list[Layer], box_count: int) -> tuple[dict[Item, int], int]:
+    """A number for each item, shared down a strand for as long as it crosses no other such run."""
+    runs: dict[Item, int] = {}
+    count = 0
+    longest = max(
+        _LONGEST_RUN, sum(map(len, layers)) // max(box_count, 1)
+    )  # so that runs stay about as few as boxes
+    longest = longest if len(layers) > 3 * _LONGEST_RUN else len(layers)
+    for layer in layers:
+        last_pos = -1
+        for item in layer:
+            above = item.ups[0].upper if item.ups and not item.box else None
+            if (
+                above
+                and not above.box
+                and item.rank % longest
+                and above.band == item.band
+                and above.pos > last_pos
+            ):
+                last_pos = above.pos
+                runs[item] = runs[above]
+            else:
+                runs[item] = count
+                count += 1
+    return runs, count
