@@ -38,7 +38,8 @@ class CellChanges:
             yield Kind.RELABELLED, {"label": was.text}, {"label": now.text}
         if was.cell.style != now.cell.style or was.cell.value != now.cell.value:
             yield from differing(Kind.RESTYLED, *_styles(was, now))
-        yield from differing(Kind.EDITED, data_of(was), data_of(now))
+        if was.cell.data or now.cell.data or was.cell.attributes != now.cell.attributes:
+            yield from differing(Kind.EDITED, data_of(was), data_of(now))
         if now.sort is Sort.EDGE:
             yield from self._edge_findings(was, now)
         elif now.sort is not Sort.LAYER:

@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import product
+from itertools import pairwise, product
 from typing import Final
 
 from converter.diff.changes import Kind, PageDifference
 from converter.diff.marks import MARKS
-from converter.geometry import Point, Rect
+from converter.geometry import Point, Rect, bounds
 from converter.spatial import SpatialIndex
 from converter.view import EdgeView, PageView, VertexView
 from formats.drawio.document import Cell, Geometry, Style, parse_style
@@ -20,7 +20,7 @@ _GHOST: Final = parse_style(
     "gradientColor=none;swimlaneFillColor=none;shadow=0;opacity=100;textOpacity=100"
 )
 _ROUTE_KEYS: Final = ("exit", "entry", "edgeStyle", "curved")
-_CLEARANCE_PX: Final = 12
+_CLEARANCE_PX: Final = 20
 _STEP_PX: Final = 30
 _CELL_PX: Final = 200
 _NEARBY: Final = sorted(
@@ -41,7 +41,9 @@ class Ghosts:
         containers = {vertex.parent for vertex in new.vertices.values()}
         shapes = [vertex.bounds for vertex in new.vertices.values() if vertex not in containers]
         labels = [edge.label.bounds for edge in new.edges.values() if edge.label]
-        self._living = SpatialIndex((rect, rect) for rect in (*shapes, *labels))
+        legs = (leg for edge in new.edges.values() for leg in pairwise(edge.points))
+        lines = [bounds(Rect(*end, 0, 0) for end in leg) for leg in legs if _is_upright(*leg)]
+        self._living = SpatialIndex((rect, rect) for rect in (*shapes, *labels, *lines))
         self._placed: defaultdict[tuple[int, int], list[Rect]] = defaultdict(list)  # by cell of a coarse grid
         self._spare = Point(new.bounds.right + 3 * _CLEARANCE_PX, new.bounds.y)
 
@@ -52,19 +54,29 @@ class Ghosts:
         for vertex in reversed(self._old.vertices.values()):
             if vertex.cell.id in survivors or vertex in around_survivors:
                 around_survivors.add(vertex.parent)
-        for cell_id, vertex in self._old.vertices.items():
-            if cell_id not in survivors:
-                yield self._vertex(vertex, is_frame=vertex in around_survivors)
+        gone = [vertex for cell_id, vertex in self._old.vertices.items() if cell_id not in survivors]
+        self._place([vertex for vertex in gone if vertex not in around_survivors])
+        yield from (self._vertex(vertex, is_frame=vertex in around_survivors) for vertex in gone)
         yield from (self._edge(edge) for cell_id, edge in self._old.edges.items() if cell_id not in survivors)
 
-    def _vertex(self, vertex: VertexView, *, is_frame: bool) -> Cell:
-        step = self._steps.get(vertex.cell.parent or "")
-        if step is None:
-            step = self._difference.shift
-            if not is_frame and not isinstance(vertex.parent, EdgeView):
-                step = self._step_to_free_place(vertex.bounds, step)
-        if not is_frame:
+    def _place(self, solid: list[VertexView]) -> None:
+        """Those whose place is free take it before any other looks for one. Children follow their parent."""
+        shift, among = self._difference.shift, set(solid)
+        outermost = [
+            each for each in solid if not (each.parent in among or isinstance(each.parent, EdgeView))
+        ]
+        staying = {each for each in outermost if self._is_free(each.bounds.moved(*shift))}
+        for vertex in sorted(outermost, key=lambda each: each not in staying):
+            step = shift if vertex in staying else self._step_to_free_place(vertex.bounds, shift)
             self._steps[vertex.cell.id] = step
+            place = vertex.bounds.moved(*step)
+            for cell in _grid_cells(place):
+                self._placed[cell].append(place)
+        for vertex in solid:
+            self._steps.setdefault(vertex.cell.id, self._steps.get(vertex.cell.parent or "", shift))
+
+    def _vertex(self, vertex: VertexView, *, is_frame: bool) -> Cell:
+        step = self._steps.get(vertex.cell.id, self._difference.shift)
         style = vertex.cell.style | _GHOST | {"fillColor": "none" if is_frame else _PALE}
         style.pop("childLayout", None)
         ghost = self._ghost(vertex, style, Geometry(*vertex.rect.moved(*step)))
@@ -103,21 +115,22 @@ class Ghosts:
 
     def _step_to_free_place(self, rect: Rect, shift: Point) -> Point:
         steps = (Point(shift.x + x * _STEP_PX, shift.y + y * _STEP_PX) for x, y in _NEARBY)
-        step = next((each for each in steps if self._is_free(rect.moved(*each), each != shift)), None)
+        step = next((each for each in steps if self._is_free(rect.moved(*each).grown(_CLEARANCE_PX))), None)
         if step is None:  # a column beside the drawing
             step = Point(self._spare.x - rect.x, self._spare.y - rect.y)
             self._spare = Point(self._spare.x, self._spare.y + rect.height + 2 * _CLEARANCE_PX)
-        place = rect.moved(*step)
-        for cell in _grid_cells(place):
-            self._placed[cell].append(place)
         return step
 
-    def _is_free(self, rect: Rect, keeps_clear: bool) -> bool:
-        room = rect.grown(_CLEARANCE_PX if keeps_clear else 0)
+    def _is_free(self, room: Rect) -> bool:
         return not (
             any(room.overlaps(other) for other in self._living.meeting(room))
             or any(room.overlaps(other) for cell in _grid_cells(room) for other in self._placed.get(cell, ()))
         )
+
+
+def _is_upright(a: Point, b: Point) -> bool:
+    """The bounds of a slanted line would bar far more than it covers."""
+    return min(abs(a.x - b.x), abs(a.y - b.y)) < 1
 
 
 def _grid_cells(rect: Rect) -> Iterator[tuple[int, int]]:

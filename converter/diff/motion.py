@@ -23,6 +23,8 @@ class Motion:
         """A shape that grows from a side or from its middle stays where it is."""
         if not (was.is_placed and now.is_placed):
             return was.is_placed != now.is_placed or not _alike(_anchor(was), _anchor(now))
+        if was.rect == now.rect and self.shift == NO_SHIFT:
+            return False
         carriers = [self.shift]
         if container := self._nodes.get(now.cell.parent or ""):
             carriers.append(_step(*container))
@@ -30,6 +32,8 @@ class Motion:
 
     def was_rerouted(self, was: Element, now: Element) -> bool | None:
         """None if its ends moved apart or changed size, so that another route goes without saying."""
+        if (was.geometry, was.rect, was.cell.style) == (now.geometry, now.rect, now.cell.style):
+            return False
         ends = [self._nodes[end] for end in (now.cell.source, now.cell.target) if end in self._nodes]
         steps = [_step(*end) for end in ends]
         if any(was_resized(*end) for end in ends) or not _alike(steps[:1], steps[-1:]):

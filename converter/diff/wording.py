@@ -13,7 +13,7 @@ NO_CHANGE: Final = "no change in meaning"
 
 _MAX_NAME_CHARACTERS: Final = 30  # in a summary
 _MAX_VALUE_CHARACTERS: Final = 80  # a style may hold a whole image
-_MAX_SUMMARY_PARTS: Final = 4
+_MAX_SUMMARY_CHARACTERS: Final = 100
 _FORM_BY_KEYS: Final[Mapping[tuple[str, ...], str]] = {
     ("x", "y"): "({x}, {y})",
     ("width", "height"): "{width} x {height}",
@@ -52,14 +52,15 @@ def as_json(difference: Difference) -> dict[str, object]:
 
 
 def summary(difference: Difference) -> str:
-    """One line, such as `added "Cache", 2 edges; moved 3 nodes`."""
+    """One line, such as `added "Cache", 2 edges; moved 3 nodes`; only counts if that would be long."""
     grouped: defaultdict[Kind, defaultdict[Sort, list[Change]]] = defaultdict(lambda: defaultdict(list))
     for change in difference.changes():
         grouped[change.kind][change.sort].append(change)
-    parts = [f"{kind} {', '.join(map(_briefly, grouped[kind].values()))}" for kind in Kind if kind in grouped]
-    if len(parts) > _MAX_SUMMARY_PARTS:
-        parts[_MAX_SUMMARY_PARTS:] = ["and more"]
-    return "; ".join(parts) or NO_CHANGE
+    kinds = [kind for kind in Kind if kind in grouped]
+    line = "; ".join(f"{kind} {', '.join(map(_briefly, grouped[kind].values()))}" for kind in kinds)
+    if len(line) > _MAX_SUMMARY_CHARACTERS:
+        return ", ".join(f"{sum(map(len, grouped[kind].values()))} {kind}" for kind in kinds)
+    return line or NO_CHANGE
 
 
 def contents(document: Document) -> str:

@@ -14,6 +14,7 @@ from converter.workspace.delivery import Delivery, describe_output
 from converter.workspace.exports import State, leftover_pictures, make_link, plan_exports
 from converter.workspace.files import BuildError, OvertakenError, replace_file, write_new
 from converter.workspace.history import Entry, History, Reason, Version, made_from
+from converter.workspace.inputs import load_drawing
 from converter.workspace.job import Job, Mode
 from converter.workspace.locks import locked
 from converter.workspace.names import is_drawing
@@ -35,13 +36,13 @@ from formats.drawio.write import write_document
 
 class Restoration(NamedTuple):
     restored: Version
-    saved: Version | None  # holds the state before; None if that was the version already, or there was none
+    saved: Version | None  # holds the state before; None if nothing was there, or nothing changed
     version: Version | None  # None if there was nothing to change
     receipt: Receipt  # of the build that made the exports follow
 
 
 def restore(job: Job, name: str, *, keep_source: bool) -> Restoration:
-    """Raises BuildError, OvertakenError or OSError, and has then changed neither source nor drawing."""
+    """A refusal is a BuildError or an OvertakenError, and changes neither source nor drawing."""
     history = History(job.source)
     with locked([job.source], alone=True):
         wanted = find_version(job.source, name)
@@ -53,15 +54,19 @@ def restore(job: Job, name: str, *, keep_source: bool) -> Restoration:
             saved = _save(present, history)
             _put_back(job, present, entry, wanted)
             version = history.append(entry)
-        return Restoration(wanted, saved, version, _make_exports_follow(job, drawing, present.path, entry))
+        receipt = _make_exports_follow(job, drawing, present.path, entry)
+    losses = drawing.losses if drawing and version else ()  # the version's edits that the source overrules
+    return Restoration(wanted, saved, version, replace(receipt, diagnostics=losses + receipt.diagnostics))
 
 
-def _whole_of(job: Job, wanted: Version, present: Present) -> tuple[HashedDocument, Entry]:
-    drawing = _drawing_of(job, wanted)
-    source = _source_after_restoring(wanted, present)
+def _whole_of(job: Job, wanted: Version, present: Present) -> tuple[HashedDocument | None, Entry]:
+    """What a restore replaced comes back even if it was damaged, so that every restore can be undone."""
     content = wanted.path.read_bytes()
+    is_undoing = wanted.reason == Reason.BEFORE_RESTORE
+    drawing = load_drawing(wanted.path, content).drawing if is_undoing else _drawing_of(job, wanted)
+    source = _source_after_restoring(wanted, present)
     return drawing, Entry(
-        Reason.RESTORE, content, drawing.content_hash, wanted.source_hash, source, wanted.version
+        Reason.RESTORE, content, wanted.content_hash, wanted.source_hash, source, wanted.version
     )
 
 
@@ -146,10 +151,14 @@ def _put(path: Path, content: bytes, present: bytes | None, private_as: Path | N
         replace_file(path, content, present)
 
 
-def _make_exports_follow(job: Job, drawing: HashedDocument, path: Path, entry: Entry) -> Receipt:
+def _make_exports_follow(job: Job, drawing: HashedDocument | None, path: Path, entry: Entry) -> Receipt:
     """By a build; and from the drawing alone if its source is broken or gone, as then a build makes none."""
     receipt = build_source(job, Mode()) if os.path.lexists(job.source) else Receipt(job.source, Status.BUILT)
-    if receipt.link is not None or any(found.code == "output.collision" for found in receipt.diagnostics):
+    if (
+        drawing is None
+        or receipt.link
+        or any(found.code == "output.collision" for found in receipt.diagnostics)
+    ):
         return receipt
     [around] = survey([job])
     pages = [(page.page.name, page) for page in drawing.pages.values()]

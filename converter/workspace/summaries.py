@@ -23,26 +23,24 @@ def summaries(source: Path, versions: Sequence[Version]) -> Iterator[str]:
     with suppress(OSError, ValueError, TypeError):
         known = {str(key): str(text) for key, text in dict(json.loads(file.read_bytes())).items()}
     wanted: dict[str, str] = {}
+    read = lru_cache(maxsize=2)(_document)  # each is compared with the one before and the one after
     for before, version in zip((None, *versions), versions, strict=False):
         key = f"{before.content_hash if before else ''} {version.content_hash}"
-        wanted[key] = known[key] if key in known else _summary(before, version)
+        wanted[key] = known.get(key) or _summary(before and read(before.path), read(version.path))
         yield wanted[key]
     if wanted.keys() - known.keys():
         with suppress(OSError, BuildError, OvertakenError):  # a read-only history is only slower
             history.put_note(file, json.dumps(wanted).encode())
 
 
-def _summary(before: Version | None, version: Version) -> str:
+def _summary(old: Document | None, new: Document | None) -> str:
     from converter.diff import compare, contents, summary
 
-    old = _document(before.path) if before else None
-    new = _document(version.path)
     if new is None:
         return _UNREADABLE
     return summary(compare(old, new)) if old else contents(new)
 
 
-@lru_cache(maxsize=2)
 def _document(path: Path) -> Document | None:
     from formats.drawio.read import read_document
 

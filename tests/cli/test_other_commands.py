@@ -81,12 +81,14 @@ def test_history_lists_each_real_change_even_of_a_deleted_source(tmp_path):
         write_files(tmp_path, {"a.mmd": text})
         drawd(tmp_path, "build", "--export", "none")
     first, second = json_lines(drawd(tmp_path, "history", "a.drawio", "--json"))
-    assert list(first) == ["version", "time", "reason", "label", "path"]
+    assert list(first) == ["version", "time", "reason", "label", "path", "summary", "restored_from"]
     assert "Start" in (tmp_path / first["path"]).read_text()
     assert "Begin" in (tmp_path / second["path"]).read_text()
     (tmp_path / "a.mmd").unlink()
-    rows = [line.split() for line in drawd(tmp_path, "history", "a.mmd").stdout.splitlines()]
-    assert rows == [[str(each["version"]), each["time"], "source", each["path"]] for each in (first, second)]
+    rows = [line.split(maxsplit=3) for line in drawd(tmp_path, "history", "a.mmd").stdout.splitlines()]
+    assert rows == [
+        [str(each["version"]), each["time"], "source", each["summary"]] for each in (first, second)
+    ]
     assert drawd(tmp_path, "history", "never.mmd").returncode == 2
 
 
