@@ -205,7 +205,10 @@ class _Keeper:
         places = [self._free_place(box, at, siblings, self.problem.node_gap_px) for at in tries]
         self._move(
             box,
-            min(places, key=lambda at: self._awkwardness(box, Rect(*at, rect.width, rect.height), wanted)),
+            min(
+                places,
+                key=lambda at: self._awkwardness(box, rect.moved(at.x - rect.x, at.y - rect.y), wanted),
+            ),
         )
 
     def _awkwardness(self, box: Box, rect: Rect, wanted: Point) -> float:
