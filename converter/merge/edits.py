@@ -89,7 +89,7 @@ def read_edits(blueprint: Blueprint, earlier: HashedPage) -> Edits:
             edits.added.append(cell.id)
     theme = page_properties(blueprint.page).get(_THEME_SIGN)
     _find_deleted(edits, blueprint, page_baseline.source_mark(_THEME_SIGN) == value_mark(_THEME_SIGN, theme))
-    order = [match.former[cell_id] for cell_id in match.saved.cells if cell_id in match.baselines]
+    order = [match.former[cell_id] for cell_id in match.saved.cells if cell_id in blueprint.properties]
     present = set(order)
     edits.is_reordered = order != [key for key in match.ledger if key in present]
     return edits

@@ -22,7 +22,14 @@ from converter.merge.properties import (
 from converter.merge.structure import surviving_parent
 from converter.shapes import style_number
 from formats.drawio.document import Cell, Geometry, Page, Point
-from formats.drawio.normalize import common_container, in_document_order, layer_of, origin_of, shift_points
+from formats.drawio.normalize import (
+    ancestors_of,
+    common_container,
+    in_document_order,
+    layer_of,
+    origin_of,
+    shift_points,
+)
 
 _ROUTE: Final = frozenset({BENDS, *PORTS, STYLE.format("jettySize")})
 _ARRANGING: Final = frozenset({POSITION, SIZE, PARENT, BENDS, *ENDS})
@@ -37,8 +44,8 @@ def constrain(
     untouched = {cell.id for cell in added if cell.is_edge and not (relayout and _is_attached(page, cell))}
     untouched |= {each for each, names in edits.kept.items() if _is_held(page, page.cells[each], names)}
     placed = {cell_id for cell_id, names in edits.kept.items() if POSITION in names}
-    if not is_guided and not relayout:  # bends mean nothing without the places of their ends
-        placed |= _ends_of_bent(page, edits, untouched) - asked.pinned
+    if not is_guided and not relayout:
+        placed |= _held_with(page, edits, placed, untouched) - asked.pinned
     _file_edges(page, edits, untouched)
     pinned = _pin(page, edits, placed) | (shapes - _in_the_flow(page, edits) if relayout else shapes)
     page.cells = {cell.id: cell for cell in in_document_order(page.cells.values())}
@@ -67,15 +74,14 @@ def _is_held(page: Page, cell: Cell, names: frozenset[str]) -> bool:
     return cell.is_edge and (BENDS in names or not _is_attached(page, cell))
 
 
-def _ends_of_bent(page: Page, edits: Edits, untouched: set[str]) -> set[str]:
-    edges = (edits.saved.cells[cell_id] for cell_id in untouched)
-    ends = {
-        end for edge in edges if edge.geometry and edge.geometry.points for end in (edge.source, edge.target)
-    }
-    cells = (page.cells[end] for end in ends if end in page.cells and end in edits.match.baselines)
-    return {
-        cell.id for cell in cells if _is_placed(cell) and cell.parent == edits.saved.cells[cell.id].parent
-    }
+def _held_with(page: Page, edits: Edits, placed: set[str], untouched: set[str]) -> set[str]:
+    """What a fresh layout must not move either: the ends of bent edges, and the containers around pins."""
+    saved = edits.saved.cells
+    bent = (edge for edge in map(saved.__getitem__, untouched) if edge.geometry and edge.geometry.points)
+    held = placed | {end for edge in bent for end in (edge.source, edge.target) if end in page.cells}
+    held |= {container for cell_id in held for container in ancestors_of(page, cell_id)}
+    cells = (page.cells[cell_id] for cell_id in held if cell_id in edits.match.baselines)
+    return {cell.id for cell in cells if _is_placed(cell) and cell.parent == saved[cell.id].parent}
 
 
 def _file_edges(page: Page, edits: Edits, untouched: set[str]) -> None:

@@ -56,7 +56,8 @@ _GEOMETRY_FIELDS: Final = {
 def properties_of(page: Page, cell: Cell) -> Properties:
     found = {LABEL: cell.value} if cell.value else {}
     found |= _style_properties(tuple(cell.style.items()))
-    found |= _named(DATA, cell.data) | _named(ATTRIBUTE, cell.attributes)
+    if cell.data or cell.attributes:
+        found |= _named(DATA, cell.data) | _named(ATTRIBUTE, cell.attributes)
     geometry = cell.geometry or Geometry()
     if cell.is_edge:
         found |= {name: end for name, end in zip(ENDS, (cell.source, cell.target), strict=True) if end}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Final
 
 from converter.merge.fitting import label_markup
-from formats.drawio.document import Cell, Page
+from formats.drawio.document import ROLE_KEY, Cell, Page, Role
 from formats.markup import printable, to_text
 
 _LONGEST_VALUE: Final = 60
@@ -28,6 +28,8 @@ def name_cell(page: Page, cell_id: str) -> str:
     cell = page.cells[cell_id]
     if cell.is_edge:
         return f"edge {quoted(' -> '.join(_short_name(page, end) for end in (cell.source, cell.target)))}"
+    if cell.style.get(ROLE_KEY) == Role.TITLE:
+        return "the title"
     if not cell.is_vertex and not cell.value:
         return "the background layer"
     return quoted(_short_name(page, cell_id))

@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 
 from converter.options import ExportOptions, LinkOptions, Options
+from formats.drawio.document import Document
+from formats.drawio.stamps import hash_document
 from formats.readers import SOURCE_SUFFIXES
 from tests.support.folder import FLOW, HAND_DRAWN, TWO_PAGES, Folder, codes
 
@@ -46,7 +48,7 @@ def assert_saving_is_no_hand_edit(editor, folder, source):
     before = folder.state()
     receipt = folder.build(source)
     assert (receipt.status, receipt.version, folder.state()) == ("unchanged", 1, before)
-    assert "output.edit-replaced" not in codes(folder.build(source, relayout=True))
+    assert not any(code.startswith("merge.") for code in codes(folder.build(source, relayout=True)))
 
 
 def test_the_driver_notices_what_the_editor_cannot_open_or_draw(editor):
@@ -108,7 +110,9 @@ def test_an_edit_in_the_editor_is_noticed_from_the_file_alone(editor, folder, ed
     editor.run(edit)
     fresh_clone = Folder(folder / "clone")
     fresh_clone.write("x.drawio", editor.save())
-    assert codes(fresh_clone.build("x.mmd", FLOW + "  c\n")) == ["output.edit-replaced"]
+    assert codes(fresh_clone.build("x.mmd", FLOW + "  c\n")) == []
+    assert [version.reason for version in fresh_clone.versions("x.mmd")] == ["hand-edit", "source"]
+    assert hash_document(Document([fresh_clone.pages("x.drawio")["x"]])).edited
 
 
 def test_a_page_duplicated_in_the_editor_is_kept(editor, folder):

@@ -9,7 +9,7 @@ import pytest
 from converter.options import CheckOptions, Profile
 from converter.view import view_page
 from tests.support.folder import QUICK, TWO_PAGES, codes
-from tests.support.hands import in_editor
+from tests.support.hands import cells, in_editor, page, rect
 
 SHOP = """flowchart TD
   web[Web] -->|calls| api[API]
@@ -29,18 +29,6 @@ STRICT = replace(QUICK, check=CheckOptions(Profile.STRICT))
 def hands(editor, folder):
     folder.build("x.mmd", SHOP)
     return lambda: in_editor(editor, folder, "x.drawio")
-
-
-def page(folder):
-    return next(iter(folder.pages("x.drawio").values()))
-
-
-def cells(folder):
-    return page(folder).cells
-
-
-def rect(folder, cell_id):
-    return view_page(page(folder)).vertices[cell_id].rect
 
 
 def merge_codes(receipt):
@@ -222,6 +210,17 @@ def test_a_node_that_was_cut_and_pasted_is_still_the_sources(hands, folder):
     mail = cells(folder)["n-mail"]
     assert (mail.value, mail.style["fillColor"], rect(folder, "n-mail")) == ("Post", "#ffcc00", placed)
     assert (pasted in cells(folder), cells(folder)["e-api:mail"].target) == (False, "n-mail")
+
+
+def test_so_is_a_container_with_its_content(hands, folder):
+    with hands() as hand:
+        hand.style("n-db", "fillColor", "#ffcc00")
+        hand.cut_and_paste("n-back")
+    assert merge_codes(rebuild(folder)) == []
+    now = cells(folder)
+    assert all(each.startswith(("n-", "e-")) for each in list(now)[2:])
+    assert (now["n-db"].style["fillColor"], now["n-db"].parent) == ("#ffcc00", "n-back")
+    assert (now["e-api:db"].target, now["e-db:queue"].source) == ("n-db", "n-db")
 
 
 def test_the_source_wins_a_conflict_and_the_warning_says_where_the_edit_is(hands, folder):

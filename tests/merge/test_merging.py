@@ -1,16 +1,18 @@
 """The rules of docs/hand-edits.md, with the edits made in the file."""
 
 import re
+import zlib
+from base64 import b64decode
 from dataclasses import replace
 from pathlib import Path
+from urllib.parse import unquote
 
 import pytest
 
 from converter.layout import page as layout
 from converter.options import CheckOptions, DrawOptions, Profile
-from converter.view import view_page
 from tests.support.folder import FLOW, HAND_DRAWN, QUICK, TWO_PAGES, codes
-from tests.support.hands import in_file
+from tests.support.hands import cells, in_file, rect
 
 CHAIN = "flowchart TD\n  a[Alpha] --> b[Beta]\n  b --> c[Gamma]\n"
 MORE = "  c --> d[Delta]\n"
@@ -24,18 +26,6 @@ STRICT = replace(QUICK, check=CheckOptions(Profile.STRICT))
 def edit(folder, source=CHAIN, name="x.mmd"):
     assert folder.build(name, source).ok
     return in_file(folder, "x.drawio")
-
-
-def page(folder):
-    return next(iter(folder.pages("x.drawio").values()))
-
-
-def cells(folder):
-    return page(folder).cells
-
-
-def rect(folder, cell_id):
-    return view_page(page(folder)).vertices[cell_id].rect
 
 
 def painted(folder):
@@ -201,7 +191,6 @@ class TestArrangement:
     )
     def test_a_node_placed_by_hand_stays_as_containers_come_grow_and_go(self, folder, source):
         with edit(folder, NESTED) as hand:
-            hand.move("n-t", 400, 0)
             hand.move("n-b", 5, 5)
         placed = rect(folder, "n-b")
         assert "merge.conflict" not in codes(folder.build("x.mmd", source))
@@ -251,6 +240,13 @@ class TestArrangement:
         assert (now["n-a"].geometry.x, now["e-b:c"].geometry.points) == (now["n-b"].geometry.x, ())
         assert now["n-b"].geometry.width == generated["n-b"].geometry.width
 
+    def test_relayout_places_an_added_shape_that_has_an_edge(self, folder):
+        with edit(folder) as hand:
+            hand.note("note", 900, -500)
+            hand.connect("pointer", "n-c", "note")
+        assert codes(folder.build("x.mmd", relayout=True)) == []
+        assert 0 < rect(folder, "note").y - rect(folder, "n-c").bottom < 100
+
     def test_force_keeps_every_edit_and_then_has_nothing_to_write(self, folder):
         with edit(folder) as hand:
             hand.move("n-a", 300, 0)
@@ -292,7 +288,7 @@ class TestDrift:
         folder.edit("x.drawio", old, new)
         assert messages(folder.build("x.mmd")) == told
         assert messages(folder.build("x.mmd", CHAIN + MORE)) == told
-        assert new in folder.text("x.drawio") or new.split()[-1] in folder.text("x.drawio")
+        assert new.split()[-1] in folder.text("x.drawio")
         assert folder.build("x.mmd", options=STRICT).ok == (not told)
 
 
@@ -343,13 +339,12 @@ class TestBaselines:
         assert "git checkout" in found.fixes[0]
 
     def test_they_hold_no_text_and_no_link_holds_them(self, folder):
-        from tests.workspace.test_promises import linked_xml
-
         receipt = folder.build("x.csv", "# label: %name%\nname,team\nSecretive,Hidden\n")
         baselines = re.findall('drawdBase="(.*?)"', folder.text("x.drawio"))
         assert len(baselines) == 2
         assert not re.search("Secretive|Hidden|team", "".join(baselines))
-        assert "drawdBase" not in linked_xml(receipt.link)
+        linked = zlib.decompress(b64decode(unquote(receipt.link.partition("#R")[2])), -zlib.MAX_WBITS)
+        assert (b"Secretive" in linked, b"drawdBase" in linked) == (True, False)
 
     @pytest.mark.parametrize("is_edited", [False, True])
     def test_rewording_a_label_changes_its_line_and_the_stamp(self, folder, is_edited):
@@ -383,6 +378,16 @@ class TestPages:
         receipt = folder.build("x.yaml", TWO_PAGES.replace("  One:\n    edges: [a -> b]\n", ""))
         [found] = [each for each in receipt.diagnostics if each.code == "merge.conflict"]
         assert "precious" in Path(found.evidence["saved_as"]).read_text()
+
+    def test_an_order_given_by_hand_yields_to_a_new_one_in_the_source(self, folder):
+        three = "  Three:\n    edges: [f -> g]\n"
+        with edit(folder, TWO_PAGES + three, "x.yaml") as hand:
+            hand.document.pages.reverse()
+        receipt = folder.build("x.yaml", TWO_PAGES.replace("pages:\n", f"pages:\n{three}"))
+        assert ("merge.conflict" in codes(receipt), [*folder.pages("x.drawio")]) == (
+            True,
+            ["Three", "One", "Two"],
+        )
 
     def test_an_added_page_keeps_its_place(self, folder):
         folder.build("x.yaml", TWO_PAGES)

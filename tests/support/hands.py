@@ -28,6 +28,19 @@ def in_file(folder, name):
     folder.write(name, write_document(document))
 
 
+def page(folder):
+    """The first one of `x.drawio`."""
+    return next(iter(folder.pages("x.drawio").values()))
+
+
+def cells(folder):
+    return page(folder).cells
+
+
+def rect(folder, cell_id):
+    return view_page(page(folder)).vertices[cell_id].rect
+
+
 class EditorHand:
     def __init__(self, editor):
         self.run = editor.run
