@@ -22,6 +22,7 @@ _GHOST: Final = parse_style(
 _ROUTE_KEYS: Final = ("exit", "entry", "edgeStyle", "curved")
 _CLEARANCE_PX: Final = 20
 _STEP_PX: Final = 30
+_MAX_SEARCHES: Final = 200  # of a page; further ghosts go straight beside the drawing
 _CELL_PX: Final = 200
 _NEARBY: Final = sorted(
     product(range(-10, 11), repeat=2), key=lambda at: (at[0] ** 2 + at[1] ** 2, -at[0], at[1])
@@ -45,16 +46,22 @@ class Ghosts:
         lines = [bounds(Rect(*end, 0, 0) for end in leg) for leg in legs if _is_upright(*leg)]
         self._living = SpatialIndex((rect, rect) for rect in (*shapes, *labels, *lines))
         self._placed: defaultdict[tuple[int, int], list[Rect]] = defaultdict(list)  # by cell of a coarse grid
+        self._search_count = 0
         self._spare = Point(new.bounds.right + 3 * _CLEARANCE_PX, new.bounds.y)
 
     def cells(self) -> Iterator[Cell]:
         """Each has the id that it had, after the prefix."""
         survivors = self._difference.counterparts
-        around_survivors: set[VertexView | EdgeView | None] = set()
+        around_survivors: dict[VertexView | EdgeView | None, Point] = {}  # with the step of the first of them
         for vertex in reversed(self._old.vertices.values()):
-            if vertex.cell.id in survivors or vertex in around_survivors:
-                around_survivors.add(vertex.parent)
+            if now := self._new.vertices.get(survivors.get(vertex.cell.id, "")):
+                around_survivors[vertex.parent] = Point(
+                    now.rect.x - vertex.rect.x, now.rect.y - vertex.rect.y
+                )
+            elif vertex in around_survivors:
+                around_survivors[vertex.parent] = around_survivors[vertex]
         gone = [vertex for cell_id, vertex in self._old.vertices.items() if cell_id not in survivors]
+        self._steps |= {each.cell.id: around_survivors[each] for each in gone if each in around_survivors}
         self._place([vertex for vertex in gone if vertex not in around_survivors])
         yield from (self._vertex(vertex, is_frame=vertex in around_survivors) for vertex in gone)
         yield from (self._edge(edge) for cell_id, edge in self._old.edges.items() if cell_id not in survivors)
@@ -76,7 +83,7 @@ class Ghosts:
             self._steps.setdefault(vertex.cell.id, self._steps.get(vertex.cell.parent or "", shift))
 
     def _vertex(self, vertex: VertexView, *, is_frame: bool) -> Cell:
-        step = self._steps.get(vertex.cell.id, self._difference.shift)
+        step = self._steps[vertex.cell.id]
         style = vertex.cell.style | _GHOST | {"fillColor": "none" if is_frame else _PALE}
         style.pop("childLayout", None)
         ghost = self._ghost(vertex, style, Geometry(*vertex.rect.moved(*step)))
@@ -114,7 +121,9 @@ class Ghosts:
         return (new_id, now.rect == end.rect.moved(*shift)) if now else (None, True)
 
     def _step_to_free_place(self, rect: Rect, shift: Point) -> Point:
-        steps = (Point(shift.x + x * _STEP_PX, shift.y + y * _STEP_PX) for x, y in _NEARBY)
+        self._search_count += 1
+        nearby = _NEARBY if self._search_count <= _MAX_SEARCHES else ()
+        steps = (Point(shift.x + x * _STEP_PX, shift.y + y * _STEP_PX) for x, y in nearby)
         step = next((each for each in steps if self._is_free(rect.moved(*each).grown(_CLEARANCE_PX))), None)
         if step is None:  # a column beside the drawing
             step = Point(self._spare.x - rect.x, self._spare.y - rect.y)

@@ -101,6 +101,6 @@ def _tag_corner(item: VertexView | EdgeView) -> Point:
     if isinstance(item, VertexView) and not isinstance(item.parent, EdgeView):
         return Point(item.bounds.x - _FRAME_GAP_PX - half, item.bounds.y - _FRAME_GAP_PX - half - 2)
     if item.label:
-        return Point(item.label.bounds.right + 2, item.label.bounds.centre.y - half)
+        return Point(item.label.bounds.right, item.label.bounds.y - TAG_HEIGHT_PX + 2)
     x, y = point_along(item.points, 0.5) if isinstance(item, EdgeView) else item.rect.centre
     return Point(x - half, y - half)

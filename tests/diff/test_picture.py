@@ -67,3 +67,10 @@ def test_the_editor_shows_it_with_labels_as_text(editor):
     assert {"Gone", "New", "<i>1</i> to 2", "removed"} <= set(page.texts.values())
     assert any(text.endswith("was: a <b> c") for text in page.texts.values())
     assert len(page.routes) == 3
+
+
+def test_the_ghost_of_a_container_stays_around_what_it_held():
+    rest = [node("a", "Start", 0, 0), node("b", "End", 0, 100)]
+    old = sketch(*rest, node("box", "Ops", 200, 0, 140, 100), node("log", "Logs", 20, 40, parent="box"))
+    drawn = shapes(picture(compare(old, sketch(*rest, node("log", "Logs", 300, 200))), "").pages[0])
+    assert drawn["Ops"].rect == (280, 160, 140, 100)
