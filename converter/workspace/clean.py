@@ -9,13 +9,14 @@ from pathlib import Path
 from typing import Final, NamedTuple
 
 from converter.options import Options
+from converter.workspace.build import prepare
 from converter.workspace.claims import source_names
 from converter.workspace.export_stamps import find_stamp
 from converter.workspace.exports import owner_hash
 from converter.workspace.files import BuildError, OvertakenError, read_output
 from converter.workspace.history import Entry, History, Reason, Version, made_from, sources_with_history
 from converter.workspace.inputs import load_drawing
-from converter.workspace.job import Job
+from converter.workspace.job import Job, Mode
 from converter.workspace.last_build import recall, remember
 from converter.workspace.locks import locked
 from converter.workspace.names import (
@@ -58,8 +59,12 @@ class Cleaned(NamedTuple):
 
 
 def find_orphans(scopes: Scopes) -> tuple[list[Orphan], Found]:
+    """Not those that the next build will take along to a renamed source."""
     found = find_sources(scopes)
-    return list(_Search(scopes, found).orphans()), found
+    orphans = list(_Search(scopes, found).orphans())
+    jobs = list(found.jobs.values()) if orphans else []
+    renamed = {around.adoption.former for around in prepare(jobs, Mode(write=False)) if around.adoption}
+    return [orphan for orphan in orphans if orphan.source not in renamed], found
 
 
 def remove(orphan: Orphan) -> Cleaned:

@@ -85,3 +85,9 @@ def test_outputs_of_sources_that_are_left_out_or_elsewhere_stay(project):
     project.build("draft.mmd", FLOW)
     project.write("watch_config.yaml", "exclude: [draft.mmd]\n")
     assert listed(project) == {}
+
+
+def test_outputs_that_a_renamed_source_will_take_along_stay(project):
+    project.build("x.mmd", FLOW)
+    (project / "x.mmd").rename(project / "y.mmd")
+    assert listed(project) == {}

@@ -179,3 +179,19 @@ def test_a_watch_does_not_build_between_the_two_writes_of_a_restore(project):
         watch.next_receipt()
     assert project.text("x.drawio") == first
     assert len(project.versions("x.mmd")) == 3
+
+
+@pytest.mark.parametrize("options", [(), ("--keep-source",)])
+def test_an_edited_version_from_before_a_rename(project, options):
+    project.build("x.mmd", FLOW)
+    project.edit("x.drawio", '"Beta"', '"Mine"')
+    project.build("x.mmd")
+    project.build("x.mmd", SECOND.replace("Beta", "Theirs"))
+    project.build("x.mmd", SECOND)
+    (project / "x.mmd").rename(project / "y.mmd")
+    project.run("build", *QUICK)
+    project.run("restore", "y.mmd", "2", *options)
+    assert project.text("y.mmd") == (SECOND if options else FLOW)
+    assert "Mine" in project.text("y.svg")
+    assert files_in(project.path) == {"y.mmd", "y.drawio", "y.svg", "y.link.html"}
+    project.run("build", "--check", *QUICK)
