@@ -3,8 +3,10 @@
 import os
 import sys
 import time
+import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from math import inf
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Final, NamedTuple, Self
@@ -20,6 +22,7 @@ from converter.workspace.files import TEMPORARY_SUFFIX
 
 _POLL_INTERVAL_S: Final = 0.5
 _FOLDER_CHECK_INTERVAL_S: Final = 1
+_LOST_WATCH_WINDOW_S: Final = 2  # watchdog holds back the news of such a move for half a second
 
 # Without `opened` and its kin, which our own reads would set off.
 _SIGN_BY_EVENT: Final[Mapping[type[events.FileSystemEvent], Sign]] = {
@@ -61,10 +64,13 @@ class Feed(events.FileSystemEventHandler):
         self._watches: dict[tuple[Path, bool], _Watch] = {}
         self._changes: SimpleQueue[_Change | None] = SimpleQueue()
         self._settler = Settler()
+        self._folder_made_s = -inf
+        self._left_folders: SimpleQueue[Path] = SimpleQueue()  # the watches above them are renewed
         self._is_woken = False
         self.is_stopped = False
 
     def __enter__(self) -> Self:
+        warnings.filterwarnings("ignore", "Callback with id", RuntimeWarning)  # of see `_mind_lost_watch`
         self._observer.start()
         self._renew_watches()
         return self
@@ -99,10 +105,19 @@ class Feed(events.FileSystemEventHandler):
         path = Path(os.fsdecode(event.src_path))
         if self._reports_closing and _is_being_written(event, path):
             sign = Sign.OPEN
+        if event.is_directory and not event.is_synthetic and self._index().would_scan(path):
+            self._mind_lost_watch(event, path)
         self._changes.put(_Change(path, sign, event.is_directory))
         if event.dest_path:
             sign = Sign.RESHAPED if event.is_directory else Sign.FINISHED
             self._changes.put(_Change(Path(os.fsdecode(event.dest_path)), sign, event.is_directory))
+
+    def _mind_lost_watch(self, event: events.FileSystemEvent, folder: Path) -> None:
+        """watchdog stops watching a folder that is moved into one which was made just before."""
+        if isinstance(event, events.DirCreatedEvent):
+            self._folder_made_s = time.monotonic()
+        elif time.monotonic() - self._folder_made_s < _LOST_WATCH_WINDOW_S:
+            self._left_folders.put(folder)
 
     def _wait_for_settled(self, deadline_s: float) -> set[Path]:
         while not self._is_woken and (now_s := time.monotonic()) < deadline_s:
@@ -130,8 +145,9 @@ class Feed(events.FileSystemEventHandler):
             if (inode := _inode(wanted[0])) is not None
         }
         alive = {emitter.watch for emitter in self._observer.emitters if emitter.is_alive()}
+        doubted = {up for _ in range(self._left_folders.qsize()) for up in self._left_folders.get().parents}
         for wanted, watch in list(self._watches.items()):
-            if inodes.get(wanted) != watch.inode or watch.handle not in alive:
+            if inodes.get(wanted) != watch.inode or watch.handle not in alive or wanted[0] in doubted:
                 self._observer.unschedule(self._watches.pop(wanted).handle)
         new = [wanted for wanted in inodes if wanted not in self._watches]
         for folder, is_recursive in new:

@@ -42,13 +42,13 @@ class Index:
         if path in self.jobs or path in self._named:
             return True
         if is_folder:
-            return self._would_scan(path) or any(path.is_relative_to(out) for out in self._outs)
+            return self.would_scan(path) or any(path.is_relative_to(out) for out in self._outs)
         if path.name == IGNORE_FILE_NAME:
-            return self._would_scan(path.parent)
+            return self.would_scan(path.parent)
         if path.name == CONFIG_NAME and path.parent in self.folders:
             return True
         return any(self.owners(path)) or (
-            path.name.lower().endswith(SCANNED_SUFFIXES) and self._would_scan(path)
+            path.name.lower().endswith(SCANNED_SUFFIXES) and self.would_scan(path)
         )
 
     def owners(self, output: Path) -> Iterator[Job]:
@@ -75,7 +75,7 @@ class Index:
             for jobs in claims.values():
                 yield from (job for job in jobs if is_inside(outputs) or is_inside(job.source.parent))
 
-    def _would_scan(self, path: Path) -> bool:
+    def would_scan(self, path: Path) -> bool:
         """A folder that is new to us counts as scanned until the next scan says otherwise."""
         for step in (path, *path.parents):
             if step in self.found.is_scanned:

@@ -9,10 +9,11 @@ from typing import Protocol
 from converter.daemon.index import Index
 from converter.daemon.pictures import Finished, PictureQueue
 from converter.receipt import Receipt, Status, shown_path
-from converter.workspace.adoption import ADOPTED
 from converter.workspace.batch import build_all
 from converter.workspace.files import BuildError, read_output
+from converter.workspace.history import History
 from converter.workspace.job import Job, Mode
+from converter.workspace.names import drawing_name, output_folder, output_stem
 from converter.workspace.patterns import IGNORE_FILE_NAME
 from converter.workspace.scopes import Scopes
 from converter.workspace.settings import CONFIG_NAME, ConfigError, Request
@@ -39,7 +40,7 @@ class Watcher:
         self._listener = listener
         self._output_hashes: dict[Path, str] = {}  # as last reported; they tell our writes from others'
         self._verdicts: dict[Path, tuple[str | None, bool, tuple[Diagnostic, ...]]] = {}  # by source
-        self._renamed: set[str] = set()  # the former names of the sources that the last builds took along
+        self._missing: dict[Path, Job] = {}  # by source: gone, and not yet said to be
         self._pictures = PictureQueue(lambda: self.wake())
         self._is_stopped = False
         self.wake: Callable[[], None] = lambda: None  # asks, from another thread, for a batch, if only empty
@@ -65,16 +66,31 @@ class Watcher:
             self._report(self._pictures.finish_latest())
 
     def _answer(self, changed: Set[Path]) -> None:
-        before = self.index.jobs
+        before = self.index
         jobs = self._jobs_after(changed)
-        gone = [] if self.index.jobs is before else [each for each in before if each not in self.index.jobs]
-        self._report(self._pictures.give_up(gone))
-        self._renamed.clear()
+        gone = [] if self.index is before else self._gone_since(before)
+        self._report(self._pictures.give_up(job.source for job in gone))
         self._build(jobs, Mode(postpones=True))
-        for source in gone:
-            self._verdicts.pop(source, None)
-            if not os.path.lexists(source) and shown_path(source) not in self._renamed:
+        for job in gone:
+            self._verdicts.pop(job.source, None)
+            if not os.path.lexists(job.source):
+                self._missing[job.source] = job
+        self._note_missing(changed)
+
+    def _note_missing(self, changed: Set[Path]) -> None:
+        """A scan may miss a source before its event comes, and only that brings its new name along."""
+        for source in [each for each in self._missing if not changed.isdisjoint((each, *each.parents))]:
+            job = self._missing.pop(source)
+            if not os.path.lexists(source) and self._has_remains(job):
                 self._listener.note(f"{shown_path(source)} is gone; what was made from it stays")
+
+    def _gone_since(self, before: Index) -> list[Job]:
+        return [job for source, job in before.jobs.items() if source not in self.index.jobs]
+
+    def _has_remains(self, job: Job) -> bool:
+        """A source that was only renamed has taken them along."""
+        drawing = output_folder(job) / drawing_name(output_stem(job.source.name))
+        return not self.index.rivals(job) and any(map(os.path.lexists, (drawing, History(job.source).folder)))
 
     def _is_as_we_left_it(self, path: Path) -> bool:
         if not self._is_known_output(path):
@@ -109,11 +125,10 @@ class Watcher:
         self.index = now = reloaded or Index(before.scopes, reads_new_configs=False)
         for folder in sorted(now.found.unreadable.keys() - before.found.unreadable.keys()):
             self._listener.unreadable_folder(now.found.unreadable[folder])
-        gone = [job for source, job in before.jobs.items() if source not in now.jobs]
         # Any other new source may be half written, and waits for its own event.
         resettled = [job for source, job in now.jobs.items() if reloaded and before.jobs.get(source) != job]
         folders = {path.parent if path.name == IGNORE_FILE_NAME else path for path in changed}
-        return [*gone, *resettled, *now.below(folders)]
+        return [*self._gone_since(before), *resettled, *now.below(folders)]
 
     def _reload(self) -> Index | None:
         """None if the settings stay as they are."""
@@ -142,7 +157,6 @@ class Watcher:
     def _news(self, jobs: list[Job], mode: Mode) -> Iterator[Receipt | None]:
         for job, receipt in zip(jobs, build_all(jobs, mode, self._workers), strict=True):
             self._remember(receipt)
-            self._renamed.update(each.subject for each in receipt.diagnostics if each.code == ADOPTED)
             finished = self._pictures.put(job, receipt)
             news: list[Receipt | None] = [each for _, each in finished if self._is_news(each)]
             yield from news or [None]
@@ -152,7 +166,7 @@ class Watcher:
     def _report(self, finished: Finished) -> None:
         for job, receipt in finished:
             self._remember(receipt)
-            if self._is_news(receipt):
+            if job.source.parent.exists() and self._is_news(receipt):  # else it went with its folder
                 self._listener.results([job], [receipt])
 
     def _remember(self, receipt: Receipt) -> None:
@@ -165,7 +179,12 @@ class Watcher:
             return False  # it was read in the middle of a save, whose event is still to come
         verdict = (read, receipt.ok, receipt.diagnostics)
         earlier, self._verdicts[receipt.source] = self._verdicts.get(receipt.source), verdict
-        return receipt.status is Status.BUILT or earlier != verdict
+        if receipt.status is Status.BUILT or earlier is None or earlier[:2] != verdict[:2]:
+            return True
+        # What a build did, such as adopting outputs, is said once, and its absence is no news.
+        said = {(found.code, found.message) for found in earlier[2]}
+        saying = {(found.code, found.message) for found in receipt.diagnostics}
+        return not saying <= said if receipt.ok else earlier != verdict
 
 
 def _hash_of(file: Path) -> str | None:

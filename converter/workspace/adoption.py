@@ -7,7 +7,7 @@ still looks new to the next build, which finds what is left and goes on.
 import os
 from contextlib import suppress
 from pathlib import Path
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 from converter.receipt import shown_path
 from converter.workspace.export_stamps import with_owner
@@ -18,8 +18,6 @@ from converter.workspace.job import Job
 from converter.workspace.names import drawing_name, folded
 from converter.workspace.survey import Surroundings, adoption_mark
 from formats.diagnostics import Diagnostic, Severity, warning
-
-ADOPTED: Final = "output.adopted"
 
 
 class Move(NamedTuple):
@@ -66,7 +64,9 @@ def adopt(job: Job, around: Surroundings) -> None:
             "outputs": [shown_path(path) for path in moved],
             "history": has_history,
         }
-        around.reports.append(Diagnostic(ADOPTED, message, None, Severity.NOTE, shown_path(former), evidence))
+        around.reports.append(
+            Diagnostic("output.adopted", message, None, Severity.NOTE, shown_path(former), evidence)
+        )
 
 
 def _take_export(job: Job, move: Move, around: Surroundings) -> bool:
@@ -102,6 +102,8 @@ def _take_history(job: Job, former: Path, around: Surroundings) -> bool:
         message = f"the history of `{shown_path(former)}` was not taken along: {cause}"
         around.reports.append(warning("history.unwritable", message, None))
         return False
+    with suppress(OSError):  # a crash may have left it empty
+        History(former).folder.rmdir()
     return True
 
 

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Final
 
@@ -26,6 +27,7 @@ from formats.drawio.stamps import HashedDocument, NewerFormatError, text_hash
 Newcomers = Mapping[Path, tuple[Job, Surroundings]]  # by source
 
 _MAX_NAMED_DOUBTS: Final = 3
+_EMPTIED: Final = "emptied"  # the state of a history whose versions have all moved already
 _UNREADABLE: Final = (OSError, BuildError, NewerFormatError)  # such a file is nobody's match
 
 
@@ -107,7 +109,8 @@ def _match_histories(drawn: Newcomers, remains: Remains) -> None:
         if name != source.name and not remains.exists(beside):
             claims[source] = beside
         if _kind(beside) in kinds and not (source in claims and remains.has_history(beside)):
-            groups = [holders()[_kind(beside), state] for state in _states(path)]
+            states = (*_states(path), *[_EMPTIED] * around.was_interrupted)
+            groups = [holders()[_kind(beside), state] for state in states]
             if formers := next((group for group in groups if len(group) == 1), None):
                 claims[source] = min(formers)
     claim_counts = Counter(claims.values())
@@ -198,9 +201,9 @@ def _formers_by_state(formers: Sequence[Path]) -> defaultdict[tuple[str, str], s
     holders: defaultdict[tuple[str, str], set[Path]] = defaultdict(set)
     for former in formers:
         with suppress(*_UNREADABLE):
-            for version in History(former).newest_first():
-                holders[_kind(former), version.content_hash].add(former)
-                holders[_kind(former), version.source_hash].add(former)
+            hashes = [(each.content_hash, each.source_hash) for each in History(former).newest_first()]
+            for state in set(chain(*hashes)) or {_EMPTIED}:
+                holders[_kind(former), state].add(former)
     return holders
 
 

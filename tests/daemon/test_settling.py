@@ -39,3 +39,14 @@ def test_deletions_wait_for_the_last_of_them():
     settler.add(B, Sign.RESHAPED, now_s=10.1)
     assert settler.take_settled(first_due_s) == set()
     assert settler.take_settled(settler.next_due_s()) == {A, B}
+
+
+def test_a_new_file_waits_with_what_went_just_before_it():
+    gone, new, saved = Path("gone.mmd"), Path("new.mmd"), Path("saved.mmd")
+    settler = Settler()
+    settler.add(gone, Sign.RESHAPED, 0)
+    settler.add(new, Sign.FINISHED, 0, is_new=True)
+    settler.add(saved, Sign.FINISHED, 0)
+    assert [settler.take_settled(now_s) for now_s in (0, 1)] == [{saved}, {gone, new}]
+    settler.add(new, Sign.FINISHED, 2, is_new=True)
+    assert settler.take_settled(2) == {new}
