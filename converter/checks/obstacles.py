@@ -8,8 +8,8 @@ from typing import Final, TypeVar
 from converter.checks.findings import Finding
 from converter.checks.measure import SLACK_PX, distance, length_inside, overhang, reach
 from converter.checks.scene import Body, Kind, Scene, Stretch, Text, Wire
-from converter.geometry import Rect, bounds
-from converter.shapes import style_number
+from converter.geometry import Point, Rect, Side, bounds
+from converter.shapes import outline_of, style_number
 from converter.spatial import SpatialIndex
 
 _Obstacle = TypeVar("_Obstacle", Body, Text)
@@ -17,6 +17,9 @@ _Obstacle = TypeVar("_Obstacle", Body, Text)
 _OWN_END_RIM: Final = 0.3  # of its shorter side: how deep a line may go to reach its own shape's outline
 _CONTAINER_RIM_PX: Final = 2
 _MAX_END_GAP_PX: Final = 10
+_BESIDE_PX: Final = 4  # half an arrowhead
+_GRAZE_PX: Final = 14  # lines that share the side of a wide diamond must meet its slopes
+_LOOP_GRAZE_PX: Final = 7  # a loop can choose its place
 
 
 def edges_through_nodes(scene: Scene) -> Iterator[Finding]:
@@ -29,7 +32,8 @@ def edges_through_nodes(scene: Scene) -> Iterator[Finding]:
         if not length_px or scene.is_backdrop(node):
             return 0
         if is_end:  # a line may be meant to end in the middle of its shape
-            own_end = wire.points[0 if node is wire.source else -1]
+            is_arriving = node is wire.target and (node is not wire.source or stop == wire.points[-1])
+            own_end = wire.points[-1 if is_arriving else 0]
             return 0 if reach(own_end, core, node.contour) < 1 else length_px
         return 0 if _holds_an_end(node, wire) else length_px
 
@@ -37,6 +41,41 @@ def edges_through_nodes(scene: Scene) -> Iterator[Finding]:
         ends = tuple((end.vertex.cell.id, node.vertex.cell.id) for end in (wire.source, wire.target) if end)
         cells = (wire.edge.cell, node.vertex.cell)
         yield Finding("{0} runs through {1} for {length_px} px", cells, {"length_px": length_px}, ends)
+    yield from _grazed_ends(scene)
+
+
+def _grazed_ends(scene: Scene) -> Iterator[Finding]:
+    """A last leg that runs close along its own shape, so that line and arrowhead merge with the outline."""
+    for wire in scene.wires.values():
+        points = wire.points
+        if not wire.is_generated or len(points) < 2:
+            continue
+        limit_px = _LOOP_GRAZE_PX if wire.source is wire.target else _GRAZE_PX
+        for node, end, before in ((wire.source, points[0], points[1]), (wire.target, points[-1], points[-2])):
+            if node and (length_px := _alongside_px(node, end, before, limit_px)):
+                cells = (wire.edge.cell, node.vertex.cell)
+                message = "{0} runs along the outline of {1} for {length_px} px"
+                yield Finding(message, cells, {"length_px": length_px})
+                break
+
+
+def _alongside_px(node: Body, end: Point, before: Point, limit_px: int) -> int:
+    """How far the outline stands out right beside a line's end, if beyond the limit."""
+    x, y, width, height = node.rect
+    is_upright = abs(end.x - before.x) < abs(end.y - before.y)
+    if is_upright:
+        side, at_px, length_px = Side.TOP if before.y < end.y else Side.BOTTOM, end.x - x, width
+    else:
+        side, at_px, length_px = Side.LEFT if before.x < end.x else Side.RIGHT, end.y - y, height
+    depth_px = (end.y - y, x + width - end.x, y + height - end.y, end.x - x)[side]
+    if depth_px <= limit_px or not _BESIDE_PX <= at_px <= length_px - _BESIDE_PX:
+        return 0
+    inset = outline_of(node.vertex.style).inset
+    if abs(inset(side, at_px / length_px, width, height) - depth_px) > SLACK_PX:
+        return 0  # it does not end on the outline
+    beside = (inset(side, (at_px + px) / length_px, width, height) for px in (-_BESIDE_PX, _BESIDE_PX))
+    alongside_px = depth_px - min(beside)
+    return round(alongside_px) if alongside_px > limit_px else 0
 
 
 def edges_through_containers(scene: Scene) -> Iterator[Finding]:

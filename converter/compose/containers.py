@@ -10,15 +10,19 @@ from converter.compose.sizing import on_grid
 from converter.layout.model import CONTAINER_PADDING_PX, TITLE_INDENT_PX
 from converter.shapes import resolve_style
 from converter.text import label_block
+from formats.colours import contrast_ratio
 from formats.diagram import Node
 from formats.drawio.document import ROLE_KEY, Cell, Geometry, Role, Style, parse_style
 
-_COMMON: Final = "swimlane;html=1;container=1;collapsible=0;"
-_CONTAINER: Final = parse_style(
-    f"{_COMMON}rounded=1;absoluteArcSize=1;arcSize=16;swimlaneLine=0;"
-    f"align=left;spacingLeft={TITLE_INDENT_PX - 2}"
+_COMMON: Final = "html=1;container=1;collapsible=0;"
+_FRAME: Final = (
+    f"{_COMMON}rounded=1;absoluteArcSize=1;arcSize=16;align=left;spacingLeft={TITLE_INDENT_PX - 2}"
 )
-_LANE: Final = parse_style(f"{_COMMON}{ROLE_KEY}={Role.LANE}")
+_CONTAINER: Final = parse_style(f"swimlane;{_FRAME};swimlaneLine=0")
+# The editor fills a swimlane's bar and body apart, and what lies behind shows through the seam as a line.
+_SEAMLESS_CONTAINER: Final = parse_style(f"{_FRAME};verticalAlign=top;spacingTop=1;fontStyle=1")
+_SEAM_CONTRAST: Final = 1.2  # between the fill and what lies behind, above which the seam is seen
+_LANE: Final = parse_style(f"swimlane;{_COMMON}{ROLE_KEY}={Role.LANE}")
 _TITLE_PADDING_PX: Final = 14  # above and below together
 _UNTITLED_BAR_PX: Final = 10  # the editor rounds the corners no more than the bar is high
 _LEAST_WIDTH_PX: Final = 120
@@ -62,6 +66,12 @@ def _themed(node: Node, chosen: Style, setting: Setting) -> Style:
     paint = tone_style(tone) | {"swimlaneFillColor": chosen.get("fillColor", tone.fill)}
     if not node.is_lane:
         # Layout moves the title along the bar, which needs it set at the left.
-        return overlaid(_CONTAINER, paint, {key: value for key, value in chosen.items() if key != "align"})
+        own = {key: value for key, value in chosen.items() if key != "align"}
+        if (
+            contrast_ratio(seen_colour(paint | own, "fillColor", setting.colour), setting.colour)
+            > _SEAM_CONTRAST
+        ):
+            return overlaid(_SEAMLESS_CONTAINER, tone_style(tone), own)
+        return overlaid(_CONTAINER, paint, own)
     paint["fillColor"] = setting.theme.lane_bar
     return overlaid(_LANE, {"horizontal": "0"} if setting.flows_sideways else {}, paint, chosen)

@@ -4,7 +4,7 @@ from math import ceil, pi, sqrt
 from typing import Final
 
 from converter.geometry import Point
-from converter.layout.flat import Footprint, draw_parts, footprints, is_flat, neighbours_of
+from converter.layout.flat import Footprint, draw_parts, footprints, neighbours_of
 from converter.layout.model import Drawing, Problem
 from converter.layout.routing import route_links
 
@@ -13,14 +13,14 @@ _LABEL_ROOM_PX: Final = 24
 _SERIES_TERMS: Final = 40
 
 
-def draw_circle(problem: Problem) -> Drawing | None:
-    """None if there are containers."""
-    return draw_parts([problem], _draw_ring) if is_flat(problem) else None
+def draw_circle(problem: Problem) -> Drawing:
+    """Requires: nothing nested."""
+    return draw_parts([problem], _draw_ring)
 
 
 def _draw_ring(problem: Problem) -> Drawing:
     neighbours = neighbours_of(problem)
-    order = _sifted(_depth_first(neighbours), neighbours)
+    order = _with_the_links(_sifted(_depth_first(neighbours), neighbours), problem)
     keys, prints = list(problem.boxes), footprints(problem)
     ring = [prints[node] for node in order]
     spokes = [_spoke(place, len(order)) for place in range(len(order))]
@@ -68,6 +68,16 @@ def _sifted(order: list[int], neighbours: list[list[int]]) -> list[int]:
                     best = min(best, (crossings, _chord_lengths(own, place + 1, count), place + 1))
             if best[2]:
                 order, has_improved = [*others[: best[2]], node, *others[best[2] :]], True
+    return order
+
+
+def _with_the_links(order: list[int], problem: Problem) -> list[int]:
+    """The ring from the first box on, turned so that most links go forwards by the shorter way."""
+    keys, count = list(problem.boxes), len(order)
+    places = {keys[node]: place for place, node in enumerate(order)}
+    steps = [(places[link.target] - places[link.source]) % count for link in problem.links]
+    if sum((2 * step > count) - (2 * step < count) for step in steps if step) > 0:
+        order = order[::-1]
     first = order.index(0) if order else 0
     return order[first:] + order[:first]
 

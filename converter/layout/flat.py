@@ -1,4 +1,4 @@
-"""What the layouts for graphs without containers share: neighbours, parts, and room for ports."""
+"""What the layouts for graphs without nesting share: neighbours, parts, and room for ports."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -10,6 +10,7 @@ from converter.geometry import Point, Rect, Side
 from converter.layout.loops import loop_side, loops_by_box, make_room
 from converter.layout.model import Box, Drawing, Problem, Route, Size
 from converter.layout.packing import pack
+from converter.layout.routing.footing import firm_span
 
 PORT_PITCH_PX: Final = 10
 _CORNER_PX: Final = 8
@@ -25,10 +26,6 @@ class Footprint(NamedTuple):
 
     def at(self, x: float, y: float) -> Rect:
         return Rect(x - self.size.width // 2, y - self.size.height // 2, *self.size)
-
-
-def is_flat(problem: Problem) -> bool:
-    return not any(box.is_container or box.parent for box in problem.boxes.values())
 
 
 def neighbours_of(problem: Problem) -> list[list[int]]:
@@ -72,10 +69,13 @@ def draw_parts(parts: Sequence[Problem], draw: Callable[[Problem], Drawing]) -> 
     origins = pack([Size(int(extent.width), int(extent.height)) for extent in extents], gap_px)
     whole = Drawing()
     for drawing, extent, origin in zip(drawings, extents, origins, strict=True):
-        dx, dy = origin.x - extent.x, origin.y - extent.y
-        whole.rects.update((key, rect.moved(dx, dy)) for key, rect in drawing.rects.items())
-        whole.routes.update((key, moved_route(route, dx, dy)) for key, route in drawing.routes.items())
+        add_moved(whole, drawing, origin.x - extent.x, origin.y - extent.y)
     return whole
+
+
+def add_moved(whole: Drawing, part: Drawing, dx: float, dy: float) -> None:
+    whole.rects.update((key, rect.moved(dx, dy)) for key, rect in part.rects.items())
+    whole.routes.update((key, moved_route(route, dx, dy)) for key, route in part.routes.items())
 
 
 def moved_route(route: Route, dx: float, dy: float) -> Route:
@@ -108,7 +108,10 @@ def footprints(problem: Problem) -> list[Footprint]:
 
 def port_reach_px(box: Box, side: Side, length_px: int) -> int:
     """How far from the middle of a side ports may lie."""
-    return max(0, min(int(length_px * _port_share(box, side) / 2), length_px // 2 - _CORNER_PX))
+    size = Size(box.size.width, length_px) if side % 2 else Size(length_px, box.size.height)
+    first, last = firm_span(box.outline, side, *size)
+    share = min(_port_share(box, side), last - first)
+    return max(0, min(int(length_px * share / 2), length_px // 2 - _CORNER_PX))
 
 
 def with_ports(box: Box, size: Size, side: Side, count: int) -> Size:

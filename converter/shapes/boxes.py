@@ -142,7 +142,7 @@ BOXES: Final[Mapping[str, Design]] = {
     "note2": Design(_note, ((0.12, 0.88), (0.25, 0.75), (0, 1), (0, 1))),
     "folder": Design(_folder, spans(0.05, 0.25)),
     "cube": Design(_cube, spans(0.15, 0.25)),
-    "mxgraph.c4.person2": Design(_person, ((0.38, 0.62), (0.48, 0.88), (0.12, 0.88), (0.48, 0.88))),
+    "mxgraph.c4.person2": Design(_person, ((0.42, 0.58), (0.48, 0.88), (0.12, 0.88), (0.48, 0.88))),
     "swimlane": Design(_swimlane),
     "line": Design(lambda style, w, h: Sketch([line((0, h / 2), (w, h / 2))])),
     "image": Design(lambda style, w, h: Sketch([])),  # the picture is all there is

@@ -105,7 +105,7 @@ def _free_polygon(style: Style, w: float, h: float) -> Sketch:
 
 POLYGONS: Final[Mapping[str, Design]] = {
     "rhombus": Design(_rhombus, spans(0.2, 0.2), Contour.DIAMOND, has_tips=True),
-    "triangle": Design(_triangle, ((0.1, 0.4), (0.38, 0.62), (0.1, 0.4), (0.1, 0.9)), has_tips=True),
+    "triangle": Design(_triangle, ((0.08, 0.36), (0.38, 0.62), (0.08, 0.36), (0.1, 0.9)), has_tips=True),
     "hexagon": Design(_hexagon, spans(0.14, 0.15)),
     "parallelogram": Design(_parallelogram, spans(0.14, 0.15)),
     "trapezoid": Design(_trapezoid, ((0.14, 0.86), (0.15, 0.85), (0.05, 0.95), (0.15, 0.85))),

@@ -330,3 +330,23 @@ def test_a_line_may_pass_the_empty_corner_of_a_diamond():
 
     assert report_on(past("rhombus")).diagnostics == ()
     assert report_on(past("")).defect_count == 1
+
+
+def test_a_line_that_runs_along_its_own_shape_is_found():
+    def messages(*cells):
+        return [found.message for found in report_on(cells).diagnostics]
+
+    def loop_on_diamond(height):
+        y = height / 4
+        line = edge("e", "n-a", "n-a", (140, y), (140, 3 * y), style=ports((0.75, 0.25), (0.75, 0.75)))
+        return messages(vertex("n-a", 0, 0, 120, height, style="rhombus"), line)
+
+    def onto_person(x, y):
+        line = edge("e", "n-a", "n-b", (x, 60), (x, 80), style=ports((x / 120, 1), (x / 120, y / 80)))
+        return messages(
+            node("a", 0, 0, 120, 40), vertex("n-b", 0, 100, 120, 80, style="shape=mxgraph.c4.person2"), line
+        )
+
+    for (message,) in (loop_on_diamond(60), onto_person(80, 28.8)):
+        assert "runs along the outline of" in message
+    assert loop_on_diamond(120) == onto_person(60, 0) == []

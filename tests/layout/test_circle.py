@@ -27,11 +27,15 @@ def test_the_order_follows_the_links_and_not_the_source():
     assert crossings(drawing) == 0
 
 
-def test_nothing_and_containers():
+@pytest.mark.parametrize("chords", [[], ["ac", "be"], ["ad"], ["fb", "ec"]])
+@pytest.mark.parametrize("cycle", ["abcdef", "afedcb"])
+def test_a_cycle_runs_clockwise(cycle, chords):
+    pairs = list(zip(cycle, cycle[1:] + cycle[0], strict=True))
+    assert "".join(ring_of("abcdef", pairs + chords).rects)[:2] == cycle[:2]
+
+
+def test_nothing():
     assert draw_circle(Problem({}, [])).rects == {}
-    problem = random_problem(0, 3)
-    problem.boxes["n0"].is_container = True
-    assert draw_circle(problem) is None
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -31,11 +31,8 @@ def test_separate_parts_and_a_busy_hub_find_room():
     assert len(drawn([*(("hub", f"n{number}") for number in range(40)), "ab", "cc"]).rects) == 44
 
 
-def test_nothing_and_containers():
+def test_nothing():
     assert draw_force(Problem({}, [])).rects == {}
-    problem = random_problem(0, 3)
-    problem.boxes["n0"].is_container = True
-    assert draw_force(problem) is None
 
 
 @pytest.mark.parametrize("count", [*range(1, 40, 3), 200])

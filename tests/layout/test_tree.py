@@ -1,6 +1,7 @@
 import pytest
 
 from converter.geometry import Side, bounds
+from converter.layout.forests import first_stray_link
 from converter.layout.model import Box, Port, Problem, Size
 from converter.layout.tree import draw_tree
 from formats.diagram import Direction
@@ -46,9 +47,43 @@ def test_links_may_all_point_to_the_parent():
     assert drawn(tree_of(["ar", "br", "ca"])).rects == drawn(tree_of(["ra", "rb", "ac"])).rects
 
 
-@pytest.mark.parametrize("pairs", [["ab", "bc", "ca"], ["ab", "ab"], ["ab", "bb"], ["ab", "cb", "cd"]])
-def test_other_graphs_are_left_to_another_layout(pairs):
-    assert draw_tree(tree_of(pairs)) is None
+@pytest.mark.parametrize(
+    ("pairs", "stray"),
+    [
+        (["ab", "bc", "ca"], 2),
+        (["ab", "ab"], 1),
+        (["ab", "bb"], 1),
+        (["ab", "cb", "cd", "de"], 2),
+        (["ab", "ac", "xz", "yz", "cx"], 4),
+        (["ab", "ac", "xz", "yz"], None),
+    ],
+)
+def test_the_link_is_found_with_which_a_graph_is_no_forest(pairs, stray):
+    assert first_stray_link(pairs) == stray
+
+
+def rows_of(rects, keys):
+    return {rects[key].y for key in keys}
+
+
+def test_leaves_are_stacked_before_any_manager_leaves_the_row():
+    rects = drawn(tree_of(organisation(10, 8))).rects
+    assert len(rows_of(rects, (f"p.{n}" for n in range(10)))) == 1
+    assert len(rows_of(rects, (f"p.0.{n}" for n in range(8)))) > 1
+
+
+def test_a_large_chart_wraps_at_its_top_and_peers_below_stand_level():
+    pairs = organisation(4, 7, 6) + [("p.0", f"assistant{n}") for n in range(5)]
+    drawing = drawn(tree_of(pairs))
+    assert len(rows_of(drawing.rects, (f"p.{n}" for n in range(4)))) > 1
+    for head in range(4):
+        assert len(rows_of(drawing.rects, (f"p.{head}.{n}" for n in range(7)))) == 1
+    assert all(len(drawing.routes[f"e{len(pairs) - n - 1}"].points) == 3 for n in range(5))
+
+
+def test_wrapped_branches_share_their_rows():
+    pairs = organisation(24) + [(f"p.{n}", f"r{n}.{m}") for n in range(24) for m in range(3 + n * 5 % 9)]
+    assert len(rows_of(drawn(tree_of(pairs)).rects, (f"p.{n}" for n in range(24)))) <= 4
 
 
 def test_a_decision_forks_at_its_tips():

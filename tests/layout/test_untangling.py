@@ -2,13 +2,14 @@ from copy import deepcopy
 
 import pytest
 
-from converter.geometry import Point
+from converter.geometry import Point, bounds
+from converter.layout.engine import draw
 from converter.layout.layered import draw_layered
-from converter.layout.model import Route, Size
+from converter.layout.model import Box, Route, Size
 from converter.layout.routing import route_links, untangle
 from formats.diagram import Direction
 from tests.support.drawing import bends, crossings, defects
-from tests.support.problems import placed, random_problem
+from tests.support.problems import TIPPED, placed, random_problem
 
 
 def with_routes(rects, lines):
@@ -67,3 +68,23 @@ def test_random_layered_drawings_lose_crossings_and_gain_no_defect():
         assert drawing.rects == before.rects
         saved += crossings(before) - crossings(drawing)
     assert saved > 0
+
+
+def test_a_line_from_a_tip_does_not_hook_back_to_a_box_nearly_below():
+    hook = [(200, 40), (220, 40), (220, 100), (190, 100), (190, 120)]
+    problem, drawing = with_routes({"d": (0, 0, 200, 80), "a": (130, 120, 120, 40)}, {"da": hook})
+    problem.boxes["d"].outline = TIPPED
+    untangle(problem, drawing)
+    start, _, end = drawing.routes["e0"].points
+    assert (start, end.y) == (hook[0], 120)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_lines_stay_inside_a_pool_of_lanes(seed):
+    problem = random_problem(seed, 10, extra_links=6, direction=list(Direction)[seed % 4])
+    lanes = [Box(f"lane{n}", Size(0, 0), is_container=True, is_lane=True, header_px=30) for n in range(3)]
+    for number, box in enumerate(problem.boxes.values()):
+        box.parent = lanes[(number * number + seed) // 2 % 3].id
+    problem.boxes = {lane.id: lane for lane in lanes} | problem.boxes
+    drawing = draw(problem)
+    assert drawing.extent(problem) == bounds(drawing.rects[lane.id] for lane in lanes)

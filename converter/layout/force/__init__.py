@@ -4,7 +4,7 @@ from collections import Counter
 from random import Random
 from typing import Final
 
-from converter.layout.flat import PORT_PITCH_PX, draw_parts, footprints, is_flat, neighbours_of, parts_of
+from converter.layout.flat import PORT_PITCH_PX, draw_parts, footprints, neighbours_of, parts_of
 from converter.layout.force.cells import Board, snap
 from converter.layout.force.stress import spread_out
 from converter.layout.model import Drawing, Problem
@@ -19,10 +19,8 @@ _LABEL_ROOM_PX: Final = 32
 _MIN_GAP_PX: Final = 40
 
 
-def draw_force(problem: Problem) -> Drawing | None:
-    """None if there are containers."""
-    if not is_flat(problem):
-        return None
+def draw_force(problem: Problem) -> Drawing:
+    """Requires: nothing nested."""
     return draw_parts(parts_of(problem), lambda part: _draw_part(part, len(problem.boxes)))
 
 

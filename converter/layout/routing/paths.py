@@ -48,7 +48,7 @@ def find_path(
     """
     sources, targets = ends or (berths(scene, link, at_source=True), berths(scene, link, at_source=False))
     if not spacing.may_trespass:
-        window = _within_shared_container(scene, link, window)
+        window = _within_enclosure(scene, link, window)
     middle = _middle_ground(scene, link) if scene.is_hurried else None
     items = _items(scene, link, around([window], _MAX_GAP_PX), middle, spacing)
     grid = _grid(items, window, middle, spacing, sources, targets)
@@ -84,11 +84,8 @@ def straight_path(scene: Scene, link: Link) -> list[Point] | None:
     return None
 
 
-def _within_shared_container(scene: Scene, link: Link, window: Area) -> Area:
-    shared = scene.shared_container(link)
-    if shared is None:
-        return window
-    left, top, right, bottom = scene.areas[shared]
+def _within_enclosure(scene: Scene, link: Link, window: Area) -> Area:
+    left, top, right, bottom = scene.enclosure(link) or window
     return max(window[0], left), max(window[1], top), min(window[2], right), min(window[3], bottom)
 
 

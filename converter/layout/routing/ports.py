@@ -5,6 +5,7 @@ from typing import Final, NamedTuple
 
 from converter.geometry import Point, Side
 from converter.layout.model import LINE_GAP_PX, Link
+from converter.layout.routing.footing import firm_span
 from converter.layout.routing.scene import Scene, header_size
 from formats.diagram import Arrangement, Direction
 
@@ -66,8 +67,8 @@ def berths(scene: Scene, link: Link, *, at_source: bool, is_loose: bool = False)
     found = []
     for side in (port.side,) if port else _SIDES:
         start, length = (rect.y, rect.height) if side % 2 else (rect.x, rect.width)
-        first, last = box.outline.spans[side]
-        middle = start + floor(length * (port.fraction if port else (first + last) / 2))
+        middle = start + floor(length * (port.fraction if port else sum(box.outline.spans[side]) / 2))
+        first, last = firm_span(box.outline, side, rect.width, rect.height)
         if box.outline.has_tips:
             first, last = max(first, _TIP_SPAN[0]), min(last, _TIP_SPAN[1])
         header_px = header_size(scene.problem, box)[side % 2]

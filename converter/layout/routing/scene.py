@@ -6,7 +6,7 @@ from typing import Final
 
 from converter.geometry import Point, Rect
 from converter.layout.model import TITLE_INDENT_PX, Box, Drawing, Link, Problem, Route, Size
-from converter.layout.routing.areas import Area, Item, area_of, label_area, segment_areas
+from converter.layout.routing.areas import Area, Item, area_of, around, label_area, segment_areas
 from converter.layout.routing.buckets import Buckets
 from formats.diagram import Direction
 
@@ -41,7 +41,10 @@ class Scene:
         self.lineages: dict[str, tuple[str, ...]] = {}  # a box, then its containers from the inside out
         self._buckets = Buckets(drawing.rects.values())
         self._items_by_link: dict[str, list[Item]] = {}
+        self._pools: dict[str | None, list[str]] = {}  # lanes, by their parent
         for key, box in problem.boxes.items():
+            if box.is_lane:
+                self._pools.setdefault(box.parent, []).append(key)
             self.lineages[key] = (key, *self.lineages[box.parent]) if box.parent else (key,)
             self._buckets.add((*self.areas[key], CONTAINER if box.is_container else NODE, key))
             if box.title.width and box.header_px:
@@ -74,16 +77,16 @@ class Scene:
     def in_the_way(self, link: Link, area: Area, *, may_trespass: bool = False) -> list[Item]:
         """The items near the area as the link sees them: without its own, and with its containers opened."""
         boxes = self.problem.boxes
-        around = self.lineages[link.source][1:] + self.lineages[link.target][1:]
+        holders = self.lineages[link.source][1:] + self.lineages[link.target][1:]
         items: list[Item] = []
         for item in self.near(area):
             left, top, right, bottom, kind, key = item
             if kind > CONTAINER:
                 if key != link.id:
                     items.append(item)
-            elif key in (link.source, link.target) and key not in around:
+            elif key in (link.source, link.target) and key not in holders:
                 items.append((left, top, right, bottom, END, key))
-            elif kind == CONTAINER and (key in around or may_trespass or boxes[key].is_lane):
+            elif kind == CONTAINER and (key in holders or may_trespass or boxes[key].is_lane):
                 items += self.borders(item)
             else:
                 items.append(item)
@@ -103,6 +106,14 @@ class Scene:
         """The innermost container that holds both ends, or that is one end and holds the other."""
         lineage = self.lineages[link.source][link.source == link.target :]
         return next((key for key in lineage if key in self.lineages[link.target]), None)
+
+    def enclosure(self, link: Link) -> Area | None:
+        """What a link should stay in: the pool of lanes that holds both ends, else their container."""
+        shared = self.shared_container(link)
+        pool = self._pools.get(shared, ())
+        if all(any(key in pool for key in self.lineages[end][1:]) for end in (link.source, link.target)):
+            return around((self.areas[key] for key in pool), 0)
+        return None if shared is None else self.areas[shared]
 
     def crossed_by(self, link: Link, points: Sequence[Point]) -> list[str]:
         """The other links that the line meets, once for each meeting."""

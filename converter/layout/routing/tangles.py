@@ -12,6 +12,7 @@ from converter.layout.routing.areas import segment_areas
 
 _KINK_PX: Final = 10  # a smaller step in a line looks like a mistake
 _WINDING_BENDS: Final = 4
+_HOOK_PX: Final = 80
 
 
 def count_crossings(links: list[Link], drawing: Drawing) -> Counter[str]:
@@ -29,7 +30,18 @@ def count_crossings(links: list[Link], drawing: Drawing) -> Counter[str]:
 
 
 def is_winding(points: Sequence[Point]) -> bool:
-    return len(points) - 2 >= _WINDING_BENDS or has_kink(points)
+    return len(points) - 2 >= _WINDING_BENDS or has_kink(points) or has_hook(points)
+
+
+def has_hook(points: Sequence[Point]) -> bool:
+    """Whether a line steps out to one side, as from a decision's tip, only to come a little way back."""
+    if len(points) != 5:
+        return False
+    legs = [(q.x - p.x) + (q.y - p.y) for p, q in pairwise(points)]
+    return any(
+        out * back < 0 < along * onward and abs(back) < _HOOK_PX
+        for out, along, back, onward in (legs, legs[::-1])
+    )
 
 
 def has_kink(points: Sequence[Point]) -> bool:

@@ -9,9 +9,10 @@ from converter.layout.routing.areas import Area, around, length_of, segment_area
 from converter.layout.routing.labels import label_spot
 from converter.layout.routing.nudging import nudge
 from converter.layout.routing.paths import EASY, find_path
+from converter.layout.routing.ports import Berth, berths
 from converter.layout.routing.scene import Scene
 from converter.layout.routing.search import BEND_PX
-from converter.layout.routing.tangles import has_kink, is_winding
+from converter.layout.routing.tangles import has_hook, has_kink, is_winding
 
 _BASE_WORK: Final = 60_000
 _PAIRS_WORK: Final = 40_000  # they seldom pay, so a large drawing gets no more of it than a small one
@@ -22,6 +23,8 @@ _FREED_PX: Final = 40  # lines this near to one that has gone may use its room
 _MAX_BENDS: Final = 4  # unless it had more
 _DETOUR_PX: Final = 400  # the extra length that one crossing is worth
 _PORT_BENDS: Final = 2  # allowance for what the search charges for poor ports
+
+_Ends = tuple[list[Berth], list[Berth]]
 
 
 def improve(problem: Problem, drawing: Drawing, tangled: Sequence[Link], winding: Sequence[Link]) -> None:
@@ -95,9 +98,22 @@ class _Untangler:
             old = self._routes[link.id].points
             if self._scene.work < self._work_limit and is_winding(old):
                 crossings = self._crossings(link)
-                points = self._search(link, old, EASY.node_px, max(len(old) - 4, 0), crossings)
+                limits = EASY.node_px, max(len(old) - 4, 0), crossings
+                ends = self._sides_in_use(link, old) if has_hook(old) else None  # it keeps to its tip
+                points = (ends and self._search(link, old, *limits, ends)) or self._search(link, old, *limits)
                 if points and length_of(points) <= length_of(old) + BEND_PX:
                     self._adopt(link, points)
+
+    def _sides_in_use(self, link: Link, points: list[Point]) -> _Ends:
+        sources, targets = (
+            [
+                berth
+                for berth in berths(self._scene, link, at_source=at_source)
+                if end[berth.axis] == berth.border
+            ]
+            for at_source, end in ((True, points[0]), (False, points[-1]))
+        )
+        return sources, targets
 
     def _crossings(self, link: Link) -> int:
         return len(self._scene.crossed_by(link, self._routes[link.id].points))
@@ -110,7 +126,13 @@ class _Untangler:
         return points if length_of(points) <= length_of(old) + saved * _DETOUR_PX + BEND_PX else None
 
     def _search(
-        self, link: Link, old: list[Point], margin_px: int, max_bends: int, max_crossings: int
+        self,
+        link: Link,
+        old: list[Point],
+        margin_px: int,
+        max_bends: int,
+        max_crossings: int,
+        ends: _Ends | None = None,
     ) -> list[Point] | None:
         scene = self._scene
         if max_crossings < 0:
@@ -122,7 +144,7 @@ class _Untangler:
         if item_count * item_count * (max_crossings + 2) > _MAX_SEARCH_SIZE:
             return None
         max_price = toll * (max_crossings + borders + 1) - 1
-        points = find_path(scene, link, window, EASY, toll=toll, max_price=max_price)
+        points = find_path(scene, link, window, EASY, toll=toll, max_price=max_price, ends=ends)
         if points and len(points) - 2 <= max_bends and len(scene.crossed_by(link, points)) <= max_crossings:
             return points
         return None

@@ -1,9 +1,13 @@
-"""Tidy trees that stack their lowest levels when a row would grow too long."""
+"""Tidy trees. Where a row would grow too long the leaves are stacked, and only then the top branches."""
 
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from math import isqrt
 from typing import Final
 
 from converter.geometry import Side
-from converter.layout.flat import draw_parts, is_flat, parts_of, with_ports
+from converter.layout.flat import draw_parts, parts_of, with_ports
+from converter.layout.forests import downwards
 from converter.layout.model import Drawing, Problem, Size
 from converter.layout.routing import route_links
 from converter.layout.routing.ports import DOWNSTREAM_SIDE
@@ -11,48 +15,73 @@ from converter.layout.tree.placement import Node, Placement, Stacking
 
 _PLAIN_BREADTH_PX: Final = 1800  # a tree that is no broader is never stacked
 _BREADTH_PER_DEPTH: Final = (2.2, 1.2)  # nor is one within this ratio, growing vertically or sideways
-_MAX_SLIMNESS: Final = 2.2  # how far a stacking may overshoot that ratio before the next is tried
-_STACKINGS: Final = (  # the mildest first
-    Stacking(0, 0, 0),
-    Stacking(1, 2, 2),
-    Stacking(1, 1, 1),
-    *(
-        Stacking(levels, *columns, limit)
-        for levels in (2, 3, 4)
-        for limit in (None, 6, 3)
-        for columns in ((2, 2), (2, 1), (1, 1))
-    ),
-)
+_LEVEL_BREADTH_PX: Final = 3200  # up to here, or up to the next ratio, peers with reports stand level
+_LEVEL_BREADTH_PER_DEPTH: Final = 2.9
+_LEAF_COLUMNS: Final = (0, 2, 1)  # the mildest first
+_MOST_FOLDS: Final = 6  # within one another
 
 
-def draw_tree(problem: Problem) -> Drawing | None:
-    """None unless the graph is a forest whose links all point away from the roots, or all towards them."""
-    parts = parts_of(problem)
-    if problem.same_rows or not is_flat(problem) or not all(map(_is_tree, parts)):
-        return None
-    return draw_parts(parts, _draw_one)
+def draw_tree(problem: Problem, whole: Problem | None = None) -> Drawing:
+    """Requires: nothing nested, and links that form a forest. `whole` is what it is one level of."""
+    is_crowded = whole is not None and _leaves_px(whole) > _PLAIN_BREADTH_PX
+    leaf_columns = _LEAF_COLUMNS[is_crowded:]
+    return draw_parts(parts_of(problem), lambda part: _draw_one(part, leaf_columns))
 
 
-def _is_tree(part: Problem) -> bool:
-    sources, targets = {link.source for link in part.links}, {link.target for link in part.links}
-    return len(part.links) == len(part.boxes) - 1 == max(len(sources), len(targets))
+def _leaves_px(problem: Problem) -> int:
+    """About the breadth of a row of all leaves."""
+    inner = {upper for upper, _ in downwards([(link.source, link.target) for link in problem.links])}
+    across = DOWNSTREAM_SIDE[problem.direction] % 2
+    leaves = (box for key, box in problem.boxes.items() if key not in inner and not box.is_container)
+    return sum(box.size[across] + problem.node_gap_px for box in leaves)
 
 
-def _draw_one(part: Problem) -> Drawing:
-    nodes = _nodes_from_the_root(part)
-    tries = []
-    for stacking in _STACKINGS:
-        arranged = Placement(part, nodes, stacking)
-        allowed_px = _BREADTH_PER_DEPTH[DOWNSTREAM_SIDE[part.direction] % 2] * arranged.depth
-        tries.append((max(arranged.breadth, allowed_px), stacking))
-        is_narrow = arranged.breadth <= max(_PLAIN_BREADTH_PX, allowed_px)
-        if is_narrow and (not stacking.levels or allowed_px <= _MAX_SLIMNESS * arranged.breadth):
-            break
-    if (best := min(tries, key=lambda scored: scored[0])[1]) != stacking:
-        arranged = Placement(part, nodes, best)
-    drawing = arranged.drawing()
+def _draw_one(part: Problem, leaf_columns: Sequence[int]) -> Drawing:
+    drawing = _place(part, _nodes_from_the_root(part), leaf_columns, _MOST_FOLDS).drawing()
     route_links(part, drawing, [link for link in part.links if link.source_port or link.target_port])
     return drawing
+
+
+def _place(part: Problem, nodes: list[Node], leaf_columns: Sequence[int], folds: int) -> Placement:
+    """Branches are wrapped at the root, where they are fewest. Within each, peers still stand level."""
+    ratio = _BREADTH_PER_DEPTH[DOWNSTREAM_SIDE[part.direction] % 2]
+    level = _mildest(part, nodes, map(Stacking, leaf_columns), _PLAIN_BREADTH_PX, ratio)
+    if level.breadth <= max(_LEVEL_BREADTH_PX, _LEVEL_BREADTH_PER_DEPTH * level.depth):
+        return level
+    if not folds or not any(child.children or child.is_branch for child in nodes[0].children):
+        return level
+    children = [
+        replace(child, children=[], folded=_place(part, _subtree(child), _LEAF_COLUMNS[1:], folds - 1))
+        if child.children
+        else child
+        for child in nodes[0].children
+    ]
+    top = [replace(nodes[0], children=children, levels=2), *children]
+    wrappings = [Stacking(2, rows) for rows in range(1, 2 * isqrt(len(children)) + 2)]
+    wrappings.append(Stacking(2, len(children), branch_columns=1))
+    return _mildest(part, top, wrappings, _LEVEL_BREADTH_PX, _LEVEL_BREADTH_PER_DEPTH)
+
+
+def _mildest(
+    part: Problem, nodes: list[Node], stackings: Iterable[Stacking], breadth_px: int, ratio: float
+) -> Placement:
+    """By the first stacking that keeps the tree within the breadth or the ratio, else by the narrowest."""
+    breadths: dict[Stacking, int] = {}
+    for stacking in stackings:
+        placement = Placement(part, nodes, stacking)
+        if placement.breadth <= max(breadth_px, ratio * placement.depth):
+            return placement
+        breadths[stacking] = placement.breadth
+    return Placement(part, nodes, min(breadths, key=breadths.__getitem__))
+
+
+def _subtree(root: Node) -> list[Node]:
+    """Copies of the nodes, as a tree of their own."""
+    nodes = [replace(root, level=0, label=Size(0, 0))]
+    for node in nodes:
+        node.children = [replace(child, level=node.level + 1) for child in node.children]
+        nodes += node.children
+    return nodes
 
 
 def _nodes_from_the_root(part: Problem) -> list[Node]:

@@ -1,19 +1,20 @@
 """Places a tree as if it grew downwards, gives each link a line of its own, and turns the result."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from math import isqrt
 from typing import Final, NamedTuple
 
 from converter.geometry import Point, Rect, Side, corners_of
-from converter.layout.flat import PORT_PITCH_PX, port_reach_px
+from converter.layout.flat import PORT_PITCH_PX, add_moved, port_reach_px
 from converter.layout.model import CLEARANCE_PX, Box, Drawing, Link, Problem, Route, Size
 from converter.layout.routing.ports import DOWNSTREAM_SIDE
 from converter.layout.tree.contours import Contour, merge, spread
 from formats.diagram import Direction
 
 _STACK_GAP_PX: Final = 20
+_BRANCH_GAP_PX: Final = 60
 _LABEL_GAP_PX: Final = 6
 _NO_SIZE: Final = Size(0, 0)
 _MIN_STACK_LIMIT: Final = 16  # more children than this may be split into several stacks
@@ -21,10 +22,9 @@ _KINK_PX: Final = 14  # a smaller step in a line looks like a mistake
 
 
 class Stacking(NamedTuple):
-    levels: int  # subtrees with at most so many levels are stacked
-    columns: int  # of a stack under a row
-    inner_columns: int  # of a stack within a stack
-    max_members: int | None = None  # of a stack under a row; None lets it grow with the number of children
+    leaf_columns: int  # of a stack of leaves; 0 leaves them in their row
+    branch_rows: int = 1  # that folded subtrees and containers are set in
+    branch_columns: int = 2  # of each stack of those
 
 
 @dataclass(slots=True, eq=False)
@@ -37,6 +37,7 @@ class Node:
     size: Size = _NO_SIZE
     label: Size = _NO_SIZE  # of its link
     margins: tuple[int, ...] = ()  # by `Side`
+    folded: "Placement | None" = None  # its subtree, placed by itself; it then has no `children`
     # From the middle of the parent, for each try:
     x: int = 0
     line_x: int = 0  # where its line comes down
@@ -53,11 +54,22 @@ class Node:
     def forks_at_tips(self) -> bool:
         """Whether its outer two lines leave from the left and right, as those of a decision do."""
         is_plain = all(child.stack_y is None for child in self.children)
-        return self.box.outline.has_tips and len(self.children) in (2, 3) and is_plain
+        is_folded_root = self.level == 0 and self.link is not None  # its own line may come to a tip
+        return self.box.outline.has_tips and len(self.children) in (2, 3) and is_plain and not is_folded_root
 
     @property
     def depth(self) -> int:
         return self.margins[Side.TOP] + self.size.height + self.margins[Side.BOTTOM]
+
+    @property
+    def is_branch(self) -> bool:
+        """Whether it stands for many, and so keeps its rank for as long as it can."""
+        return self.folded is not None or self.box.is_container
+
+    @property
+    def block(self) -> "_Block":
+        """The room that it takes, with its subtree if that is folded."""
+        return self.folded.block if self.folded else _Block(*self.reach, self.depth)
 
 
 class _Block(NamedTuple):
@@ -80,86 +92,84 @@ class Placement:
         self._part, self._nodes, self._stacking = part, nodes, stacking
         self._downstream = DOWNSTREAM_SIDE[part.direction]
         self._stack_depths: dict[Node, int] = {}  # by the parent of the stack
-        self._blocks: dict[Node, _Block] = {}
         self._contours: dict[Node, Contour] = {}
         self._mark_stacks()
         for node in reversed(nodes):
             if node.stack_y is None:
                 self._fan_out(node)
-            else:
-                self._hang_below(node)
         contour = self._contours[nodes[0]]
-        self.breadth = max(right for _, right in contour) - min(left for left, _ in contour)
-        self._measure_rows()
+        left, right = min(left for left, _ in contour), max(right for _, right in contour)
+        self.breadth, self.depth = right - left, self._measure_rows()
+        self.block = _Block(left, right, self.depth)
 
     def _mark_stacks(self) -> None:
-        levels, columns, *_ = self._stacking
+        columns, rows, _ = self._stacking
         self._nodes[0].stack_y = None
         for node in self._nodes:
-            low = [child for child in node.children if child.levels <= levels]
+            leaves = sum(not (child.children or child.is_branch) for child in node.children)
             for child in node.children:
-                is_stacked = node.stack_y is not None or (child.levels <= levels and len(low) > columns)
-                child.stack_y = 0 if is_stacked else None
+                is_stacked = rows > 1 if child.is_branch else 0 < columns < leaves
+                child.stack_y = 0 if is_stacked and not child.children else None
 
-    def _stack(self, members: Sequence[Node], max_columns: int) -> _Block:
+    def _stack(self, members: Sequence[Node], max_columns: int) -> tuple[int, int]:
         """Members in one or two columns beside their lines, which come down in a bundle around x = 0."""
         columns = min(max_columns, len(members))
         half_px = (len(members) - 1) * PORT_PITCH_PX // 2
-        left, right, y = -half_px, half_px, 0
+        left, right = -half_px, half_px
         for column, sign in enumerate((-1, 1)[-columns:]):
             own = members[column::columns]
             lead_px = max(CLEARANCE_PX, *(m.label.width + 4 * _LABEL_GAP_PX for m in own if m.label.width), 0)
             for row, member in enumerate(own):
-                block = self._blocks[member]
+                block = member.block
                 member.line_x = sign * (half_px - row * PORT_PITCH_PX)
                 member.x = sign * (half_px + lead_px) - (block.left if sign > 0 else block.right)
                 left, right = min(left, member.x + block.left), max(right, member.x + block.right)
-        for first in range(0, len(members), columns):
-            row_members = members[first : first + columns]
-            y += max(0, *((member.label.height - member.size.height + 1) // 2 for member in row_members))
-            for member in row_members:
-                member.stack_y = y
-            y += _STACK_GAP_PX + max(max(self._blocks[m].depth, m.label.height) for m in row_members)
-        return _Block(left, right, y - _STACK_GAP_PX)
+        return left, right
 
-    def _hang_below(self, node: Node) -> None:
-        """For a node that is itself in a stack."""
-        left, right = node.reach
-        self._blocks[node] = _Block(left, right, node.depth)
-        if node.children:
-            stack = self._stack(node.children, self._stacking.inner_columns)
-            depth = node.depth + _STACK_GAP_PX + stack.depth
-            self._blocks[node] = _Block(min(left, stack.left), max(right, stack.right), depth)
-            for child in node.children:
-                child.port_x = child.line_x
-
-    def _slots(self, node: Node) -> Iterator[_Slot]:
+    def _slots(self, node: Node) -> list[_Slot]:
+        """In source order. A stack of leaves goes in the middle, where its many lines come straight down."""
         stacked = [child for child in node.children if child.stack_y is not None]
-        limit = self._stacking.max_members or max(_MIN_STACK_LIMIT, isqrt(12 * len(stacked)))
-        count = -(-len(stacked) // limit)
-        cuts = [len(stacked) * number // count for number in range(count)]
-        stacks = {stacked[start]: stacked[start:end] for start, end in pairwise([*cuts, len(stacked)])}
+        leaves, branches = ([child for child in stacked if child.is_branch is kind] for kind in (False, True))
+        _, rows, columns = self._stacking
+        slots = self._stacks(node, branches, columns, columns * rows)
         for child in node.children:
             if child.stack_y is None:
                 child.x = child.line_x = 0
-                yield _Slot([child], self._contours.pop(child))
-            elif child in stacks:
-                left, right, depth = self._stack(stacks[child], self._stacking.columns)
-                self._stack_depths[node] = max(depth, self._stack_depths.get(node, 0))
-                yield _Slot(stacks[child], [(left, right)] * (self._nodes[0].levels - child.level))
+                slots.append(_Slot([child], self._contours.pop(child)))
+        if leaves:
+            breadths = (max(right - left for left, right in slot.contour) for slot in slots)
+            ends = list(accumulate(breadths, initial=0))
+            middle = min(range(len(ends))[::-1], key=lambda at: abs(2 * ends[at] - ends[-1]))
+            limit = max(_MIN_STACK_LIMIT, isqrt(12 * len(leaves)))
+            slots[middle:middle] = self._stacks(node, leaves, self._stacking.leaf_columns, limit)
+        return slots
+
+    def _stacks(self, parent: Node, members: list[Node], columns: int, limit: int) -> list[_Slot]:
+        """As few stacks as hold the members with at most `limit` in each."""
+        if not members:
+            return []
+        count, rows = -(-len(members) // limit), -(-len(members) // columns)
+        cuts = [rows * number // count * columns for number in range(count)]
+        stacks = [members[start:end] for start, end in pairwise([*cuts, len(members)])]
+        self._stack_depths[parent] = max(_level_rows(stacks, columns), self._stack_depths.get(parent, 0))
+        levels = self._nodes[0].levels - parent.level - 1
+        return [_Slot(stack, [self._stack(stack, columns)] * levels) for stack in stacks]
 
     def _fan_out(self, node: Node) -> None:
-        left, right = node.reach
+        left, right, _ = node.block
         half_label_px = (node.label.width + 1) // 2
         left, right = min(left, -half_label_px), max(right, half_label_px)
         below: Contour = []
-        if slots := list(self._slots(node)):
+        if slots := self._slots(node):
             offsets = spread([slot.contour for slot in slots], self._part.node_gap_px)
             middle = (offsets[0] + offsets[-1]) // 2
+            nearest = min(offsets, key=lambda offset: abs(offset - middle))
+            stacks = [at for at, slot in enumerate(slots) if len(slot.members) > 1]
             if (
-                abs((nearest := min(offsets, key=lambda offset: abs(offset - middle))) - middle)
-                <= 2 * _KINK_PX
-            ):
+                len(stacks) == 1 and 0 < (at := stacks[0]) < len(slots) - 1
+            ):  # its lines get the ports above it
+                middle = offsets[at] + (len(slots) - 1 - 2 * at) * PORT_PITCH_PX // 2
+            elif abs(nearest - middle) <= 2 * _KINK_PX:
                 middle = nearest
             if node.forks_at_tips:
                 offsets[0] = min(offsets[0], middle + node.reach[0] - CLEARANCE_PX)
@@ -202,7 +212,8 @@ class Placement:
                     child.track = outer.track + 1 if outer and is_under else 0
                     outer = child
 
-    def _measure_rows(self) -> None:
+    def _measure_rows(self) -> int:
+        """Returns the depth of the whole."""
         count = self._nodes[0].levels
         self._row_depths, tracks, labels = [0] * count, [0] * count, [0] * count
         for node in self._nodes:
@@ -218,8 +229,8 @@ class Placement:
         for depth, track, label_px in zip(self._row_depths, tracks, labels, strict=True):
             channel_px = 2 * self._leg_px + track * PORT_PITCH_PX + label_px
             self._row_tops.append(self._row_tops[-1] + depth + channel_px)
-        self.depth = max(
-            self._row_tops[node.level] + self._row_depths[node.level]
+        return max(
+            self._row_tops[node.level] + self._row_depths[node.level] + node.block.depth - node.depth
             if node not in self._stack_depths
             else self._row_tops[node.level + 1] + self._stack_depths[node]
             for node in self._nodes
@@ -228,9 +239,13 @@ class Placement:
 
     def drawing(self) -> Drawing:
         drawing = Drawing()
+        flush = {node.level for node in self._nodes if node.box.is_container}  # rows level at their top
         places = {self._nodes[0]: (0, 0)}  # the middle of each shape, and the top of its margins
         for node in self._nodes:
             x, top = places[node]
+            if node.folded:
+                add_moved(drawing, node.folded.drawing(), *self._turned(Point(x, top)))
+                continue
             shape_top = top + node.margins[Side.TOP]
             corner = Point(x - node.size.width // 2, shape_top)
             a, b = (
@@ -240,13 +255,10 @@ class Placement:
             drawing.rects[node.box.id] = Rect(min(a.x, b.x), min(a.y, b.y), abs(a.x - b.x), abs(a.y - b.y))
             for child in node.children:
                 if child.stack_y is None:
-                    child_top = (
-                        self._row_tops[child.level] + (self._row_depths[child.level] - child.depth) // 2
-                    )
-                elif node.stack_y is None:
-                    child_top = self._row_tops[child.level] + child.stack_y
+                    spare_px = 0 if child.level in flush else self._row_depths[child.level] - child.depth
+                    child_top = self._row_tops[child.level] + spare_px // 2
                 else:
-                    child_top = top + node.depth + _STACK_GAP_PX + child.stack_y
+                    child_top = self._row_tops[child.level] + child.stack_y
                 places[child] = x + child.x, child_top
                 if child.link and child.link.is_visible:
                     line, label_at = self._line(node, top, child, child_top)
@@ -289,3 +301,16 @@ class Placement:
         if self._part.direction in (Direction.UP, Direction.LEFT):
             along = -along
         return Point(along, across) if self._downstream % 2 else Point(across, along)
+
+
+def _level_rows(stacks: list[list[Node]], columns: int) -> int:
+    """Set the members of stacks that stand side by side in common rows, and return their depth."""
+    gap_px = _BRANCH_GAP_PX if stacks[0][0].is_branch else _STACK_GAP_PX
+    y = 0
+    for first in range(0, max(map(len, stacks)), columns):
+        row = [member for stack in stacks for member in stack[first : first + columns]]
+        y += max(0, *((member.label.height - member.size.height + 1) // 2 for member in row))
+        for member in row:
+            member.stack_y = y
+        y += gap_px + max(max(member.block.depth, member.label.height) for member in row)
+    return y - gap_px
