@@ -49,7 +49,7 @@ def find_heads(problem: Problem) -> list[Head]:
             depths[box.parent] = box.size
     heads = []
     for key, (upper, *others) in outsiders.items():
-        if upper and not others and homes[upper] == {key}:
+        if upper and not others and homes[upper] == {key} and key not in parents and key not in homes:
             box, team = boxes[upper], boxes[key]
             side = _downstream(problem, team)
             axis = 1 - side % 2

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from math import isqrt
 from typing import Final
 
-from converter.geometry import Point, Side, even
+from converter.geometry import Side, even
 from converter.layout.flat import PORT_PITCH_PX, add_moved, with_ports
 from converter.layout.heads import Head, find_heads, shut_out, with_heads_inside
 from converter.layout.model import (
@@ -15,14 +15,11 @@ from converter.layout.model import (
     Box,
     Drawing,
     Link,
-    Port,
     Problem,
     Size,
 )
 from converter.layout.routing import route_links, untangle
-from converter.layout.routing.areas import segment_areas
-from converter.layout.routing.footing import side_met
-from converter.layout.routing.scene import CONTAINER, Scene
+from converter.layout.tree.entries import StandIn, enter_containers
 from formats.diagram import Arrangement, Direction
 
 _TITLE_CLEARANCE_PX: Final = 12
@@ -61,40 +58,18 @@ def draw_nested(problem: Problem, draw_flat: Callable[[Problem], Drawing]) -> Dr
     for key, level in levels.items():
         x, y, width, _ = (0, 0, 0, 0) if key is None else whole.rects[key]
         add_moved(whole, level.drawing, x + width // 2 + level.origin[0], y + level.origin[1])
-    bundles = [bundle for level in levels.values() for bundle in level.bundles.items()]
-    stand_ins = {links[0].id: whole.routes.pop(links[0].id, None) for _, links in bundles}
+    stand_ins = [
+        StandIn(link, ends, route)
+        for level in levels.values()
+        for ends, (link, *others) in level.bundles.items()
+        if (route := whole.routes.pop(link.id, None)) and not others
+    ]
     shut_out(problem, whole, heads)
     if is_tree:
-        scene = Scene(problem, whole)
-        guided = {
-            link: _following(link, pair, route.points, scene)
-            for pair, (link, *others) in bundles
-            if not others and (route := stand_ins[link.id])
-        }
-        problem = replace(problem, links=[guided.get(link, link) for link in problem.links])
+        problem = enter_containers(problem, whole, stand_ins)
     route_links(problem, whole, [link for link in problem.links if link.id not in whole.routes])
     untangle(problem, whole)
     return whole
-
-
-def _following(link: Link, pair: tuple[str, str], line: list[Point], scene: Scene) -> Link:
-    """The link, held to the sides that its stand-in took. Left free, it would leave a parent on all sides."""
-
-    def port(key: str, outer: str, end: Point, before: Point) -> Port | None:
-        side, rect = side_met(end, before), scene.drawing.rects[key]
-        axis = side % 2
-        if key == outer:
-            return Port(side, (end[axis] + 0.5 - rect[axis]) / rect[axis + 2])
-        at_border = Point(end.x, rect.centre.y) if axis else Point(rect.centre.x, end.y)
-        (way,) = segment_areas([rect.centre, at_border])
-        is_clear = all(item[4] == CONTAINER or item[5] == key for item in scene.near(way))
-        return Port(side, 0.5) if is_clear else None
-
-    return replace(
-        link,
-        source_port=link.source_port or port(link.source, pair[0], line[0], line[1]),
-        target_port=link.target_port or port(link.target, pair[1], line[-1], line[-2]),
-    )
 
 
 def _levels(problem: Problem) -> dict[str | None, _Level]:
@@ -129,7 +104,7 @@ def _flat_problem(problem: Problem, level: _Level) -> Problem:
         undrawn.update(dict.fromkeys((source, target), len(bundle) - 1))
         if (source, target) not in joined:
             label = max((link.label for link in bundle if link.label), default=None)
-            links.append(Link(bundle[0].id, source, target, label))
+            links.append(Link(bundle[0].id, source, target, label, is_visible=bundle[0].is_visible))
     for key, count in undrawn.items():
         box = level.boxes[key]
         box.size = with_ports(box, box.size, Side.BOTTOM, count)

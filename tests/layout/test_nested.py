@@ -43,6 +43,10 @@ def test_two_hundred_people_in_departments_make_a_page(shape, direction):
     assert crossings(drawing) == 0
 
 
+def test_the_lines_to_many_departments_do_not_cross():
+    assert crossings(drawn(departments(40, 2, 3))) == 0
+
+
 @pytest.mark.parametrize("reports", [0, 3])
 def test_a_few_departments_stand_level_and_are_entered_from_above(reports):
     drawing = drawn(departments(3, 1 + reports // 3, reports))
@@ -96,7 +100,7 @@ def test_random_nested_graphs_have_no_defect(seed, arrangement):
     drawn(problem)
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(80))
 def test_random_nested_trees_have_no_defect(seed):
     problem = nested_problem(seed, 3 + seed % 16)
     keys = [key for key, box in problem.boxes.items() if not box.is_lane]
