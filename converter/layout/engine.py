@@ -78,5 +78,6 @@ def _try_layers(problem: Problem) -> Drawing:
     unrouted = {*left_over, *(link for link in problem.links if link.source_port or link.target_port)}
     unrouted.update(slipping_links(problem, drawing))
     route_links(problem, drawing, [link for link in problem.links if link in unrouted])
-    untangle(problem, drawing)
+    if not any(link.ends for link in problem.links):  # the router leaves no room for large ends
+        untangle(problem, drawing)
     return drawing

@@ -6,7 +6,7 @@ from typing import Final
 
 from converter.geometry import Point, Rect, Side, bounds, even
 from converter.layout.constraints import Constraints
-from converter.layout.model import Box, Link, Margins, Port, Problem, Size
+from converter.layout.model import Box, End, EndRoom, Link, Margins, Port, Problem, Size
 from converter.shapes import outline_of, resolve_style, style_number
 from converter.view import edge_label, vertex_label, view_page
 from converter.view.labels import is_caption
@@ -16,6 +16,10 @@ from formats.drawio.normalize import in_document_order
 PORT_KEYS: Final = ("exitX", "exitY", "entryX", "entryY")
 
 _MOST_RANKS: Final = 100
+_PLAIN_MARKER_PX: Final = 12
+_LARGEST_MARKER_PX: Final = 30
+_MARKER_SHARES: Final = {"ER": (1, 2), "diamondThin": (0.6, 1)}  # breadth and length, in its size
+_END_GAP_PX: Final = 4
 _LABEL_PADDING_PX: Final = Size(4, 2)
 _TITLE_PADDING_PX: Final = 10
 _UNWRAPPED_PX: Final = 100_000
@@ -33,9 +37,14 @@ def problem_of(page: Page, constraints: Constraints) -> Problem:
         del boxes[key]
     edges = [cell for cell in page.cells.values() if cell.source in boxes and cell.target in boxes]
     edges.sort(key=lambda cell: constraints.edge_order.get(cell.id, len(page.cells)))
+    end_labels = end_label_cells(page)
+    links = [_link(cell, constraints, end_labels) for cell in edges]
+    for link in links:
+        for key, end in zip((link.source, link.target), link.ends, strict=False):
+            _reserve_room(boxes[key], end)
     return Problem(
         boxes,
-        [_link(cell, constraints) for cell in edges],
+        links,
         constraints.direction,
         constraints.arrangement,
         constraints.node_gap_px,
@@ -55,7 +64,7 @@ def _placeable(page: Page) -> Iterator[Cell]:
             if not cell.geometry or cell.geometry.relative or cell.style.get(ROLE_KEY) == Role.TITLE:
                 continue
             yield cell
-        if cell.attributes.get("collapsed") != "1":
+        if cell.attributes.get("collapsed") != "1" and cell.style.get(ROLE_KEY) != Role.RECORD:
             open_to.add(cell.id)
 
 
@@ -92,7 +101,9 @@ def _box(cell: Cell, parent: str | None, has_children: bool, constraints: Constr
     )
     if cell.id in constraints.pinned:
         box.pin = Point(round(geometry.x), round(geometry.y))
-    if has_children or style.get("container") == "1":
+    if style.get(ROLE_KEY) == Role.RECORD:
+        box.has_chosen_size, box.is_stretchable = True, False
+    elif has_children or style.get("container") == "1":
         box.is_container, box.is_lane = True, style.get(ROLE_KEY) == Role.LANE
         box.direction = constraints.directions.get(cell.id)
         _measure_title(box, cell.value, style)
@@ -113,14 +124,49 @@ def _measure_title(box: Box, value: str, style: Style) -> None:
         box.header_px = box.title.height + _TITLE_PADDING_PX
 
 
-def _link(cell: Cell, constraints: Constraints) -> Link:
+def end_label_cells(page: Page) -> dict[tuple[str, int], Cell]:
+    """By edge id and end: 0 at the source, 1 at the target."""
+    labels = (cell for cell in page.cells.values() if cell.style.get(ROLE_KEY) == Role.END_LABEL)
+    return {(cell.parent or "", cell.geometry.x > 0): cell for cell in labels if cell.geometry}
+
+
+def _label_size(cell: Cell | None) -> Size | None:
+    if not cell or not (label := edge_label(cell.value, resolve_style(cell), Point(0, 0))):
+        return None
+    _, _, width, height = label.bounds
+    return Size(even(width + _LABEL_PADDING_PX.width), even(height + _LABEL_PADDING_PX.height))
+
+
+def _marker_size(style: Style, prefix: str) -> Size:
+    name = style.get(f"{prefix}Arrow") or "none"
+    size_px = 0 if name == "none" else min(style_number(style, f"{prefix}Size", 6), _LARGEST_MARKER_PX) + 2
+    breadth, length = next(
+        (shares for start, shares in _MARKER_SHARES.items() if name.startswith(start)), (1, 1)
+    )
+    return Size(even(size_px * breadth), even(size_px * length))
+
+
+def _reserve_room(box: Box, end: End) -> None:
+    rooms = []
+    for axis, room in enumerate(box.end_rooms):
+        breadth, length = (end.label[axis] + _END_GAP_PX, end.label[1 - axis]) if end.label else (0, 0)
+        gap_px = even(end.marker.width + _END_GAP_PX + breadth)
+        rooms.append(EndRoom(max(room.gap_px, gap_px), max(room.leg_px, max(end.marker.height, length) + 10)))
+    box.end_rooms = (rooms[0], rooms[1])
+
+
+def _link(cell: Cell, constraints: Constraints, end_labels: dict[tuple[str, int], Cell]) -> Link:
     style = resolve_style(cell)
     link = Link(cell.id, cell.source or "", cell.target or "", is_untouched=cell.id in constraints.untouched)
     link.min_ranks = min(max(int(style_number(style, RANKS_KEY, 1)), 1), _MOST_RANKS)
-    if label := edge_label(cell.value, style, Point(0, 0)):
-        _, _, width, height = label.bounds
-        link.label = Size(even(width + _LABEL_PADDING_PX.width), even(height + _LABEL_PADDING_PX.height))
-    link.is_visible = style.get("strokeColor") != "none" or label is not None
+    link.label = _label_size(cell) if cell.value else None
+    link.is_visible = style.get("strokeColor") != "none" or link.label is not None
+    ends = tuple(
+        End(_marker_size(style, prefix), _label_size(end_labels.get((cell.id, end))))
+        for end, prefix in enumerate(("start", "end"))
+    )
+    if any(end.label or end.marker.height > _PLAIN_MARKER_PX for end in ends):
+        link.ends = ends
     link.source_port, link.target_port = _port(style, "exit"), _port(style, "entry")
     return link
 

@@ -26,6 +26,21 @@ class Margins(NamedTuple):
     left: int = 0
 
 
+class EndRoom(NamedTuple):
+    """What the line ends on one side of a box need for their markers and labels."""
+
+    gap_px: int  # between two ports
+    leg_px: int  # of straight line, before the first bend
+
+
+PLAIN_END: Final = EndRoom(LINE_GAP_PX, CLEARANCE_PX)
+
+
+class End(NamedTuple):
+    marker: Size  # as if the line ran upright
+    label: Size | None
+
+
 class Port(NamedTuple):
     """A place on a side, as a fraction from its left or top."""
 
@@ -42,6 +57,7 @@ class Box:
     parent: str | None = None
     outline: Outline = RECTANGULAR
     margins: Margins = Margins()
+    end_rooms: tuple[EndRoom, EndRoom] = (PLAIN_END, PLAIN_END)  # by `Side % 2`
     is_stretchable: bool = False  # it may grow to match its neighbours
     has_chosen_size: bool = False  # by the source; it grows only for its ports and loops
     has_exact_size: bool = False  # set by hand; only a container may still grow
@@ -68,6 +84,7 @@ class Link:
     is_visible: bool = True  # an invisible link only steers placement
     source_port: Port | None = None  # fixed by the author, as is the next
     target_port: Port | None = None
+    ends: tuple[End, ...] = ()  # at the source and the target, if either is more than a plain arrowhead
     is_untouched: bool = False  # bent or added by hand: others go round it, and it stays as it is
     previous: "Route | None" = None  # in an earlier drawing, as a guide
 

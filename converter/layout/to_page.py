@@ -5,22 +5,27 @@ from typing import Final
 
 from converter.geometry import Point, Rect, Side, bounds
 from converter.layout.constraints import Constraints
+from converter.layout.from_page import end_label_cells
 from converter.layout.loops import needs_no_waypoints
 from converter.layout.model import TITLE_INDENT_PX, Box, Drawing, Problem, Route
+from converter.layout.records import fit_rows
 from formats.drawio.document import ROLE_KEY, Cell, Geometry, Page, Role, format_number
 
 _PAGE_MARGIN_PX: Final = 20
-_TITLE_GAP_PX: Final = 16
+_TITLE_GAP_PX: Final = 20
 EDITOR_SPACING_PX: Final = 2  # which the editor adds to `spacingLeft`
 _COMPASS: Final = ("north", "east", "south", "west")
 
 
 def apply_drawing(page: Page, problem: Problem, drawing: Drawing, constraints: Constraints) -> None:
     origin = _place_title(page, problem, drawing, constraints.pinned)
+    records = []
     for box in problem.boxes.values():
         cell, rect = page.cells[box.id], drawing.rects[box.id]
         base = drawing.rects[box.parent] if box.parent else origin
         cell.geometry = Geometry(rect.x - base.x, rect.y - base.y, rect.width, rect.height)
+        if cell.style.get(ROLE_KEY) == Role.RECORD:
+            records.append(cell)
         if "direction" in cell.style:
             cell.style["anchorPointDirection"] = "0"  # or its ports would turn with it
         if box.is_container and not box.is_lane and box.title.width:
@@ -33,6 +38,16 @@ def apply_drawing(page: Page, problem: Problem, drawing: Drawing, constraints: C
                 for end in (link.source, link.target)
             ]
             _write_route(edge, route, ends, drawing.rects.get(edge.parent or "", origin))
+    if records:
+        fit_rows(page, records)
+    if labels := end_label_cells(page):
+        from converter.layout.end_labels import place_end_labels  # it needs the router's index
+
+        for (key, end), (x, y) in place_end_labels(problem, drawing).items():
+            port = drawing.routes[key].points[-end]
+            labels[key, end].geometry = Geometry(
+                2 * end - 1, relative=True, offset=Point(x - port.x, y - port.y)
+            )
 
 
 def _place_title(page: Page, problem: Problem, drawing: Drawing, pinned: set[str]) -> Rect:

@@ -11,7 +11,7 @@ from typing import Final
 
 from converter.geometry import Point, Side
 from converter.layout.layered.frame import Frame
-from converter.layout.model import Box, Link, Size
+from converter.layout.model import PLAIN_END, Box, EndRoom, Link, Size
 
 LOW_FLANK: Final = -1
 HIGH_FLANK: Final = 1 << 30
@@ -58,6 +58,9 @@ class Item:
         self.side = Side.TOP  # the real side of a gate's container, or of an elbow's host
         self.outer: Step | None = None  # the step that leads on from a gate, one level up
         self.offset = 0  # of a gate from its side's left or top end; of an elbow's port from its host's y
+
+    def end_room(self, side: Side) -> EndRoom:
+        return self.box.end_rooms[side % 2] if self.box else PLAIN_END
 
 
 class Step:

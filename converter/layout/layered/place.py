@@ -184,7 +184,10 @@ class _Placement:
             for layer in part.layers
             for a, b in pairwise(layer)
         }
-        neighbours = [(a, b, linked.get((a, b)) or self._clearance(a, b)) for a, b in pairs.values()]
+        neighbours = [
+            (a, b, linked.get((a, b)) or self._clearance(a, b, part.level.frame.low))
+            for a, b in pairs.values()
+        ]
         gaps = [(runs[a], runs[b], a.after + gap + b.before) for a, b, gap in neighbours] + lane_gaps(
             part, runs, count
         )
@@ -224,11 +227,12 @@ class _Placement:
             if item.band + 1 < len(edges):
                 self._keep(self._high(item), (edges[item.band + 1], 0), lane_padding(item))
 
-    def _clearance(self, a: Item, b: Item) -> int:
+    def _clearance(self, a: Item, b: Item, side: Side) -> int:
         if a.box and b.box:
             return self.node_gap_px
         if a.box or b.box:
-            return CLEARANCE_PX
+            box = a if a.box else b
+            return box.end_room(side).leg_px if box.elbows else CLEARANCE_PX
         if a.kind is Kind.LABEL or b.kind is Kind.LABEL:
             return max(_LABEL_GAP_PX, LINE_GAP_PX - a.after - b.before)
         return LINE_GAP_PX

@@ -7,7 +7,7 @@ from typing import Final
 from converter.geometry import Side
 from converter.layout.layered.frame import Frame
 from converter.layout.layered.graph import LOW_FLANK, Item, Kind, Layer, Step
-from converter.layout.layered.sizes import CORNER_PX, port_span, spread
+from converter.layout.layered.sizes import corner_px, port_span, spread
 from converter.layout.model import LINE_GAP_PX
 
 FAR_PX: Final = 1 << 28  # where flanks are taken to lie
@@ -19,10 +19,9 @@ _LONE_PORT_PLAY: Final = 0.3  # the share of its face that a lone port may move 
 class _Face:
     """The side of an item that looks into a channel. A line's is a single point."""
 
-    __slots__ = ("has_tips", "highest", "is_firm", "lowest", "pins", "start", "stop", "wishes")
-
     def __init__(self, item: Item, gates: list[Item | None], frame: Frame, side: Side) -> None:
         self.has_tips = item.box is not None and item.box.outline.has_tips
+        self.gap_px = item.end_room(side).gap_px
         self.is_firm = len(gates) == 1 and not item.inner  # a lone port belongs in the middle
         self.pins: list[int | None] = [item.x]
         self.wishes = [item.x]
@@ -33,14 +32,14 @@ class _Face:
         half = frame.turn(item.size).width // 2
         start, stop = port_span(item, side)
         self.start, self.stop = item.x + start, item.x + stop
-        self.wishes = spread(self.start, self.stop, len(gates))
+        self.wishes = spread(self.start, self.stop, len(gates), self.gap_px)
         self.pins = [item.x - half + gate.offset if gate else None for gate in gates]
         if self.is_firm:
             play = 0 if self.has_tips else int(_LONE_PORT_PLAY * (stop - start))
             self.lowest, self.highest = self.wishes[0] - play, self.wishes[0] + play
         else:
-            self.lowest = min(max(ceil(self.start), item.x - half + CORNER_PX), self.wishes[0])
-            self.highest = max(min(floor(self.stop), item.x + half - CORNER_PX), self.wishes[-1])
+            self.lowest = min(max(ceil(self.start), item.x - half + corner_px(self.gap_px)), self.wishes[0])
+            self.highest = max(min(floor(self.stop), item.x + half - corner_px(self.gap_px)), self.wishes[-1])
 
     def accepts(self, at: int, x: int) -> bool:
         """Whether port `at` can be at x and leave room for the others."""
@@ -50,15 +49,15 @@ class _Face:
         before = next((other for other in range(at - 1, -1, -1) if pins[other] is not None), -1)
         after = next((other for other in range(at + 1, len(pins)) if pins[other] is not None), len(pins))
         low, high = self._bounds(before, after)
-        return low + (at - before) * LINE_GAP_PX <= x <= high - (after - at) * LINE_GAP_PX
+        return low + (at - before) * self.gap_px <= x <= high - (after - at) * self.gap_px
 
     def _bounds(self, before: int, after: int) -> tuple[int, int]:
         """The pins at these two places, or where one just beyond the face would be."""
         low = self.pins[before] if before >= 0 else None
         high = self.pins[after] if after < len(self.pins) else None
         return (
-            self.lowest - LINE_GAP_PX if low is None else low,
-            self.highest + LINE_GAP_PX if high is None else high,
+            self.lowest - self.gap_px if low is None else low,
+            self.highest + self.gap_px if high is None else high,
         )
 
     def ports(self) -> list[int]:
@@ -69,8 +68,8 @@ class _Face:
         for before, after in zip([-1, *pinned], [*pinned, len(self.pins)], strict=True):
             low, high = self._bounds(before, after)
             if count := after - before - 1:
-                start = min(self.start, high - (count + 1) * LINE_GAP_PX) if before < 0 else low
-                stop = max(self.stop, low + (count + 1) * LINE_GAP_PX) if after == len(self.pins) else high
+                start = min(self.start, high - (count + 1) * self.gap_px) if before < 0 else low
+                stop = max(self.stop, low + (count + 1) * self.gap_px) if after == len(self.pins) else high
                 ports += [round(start + (stop - start) * (at + 1) / (count + 1)) for at in range(count)]
             ports += [high] * (after < len(self.pins))
         return self._uncrowded(ports) if len(pinned) < len(ports) else ports
@@ -89,7 +88,7 @@ class _Face:
                 places = range(self.lowest, self.highest + 1, 2)
                 ports[at] = min(
                     places,
-                    key=lambda x: (-min(LINE_GAP_PX, *(abs(x - t) for t in taken)), abs(x - ports[at])),
+                    key=lambda x: (-min(self.gap_px, *(abs(x - t) for t in taken)), abs(x - ports[at])),
                 )
                 taken.append(ports[at])
         return ports

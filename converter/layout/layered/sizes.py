@@ -7,7 +7,7 @@ from converter.layout.layered.frame import Frame
 from converter.layout.layered.graph import Item, Kind, Part
 from converter.layout.model import LINE_GAP_PX, Size
 
-CORNER_PX: Final = 8  # no port is nearer to a corner
+_CORNER_PX: Final = 8
 _MOST_BESIDE_MAIN: Final = 2
 _MOST_STRETCH: Final = 1.6
 
@@ -20,9 +20,9 @@ def port_span(item: Item, side: Side) -> tuple[float, float]:
     return (start - 0.5) * length, (stop - 0.5) * length
 
 
-def spread(start: float, stop: float, count: int) -> list[int]:
+def spread(start: float, stop: float, count: int, gap_px: int) -> list[int]:
     """Evenly within the stretch, yet never crowded."""
-    pitch = max((stop - start) / (count + 1), LINE_GAP_PX)
+    pitch = max((stop - start) / (count + 1), gap_px)
     first = (start + stop - pitch * (count - 1)) / 2
     return [round(first + pitch * at) for at in range(count)]
 
@@ -73,8 +73,13 @@ def _match(nodes: list[Item], axis: int) -> None:
             item.size = Size(item.size.width, length) if axis else Size(length, item.size.height)
 
 
-def length_for_ports(count: int) -> int:
-    return even((count - 1) * LINE_GAP_PX + 2 * CORNER_PX)
+def length_for_ports(count: int, gap_px: int = LINE_GAP_PX) -> int:
+    return even((count - 1) * gap_px + 2 * corner_px(gap_px))
+
+
+def corner_px(gap_px: int) -> int:
+    """How near to a corner a port may be."""
+    return max(_CORNER_PX, gap_px // 2)
 
 
 def _places_needed(leads: list[bool]) -> int:
@@ -100,7 +105,8 @@ def _grow_for_ports(item: Item, frame: Frame) -> None:
         if count < 2:
             continue
         start, stop = item.box.outline.spans[side]
-        needed = max(length_for_ports(count), even((count - 1) * LINE_GAP_PX / max(stop - start, 0.2)))
+        gap_px = item.end_room(side).gap_px
+        needed = max(length_for_ports(count, gap_px), even((count - 1) * gap_px / max(stop - start, 0.2)))
         width, height = item.size
         growth = needed / max(height if side % 2 else width, 1)
         if growth > 1 and item.box.outline.keeps_aspect:
@@ -117,9 +123,8 @@ def _place_side_ports(item: Item, frame: Frame) -> None:
         start, stop = port_span(item, side)
         if frame.is_backwards:
             start, stop = -stop, -start
-        for elbow, offset in zip(
-            arriving + leaving, spread(start, stop, len(arriving + leaving)), strict=True
-        ):
+        offsets = spread(start, stop, len(arriving + leaving), item.end_room(side).gap_px)
+        for elbow, offset in zip(arriving + leaving, offsets, strict=True):
             elbow.offset = offset
 
 

@@ -2,6 +2,7 @@
 
 from typing import Final
 
+from converter.geometry import Side
 from converter.layout.layered.frame import Frame
 from converter.layout.layered.graph import Item, Kind, Layer, Part, Step, Strand
 from converter.layout.layered.ports import assign_ports
@@ -20,7 +21,7 @@ def stack_layers(part: Part, rank_gap_px: int) -> None:
     none: Layer = []
     for upper, lower in zip([none, *part.layers], [*part.layers, none], strict=True):
         steps = assign_ports(upper, lower, part.level.frame)
-        first_track, height = _channel(upper, lower, assign_tracks(steps), rank_gap_px)
+        first_track, height = _channel(upper, lower, assign_tracks(steps), rank_gap_px, part.level.frame.end)
         track_ys.update(dict.fromkeys(steps, y + first_track))
         y = _place_layer(lower, y + height, part.level.frame)
         if lower and all(item.kind is Kind.LINE for item in lower):  # links were asked to be longer
@@ -30,21 +31,23 @@ def stack_layers(part: Part, rank_gap_px: int) -> None:
         strand.points = _trace(strand, track_ys, part.level.frame)
 
 
-def _clearance(layer: Layer) -> int:
+def _clearance(layer: Layer, side: Side) -> int:
     """Between a layer and the nearest track. Beyond a part's first and last boxes lies padding."""
-    if any(item.box for item in layer):
-        return CLEARANCE_PX
+    if legs_px := [item.end_room(side).leg_px for item in layer if item.box]:
+        return max(legs_px)
     return 0 if all(item.kind is Kind.GATE for item in layer) else _LABEL_CLEARANCE_PX
 
 
-def _channel(upper: Layer, lower: Layer, tracks: int, rank_gap_px: int) -> tuple[int, int]:
+def _channel(upper: Layer, lower: Layer, tracks: int, rank_gap_px: int, side: Side) -> tuple[int, int]:
     """The distance to a channel's first track, and its height."""
-    above, below = _clearance(upper), _clearance(lower)
+    above, below = _clearance(upper, side), _clearance(lower, side)
     needed = above + (tracks - 1) * _TRACK_GAP_PX + below if tracks else 0
-    if above == below == CLEARANCE_PX:
+    if min(above, below) >= CLEARANCE_PX:
         usual = rank_gap_px
     else:
         usual = max(_BARE_LINE_PX, rank_gap_px // 2) if above and below else 0
+    if upper and lower:
+        usual += max(above - CLEARANCE_PX, 0) + max(below - CLEARANCE_PX, 0)
     height = max(needed, usual)
     return above + (height - needed) // 2, height
 

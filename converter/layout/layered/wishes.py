@@ -6,7 +6,6 @@ from typing import Final
 
 from converter.layout.layered.graph import Item, Kind, Layer, Part, Step, Strand
 from converter.layout.layered.sizes import port_span
-from converter.layout.model import LINE_GAP_PX
 
 FAN_WEIGHT: Final = 2  # a step among others at both its ends
 BRANCH_WEIGHT: Final = 4  # alone, or leading, at one end
@@ -95,7 +94,8 @@ def bundle_offsets(part: Part) -> dict[Strand, int]:
     for (upper, lower), strands in bundles.items():
         if len(strands) > 1:
             spans = [port_span(end, side) for end, side in ((upper, frame.end), (lower, frame.start)) if end]
-            pitch = max(min(stop - start for start, stop in spans) / (len(strands) + 1), LINE_GAP_PX)
+            gap_px = max(end.end_room(frame.end).gap_px for end in (upper, lower) if end)
+            pitch = max(min(stop - start for start, stop in spans) / (len(strands) + 1), gap_px)
             for at, strand in enumerate(strands):
                 offsets[strand] = round((at - (len(strands) - 1) / 2) * pitch)
     return offsets

@@ -64,6 +64,10 @@ class Scene:
         for item in items:
             self._buckets.add(item)
 
+    def add_text(self, area: Area, key: str) -> None:
+        """Something of a link's that stays, whatever becomes of its route."""
+        self._buckets.add((*area, TEXT, key))
+
     def take(self, link: Link) -> Route:
         self._forget(link)
         return self.drawing.routes.pop(link.id)

@@ -30,7 +30,14 @@ def count_crossings(links: list[Link], drawing: Drawing) -> Counter[str]:
 
 
 def is_winding(points: Sequence[Point]) -> bool:
-    return len(points) - 2 >= _WINDING_BENDS or has_kink(points) or has_hook(points)
+    return len(points) - 2 >= _WINDING_BENDS or has_kink(points) or has_hook(points) or _is_staircase(points)
+
+
+def _is_staircase(points: Sequence[Point]) -> bool:
+    """Whether three bends lead where one could."""
+    if len(points) != 5:
+        return False
+    return all(sorted(values) in (list(values), list(values[::-1])) for values in zip(*points, strict=True))
 
 
 def has_hook(points: Sequence[Point]) -> bool:
