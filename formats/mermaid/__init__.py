@@ -2,29 +2,38 @@
 
 import re
 from collections.abc import Callable, Mapping
+from importlib import import_module
 from typing import Final
 
 from formats.diagnostics import spelling_fixes
 from formats.diagram import Graph, Reading, SourcePage
 from formats.mermaid.config import Config
-from formats.mermaid.flowchart import read_flowchart
 from formats.mermaid.preamble import read_preamble
 from formats.mermaid.source import Mistake, Refusal, Source, quoted
 
 TypeReader = Callable[[Source, Config], Graph]
 
-# None: a type that Mermaid has and drawd does not draw yet. `-beta` and `-v2` may follow a keyword.
-READER_BY_KEYWORD: Final[Mapping[str, TypeReader | None]] = {
-    **dict.fromkeys(("flowchart", "flowchart-elk", "graph"), read_flowchart),
-    **dict.fromkeys(("sequenceDiagram", "classDiagram", "stateDiagram", "erDiagram", "zenuml", "swimlane")),
-    **dict.fromkeys(("C4Context", "C4Container", "C4Component", "C4Dynamic", "C4Deployment", "architecture")),
-    **dict.fromkeys(("requirementDiagram", "requirement", "block", "mindmap", "usecase", "agentflow")),
+# Each module has a function `read_MODULE`. None: a type that Mermaid has and drawd does not draw yet.
+# `-beta` and `-v2` may follow a keyword.
+MODULE_BY_KEYWORD: Final[Mapping[str, str | None]] = {
+    **dict.fromkeys(("flowchart", "flowchart-elk", "graph"), "flowchart"),
+    "sequenceDiagram": None,
+    "classDiagram": None,
+    "erDiagram": None,
+    **dict.fromkeys(("requirementDiagram", "requirement"), None),
+    "stateDiagram": None,
+    **dict.fromkeys(("C4Context", "C4Container", "C4Component", "C4Dynamic", "C4Deployment"), None),
+    "usecase": None,
+    "swimlane": None,
+    "architecture": None,
+    "block": None,
+    "mindmap": None,
     **dict.fromkeys(("gantt", "gitGraph", "pie", "timeline", "journey", "kanban", "quadrantChart")),
     **dict.fromkeys(("xychart", "sankey", "packet", "radar", "treemap", "treeView", "venn", "ishikawa")),
     **dict.fromkeys(("railroad", "railroad-abnf", "railroad-ebnf", "railroad-peg", "json", "yaml")),
-    **dict.fromkeys(("wardley", "eventmodeling", "cynefin", "info")),
+    **dict.fromkeys(("wardley", "eventmodeling", "cynefin", "zenuml", "agentflow", "info")),
 }
-_KEYWORD_BY_FOLDED: Final = {keyword.lower(): keyword for keyword in READER_BY_KEYWORD}
+_KEYWORD_BY_FOLDED: Final = {keyword.lower(): keyword for keyword in MODULE_BY_KEYWORD}
 _FIRST_WORD: Final = re.compile(r"\s*+([\w-]+|\S*)")
 _ADD_HEADER: Final = "start the diagram with a line such as `flowchart TD`"
 
@@ -49,12 +58,13 @@ def _reader_of(source: Source) -> TypeReader:
     word, at = found[1], found.start(1)
     keyword = _KEYWORD_BY_FOLDED.get(word.lower().removesuffix("-beta").removesuffix("-v2"))
     if keyword is None:
-        fixes = spelling_fixes(word[:40], READER_BY_KEYWORD) or (_ADD_HEADER,)
+        fixes = spelling_fixes(word[:40], MODULE_BY_KEYWORD) or (_ADD_HEADER,)
         raise Mistake("unknown-type", f"{quoted(word)} is not a Mermaid diagram type", at, *fixes)
-    reader = READER_BY_KEYWORD[keyword]
-    if reader is None:
+    module = MODULE_BY_KEYWORD[keyword]
+    if module is None:
         message = f"`{keyword}` diagrams are not supported yet"
         raise Mistake("unsupported-type", message, at, "draw it as a `flowchart`, or exclude the file")
     if not word.startswith(keyword):
         source.repair("letter-case", f"{quoted(word)} is read as `{keyword}`", at, f"write `{keyword}`")
+    reader: TypeReader = getattr(import_module(f"{__name__}.{module}"), f"read_{module}")
     return reader
