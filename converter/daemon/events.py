@@ -14,6 +14,7 @@ from typing import Final, NamedTuple, Self
 from watchdog import events
 from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver, ObservedWatch
+from watchdog.observers.inotify_move_event_grouper import InotifyMoveEventGrouper
 from watchdog.observers.polling import PollingObserverVFS
 
 from converter.daemon.index import Index
@@ -22,7 +23,8 @@ from converter.workspace.files import TEMPORARY_SUFFIX
 
 _POLL_INTERVAL_S: Final = 0.5
 _FOLDER_CHECK_INTERVAL_S: Final = 1
-_LOST_WATCH_WINDOW_S: Final = 2  # watchdog holds back the news of such a move for half a second
+_LOST_WATCH_WINDOW_S: Final = 0.5
+_MOVE_PAIRING_S: Final = 0.01
 
 # Without `opened` and its kin, which our own reads would set off.
 _SIGN_BY_EVENT: Final[Mapping[type[events.FileSystemEvent], Sign]] = {
@@ -64,13 +66,15 @@ class Feed(events.FileSystemEventHandler):
         self._watches: dict[tuple[Path, bool], _Watch] = {}
         self._changes: SimpleQueue[_Change | None] = SimpleQueue()
         self._settler = Settler()
-        self._folder_made_s = -inf
+        self._folder_seen_s = {True: -inf, False: -inf}  # when one last came (True) or went
         self._left_folders: SimpleQueue[Path] = SimpleQueue()  # the watches above them are renewed
         self._is_woken = False
         self.is_stopped = False
 
     def __enter__(self) -> Self:
         warnings.filterwarnings("ignore", "Callback with id", RuntimeWarning)  # of see `_mind_lost_watch`
+        # While watchdog waits for the second half of a rename, by default for 0.5 s, no event passes.
+        InotifyMoveEventGrouper.delay = _MOVE_PAIRING_S
         self._observer.start()
         self._renew_watches()
         return self
@@ -113,10 +117,10 @@ class Feed(events.FileSystemEventHandler):
             self._changes.put(_Change(Path(os.fsdecode(event.dest_path)), sign, event.is_directory))
 
     def _mind_lost_watch(self, event: events.FileSystemEvent, folder: Path) -> None:
-        """watchdog stops watching a folder that is moved into one which was made just before."""
-        if isinstance(event, events.DirCreatedEvent):
-            self._folder_made_s = time.monotonic()
-        elif time.monotonic() - self._folder_made_s < _LOST_WATCH_WINDOW_S:
+        """watchdog may stop watching a moved folder if it reports that as one that came and one that went."""
+        came = isinstance(event, events.DirCreatedEvent)
+        self._folder_seen_s[came] = now_s = time.monotonic()
+        if now_s - self._folder_seen_s[not came] < _LOST_WATCH_WINDOW_S:
             self._left_folders.put(folder)
 
     def _wait_for_settled(self, deadline_s: float) -> set[Path]:

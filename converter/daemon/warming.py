@@ -19,7 +19,9 @@ _TEXT_BY_SUFFIX: Final = {
 
 def warm_up() -> None:
     for suffix, text in _TEXT_BY_SUFFIX.items():
-        drawing = convert(Source(f"x{suffix}", read_source(suffix, text)), None, Options()).drawing
+        source = Source(f"x{suffix}", read_source(suffix, text))
+        drawing = convert(source, None, Options()).drawing
         if drawing:
             read_document(write_document(drawing.document).encode())
+            convert(source, drawing, Options(), rebuild=True)
             export_svg(drawing.document.pages[0])

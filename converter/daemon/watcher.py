@@ -10,6 +10,7 @@ from converter.daemon.index import Index
 from converter.daemon.pictures import Finished, PictureQueue
 from converter.receipt import Receipt, Status, shown_path
 from converter.workspace.batch import build_all
+from converter.workspace.build import BUSY
 from converter.workspace.files import BuildError, read_output
 from converter.workspace.history import History
 from converter.workspace.job import Job, Mode
@@ -40,6 +41,8 @@ class Watcher:
         self._listener = listener
         self._output_hashes: dict[Path, str] = {}  # as last reported; they tell our writes from others'
         self._verdicts: dict[Path, tuple[str | None, bool, tuple[Diagnostic, ...]]] = {}  # by source
+        self._built: set[Path] = set()  # sources
+        self._overtaken: set[Path] = set()  # sources to try again after the next scan
         self._missing: dict[Path, Job] = {}  # by source: gone, and not yet said to be
         self._pictures = PictureQueue(lambda: self.wake())
         self._is_stopped = False
@@ -73,6 +76,7 @@ class Watcher:
         self._build(jobs, Mode(postpones=True))
         for job in gone:
             self._verdicts.pop(job.source, None)
+            self._built.discard(job.source)
             if not os.path.lexists(job.source):
                 self._missing[job.source] = job
         self._note_missing(changed)
@@ -112,10 +116,13 @@ class Watcher:
         return [rivals[source] for source in sorted(rivals)]
 
     def _is_known_file(self, path: Path) -> bool:
-        return os.path.lexists(path) if path in self.index.jobs else self._is_known_output(path)
+        if path not in self.index.jobs:
+            return self._is_known_output(path)
+        # A source's first build needs a fresh scan, in which to find what it left under a former name.
+        return path in self._built and os.path.lexists(path)
 
     def _scan_again(self, changed: Set[Path]) -> list[Job]:
-        """The jobs that went, have new settings, or lie in a changed folder."""
+        """The jobs that went, have new settings, were overtaken, or lie in a changed folder."""
         before = self.index
         configs_may_differ = any(
             path.name == CONFIG_NAME or path in before.scopes.configs or path in before.folders
@@ -128,7 +135,13 @@ class Watcher:
         # Any other new source may be half written, and waits for its own event.
         resettled = [job for source, job in now.jobs.items() if reloaded and before.jobs.get(source) != job]
         folders = {path.parent if path.name == IGNORE_FILE_NAME else path for path in changed}
-        return [*self._gone_since(before), *resettled, *now.below(folders)]
+        overtaken, self._overtaken = self._overtaken & now.jobs.keys(), set()
+        return [
+            *self._gone_since(before),
+            *resettled,
+            *map(now.jobs.__getitem__, overtaken),
+            *now.below(folders),
+        ]
 
     def _reload(self) -> Index | None:
         """None if the settings stay as they are."""
@@ -157,6 +170,9 @@ class Watcher:
     def _news(self, jobs: list[Job], mode: Mode) -> Iterator[Receipt | None]:
         for job, receipt in zip(jobs, build_all(jobs, mode, self._workers), strict=True):
             self._remember(receipt)
+            self._built.add(job.source)
+            if any(found.code == BUSY for found in receipt.diagnostics):
+                self._overtaken.add(job.source)
             finished = self._pictures.put(job, receipt)
             news: list[Receipt | None] = [each for _, each in finished if self._is_news(each)]
             yield from news or [None]
@@ -174,6 +190,8 @@ class Watcher:
 
     def _is_news(self, receipt: Receipt) -> bool:
         """One save may come as several events, and is answered once."""
+        if not receipt.ok and not os.path.lexists(receipt.source):
+            return False  # it went after the last scan, and that event is still to come
         read = receipt.source_sha256
         if not receipt.ok and read and _hash_of(receipt.source) not in (None, read):
             return False  # it was read in the middle of a save, whose event is still to come

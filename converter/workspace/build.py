@@ -44,6 +44,8 @@ if TYPE_CHECKING:
     from converter.export import Picture
     from converter.pipeline import Conversion
 
+BUSY: Final = "output.busy"
+
 _ATTEMPTS: Final = 3
 
 
@@ -238,7 +240,7 @@ def _explain(failure: Exception) -> tuple[Diagnostic, ...]:
             return failure.diagnostics
         case OvertakenError():
             message = f"`{shown_path(failure.args[0])}` kept changing during the build, and is left as it is"
-            return (error("output.busy", message, None, "build again"),)
+            return (error(BUSY, message, None, "build again"),)
         case OSError():
             return (error("file.unusable", describe_failure(failure), None),)
     import traceback

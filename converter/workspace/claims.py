@@ -43,7 +43,7 @@ def load_previous(job: Job, source: Source, around: Surroundings) -> Previous:
         content = read_output(around.adoption.drawing)
         if drawing := load_drawing(path, content or b"").drawing:
             return Previous(path, content, drawing)
-        around.adoption = content = None
+        raise OvertakenError(around.adoption.drawing)  # starting afresh would leave it behind for good
     if content is None:
         return Previous(path)
     drawing, damage, _ = load_drawing(path, content)

@@ -65,7 +65,8 @@ def write_new(path: Path, content: bytes, *, permissions: int = 0o666, durable: 
 
 def replace_file(path: Path, content: bytes, expected: bytes | None) -> None:
     """Atomically, and only if the file is still `expected`; raises `OvertakenError` otherwise."""
-    path.parent.mkdir(parents=True, exist_ok=True)
+    if expected is None:
+        path.parent.mkdir(parents=True, exist_ok=True)
     temporary = temporary_path(path.parent)
     try:
         write_new(temporary, content)
@@ -76,6 +77,8 @@ def replace_file(path: Path, content: bytes, expected: bytes | None) -> None:
             _put_new(temporary, path, content)
         else:
             _put_over(temporary, path, content, present)
+    except FileNotFoundError:  # its folder was moved, or an editor has moved it aside in order to save
+        raise OvertakenError(path) from None
     except OSError as failure:  # name the file that the user knows
         raise OSError(failure.errno, failure.strerror, path) from failure
     finally:
@@ -128,16 +131,13 @@ def _put_over(temporary: Path, path: Path, content: bytes, present: bytes) -> No
     start_writing_out(temporary)
     if sees_writers:
         wait_for_writer(path)
-    try:
-        temporary.chmod(stat.S_IMODE(path.stat().st_mode))
-        if not holds(path, present, content):
-            raise OvertakenError(path)
-        if not exchange(temporary, path):
-            temporary.replace(path)
-        elif not holds(temporary, present, content):
+    temporary.chmod(stat.S_IMODE(path.stat().st_mode))
+    if not holds(path, present, content):
+        raise OvertakenError(path)
+    if not exchange(temporary, path):
+        temporary.replace(path)
+    elif not holds(temporary, present, content):
+        exchange(temporary, path)
+        if not holds(temporary, content):  # a still newer save has landed on ours
             exchange(temporary, path)
-            if not holds(temporary, content):  # a still newer save has landed on ours
-                exchange(temporary, path)
-            raise OvertakenError(path)
-    except FileNotFoundError:  # an editor has moved it aside in order to save
-        raise OvertakenError(path) from None
+        raise OvertakenError(path)

@@ -3,14 +3,24 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache, cached_property
+from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
+from converter.workspace.files import BuildError, read_output
+from converter.workspace.history import History, made_from
+from converter.workspace.inputs import load_hand_drawn
 from converter.workspace.job import Job
 from converter.workspace.names import drawing_name, folded, is_drawing, output_folder, output_stem
 from converter.workspace.sources import Found, stamped_source_name
 from converter.workspace.survey import dotted_prefixes, history_names, list_folder
+from formats.drawio.stamps import HashedDocument, NewerFormatError
+
+UNREADABLE: Final = (OSError, BuildError, NewerFormatError)  # such a file is nobody's match
+
+_EMPTIED: Final = "emptied"  # the state of a history whose versions have all moved already
 
 
 class Orphan(NamedTuple):
@@ -57,15 +67,25 @@ class Remains(Listings):
         scope = self.found.scope_of.get(former.parent)
         return output_folder(scope.named_job(former)) if scope else None
 
-    def histories(self) -> list[Path]:
-        """The sources that are gone but have one."""
-        sources = (
-            folder / name for folder in self.found.with_history for name in sorted(self._histories_in(folder))
-        )
-        return [source for source in sources if not self.exists(source)]
+    def history_holding(self, named: Path, drawing: Path, *, may_be_emptied: bool = False) -> Path | None:
+        """The one source that is gone, was named so, and has a history of this drawing."""
+        if _kind(named) not in self._lost_histories or not (loaded := load_if_readable(drawing)):
+            return None
+        # What it was made from still tells a drawing that was edited since.
+        states = [
+            loaded.content_hash,
+            *[made_from(loaded)] * bool(loaded.stamps),
+            *[_EMPTIED] * may_be_emptied,
+        ]
+        groups = (self._holders[_kind(named), state] for state in states)
+        return next((min(group) for group in groups if len(group) == 1), None)
 
     def drawings(self) -> list[Orphan]:
         return [*self._beside_sources(), *self._in_output_folders()]
+
+    def still_holds(self) -> bool:
+        """False if a drawing that may be an orphan has moved since the scan."""
+        return all(os.path.lexists(path) for path in self.found.sourceless if path not in self.found.jobs)
 
     def _beside_sources(self) -> Iterator[Orphan]:
         for drawing in self.found.sourceless:
@@ -115,6 +135,26 @@ class Remains(Listings):
                     yield folder / name
 
     @cached_property
+    def _lost_histories(self) -> dict[str, list[Path]]:
+        """The sources that are gone but have one, by kind."""
+        lost: defaultdict[str, list[Path]] = defaultdict(list)
+        for folder in self.found.with_history:
+            for name in self._histories_in(folder) - self._names_in(folder):
+                lost[_kind(folder / name)].append(folder / name)
+        return lost
+
+    @cached_property
+    def _holders(self) -> defaultdict[tuple[str, str], set[Path]]:
+        """Those sources, by kind and by each hash in their versions."""
+        holders: defaultdict[tuple[str, str], set[Path]] = defaultdict(set)
+        for former in chain.from_iterable(self._lost_histories.values()):
+            with suppress(*UNREADABLE):
+                hashes = [(each.content_hash, each.source_hash) for each in History(former).newest_first()]
+                for state in set(chain(*hashes)) or {_EMPTIED}:
+                    holders[_kind(former), state].add(former)
+        return holders
+
+    @cached_property
     def _claims(self) -> dict[Path, set[str]]:
         """The stems that are in use, by output folder."""
         claims: defaultdict[Path, set[str]] = defaultdict(set)
@@ -139,6 +179,18 @@ class Remains(Listings):
     def _source_folders(self) -> set[Path]:
         homes = {source.parent for source in self.found.jobs if not is_drawing(source)}
         return homes.union(*(home.parents for home in homes))
+
+
+def load_if_readable(drawing: Path) -> HashedDocument | None:
+    try:
+        return load_hand_drawn(drawing, read_output(drawing) or b"").drawing
+    except UNREADABLE:
+        return None
+
+
+def _kind(source: Path) -> str:
+    """A generated drawing tells the name of its source; a hand-drawn one may have had any."""
+    return "" if is_drawing(source) else source.name
 
 
 def _own_source_name(drawing: Path) -> str | None:

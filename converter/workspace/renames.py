@@ -1,10 +1,8 @@
 """Decides which new sources are earlier ones under another name. `adoption` acts on that."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import cache
-from itertools import chain
 from pathlib import Path
 from typing import Final
 
@@ -13,22 +11,21 @@ from converter.receipt import shown_path
 from converter.workspace.adoption import Adoption, Move
 from converter.workspace.export_stamps import find_stamp
 from converter.workspace.exports import owner_hash
-from converter.workspace.files import BuildError, read_output
-from converter.workspace.history import History, made_from
-from converter.workspace.inputs import load_bytes, load_hand_drawn, load_reading
+from converter.workspace.files import read_output
+from converter.workspace.history import History
+from converter.workspace.inputs import load_bytes, load_reading
 from converter.workspace.job import Job, Mode
 from converter.workspace.names import EXPORT_SUFFIXES, drawing_name, folded, is_drawing, output_stem
-from converter.workspace.orphans import Listings, Orphan, Remains
-from converter.workspace.sources import scan_around, stamped_source_name
+from converter.workspace.orphans import UNREADABLE, Listings, Orphan, Remains, load_if_readable
+from converter.workspace.sources import find_sources, scan_around, stamped_source_name
 from converter.workspace.survey import Surroundings, adoption_mark
 from formats.diagnostics import Diagnostic, Severity
-from formats.drawio.stamps import HashedDocument, NewerFormatError, text_hash
+from formats.drawio.stamps import text_hash
 
 Newcomers = Mapping[Path, tuple[Job, Surroundings]]  # by source
 
 _MAX_NAMED_DOUBTS: Final = 3
-_EMPTIED: Final = "emptied"  # the state of a history whose versions have all moved already
-_UNREADABLE: Final = (OSError, BuildError, NewerFormatError)  # such a file is nobody's match
+_ATTEMPTS: Final = 3  # while folders keep moving under the scan
 
 
 def find_adoptions(tasks: Sequence[tuple[Job, Surroundings]], mode: Mode) -> None:
@@ -39,13 +36,19 @@ def find_adoptions(tasks: Sequence[tuple[Job, Surroundings]], mode: Mode) -> Non
     if found is None:
         return
     is_named = any(job.named for job, _ in (*bare.values(), *drawn.values()))
-    remains = Remains(scan_around(found) if is_named else found)
-    orphans = remains.drawings() if bare else []
-    if orphans and found.scopes.request.out and not is_named:  # other folders may share the output folder
-        remains = Remains(scan_around(found))
-        orphans = remains.drawings()
-    if orphans:
-        _match_drawings(bare, orphans, remains)
+    for _ in range(_ATTEMPTS):
+        remains = Remains(scan_around(found) if is_named else found)
+        orphans = remains.drawings() if bare else []
+        if orphans and found.scopes.request.out and not is_named:  # other folders may share the output folder
+            remains = Remains(scan_around(found))
+            orphans = remains.drawings()
+        if orphans:
+            _match_drawings(bare, orphans, remains)
+        if not bare or remains.still_holds():
+            break
+        for _, around in bare.values():
+            around.adoption, around.reports = None, []
+        found = find_sources(found.scopes, reads_new_configs=False)
     if drawn:
         _match_histories(drawn, remains)
 
@@ -61,7 +64,7 @@ def _match_drawings(bare: Newcomers, orphans: Sequence[Orphan], remains: Remains
     jobs = {source: job for source, job in remains.found.jobs.items() if remains.lacks_drawing(job)}
     plans = {source: plan for source, job in jobs.items() if (plan := _plan(job))}
     # A source that was built as it is has only lost its drawing, unless its folder moved with the history.
-    from_moved_folders = {source.name for source, _ in orphans if not remains.has_history(source)}
+    from_moved_folders = {source.name for source, _ in orphans if not _has_versions(source)}
     for source, plan in list(plans.items()):
         if remains.has_history(source) and source.name not in from_moved_folders and _was_built(source, plan):
             del plans[source]
@@ -70,7 +73,11 @@ def _match_drawings(bare: Newcomers, orphans: Sequence[Orphan], remains: Remains
     from converter.workspace.likeness import pair_alike, pair_equal, portrait_of_drawing, portrait_of_plan
 
     places = dict(orphans)
-    portraits = {former: portrait_of_drawing(drawing) for former, path in orphans if (drawing := _load(path))}
+    portraits = {
+        former: portrait_of_drawing(drawing)
+        for former, path in orphans
+        if (drawing := load_if_readable(path))
+    }
     equal = pair_equal(
         {source: frozenset(page.source_hash for page in plan) for source, plan in plans.items()},
         {former: portrait.pages for former, portrait in portraits.items()},
@@ -88,7 +95,7 @@ def _match_drawings(bare: Newcomers, orphans: Sequence[Orphan], remains: Remains
         for source, (job, around) in bare.items():
             if former := pairing.pairs.get(source):
                 exports = _exports(former, places[former].parent, around, remains)
-                history = _history(former, job, remains)
+                history = _history(former, job, remains) or remains.history_holding(former, places[former])
                 around.adoption = Adoption(former, matched_by, places[former], exports, history)
             elif formers := pairing.doubts.get(source):
                 around.reports.append(_doubt([places[each] for each in formers[:_MAX_NAMED_DOUBTS]], around))
@@ -96,9 +103,6 @@ def _match_drawings(bare: Newcomers, orphans: Sequence[Orphan], remains: Remains
 
 def _match_histories(drawn: Newcomers, remains: Remains) -> None:
     """For sources that came with their drawing, and for hand-drawn files."""
-    lost = remains.histories()
-    kinds = set(map(_kind, lost))
-    holders = cache(lambda: _formers_by_state(lost))
     claims: dict[Path, Path] = {}
     for source, (_, around) in drawn.items():
         path = source if is_drawing(source) else around.path_of(drawing_name(around.stem))
@@ -108,11 +112,9 @@ def _match_histories(drawn: Newcomers, remains: Remains) -> None:
         beside = source.with_name(name)
         if name != source.name and not remains.exists(beside):
             claims[source] = beside
-        if _kind(beside) in kinds and not (source in claims and remains.has_history(beside)):
-            states = (*_states(path), *[_EMPTIED] * around.was_interrupted)
-            groups = [holders()[_kind(beside), state] for state in states]
-            if formers := next((group for group in groups if len(group) == 1), None):
-                claims[source] = min(formers)
+        if not (source in claims and remains.has_history(beside)):
+            holder = remains.history_holding(beside, path, may_be_emptied=around.was_interrupted)
+            claims |= {source: holder} if holder else {}
     claim_counts = Counter(claims.values())
     for source, (job, around) in drawn.items():
         former = claims.get(source)
@@ -164,14 +166,16 @@ def _exports(
 def _was_built(source: Path, plan: Sequence[PlannedPage]) -> bool:
     try:
         newest = History(source).newest()
-    except _UNREADABLE:
+    except UNREADABLE:
         return False
     return newest is not None and newest.source_hash == text_hash(*(page.source_hash for page in plan))
 
 
-def _kind(source: Path) -> str:
-    """A generated drawing tells the name of its source; a hand-drawn one may have had any."""
-    return "" if is_drawing(source) else source.name
+def _has_versions(source: Path) -> bool:
+    try:
+        return History(source).newest() is not None
+    except UNREADABLE:
+        return True
 
 
 def _plan(job: Job) -> list[PlannedPage]:
@@ -182,37 +186,12 @@ def _plan(job: Job) -> list[PlannedPage]:
     return [] if reading.unrecognised else plan_pages(Source(job.source.name, reading), job.options.draw)
 
 
-def _load(path: Path) -> HashedDocument | None:
-    try:
-        return load_hand_drawn(path, read_output(path) or b"").drawing
-    except _UNREADABLE:
-        return None
-
-
-def _states(path: Path) -> Iterator[str]:
-    """Hashes by which a history that held this drawing knows it, also if it was edited since."""
-    if drawing := _load(path):
-        yield drawing.content_hash
-        if drawing.stamps:
-            yield made_from(drawing)
-
-
-def _formers_by_state(formers: Sequence[Path]) -> defaultdict[tuple[str, str], set[Path]]:
-    holders: defaultdict[tuple[str, str], set[Path]] = defaultdict(set)
-    for former in formers:
-        with suppress(*_UNREADABLE):
-            hashes = [(each.content_hash, each.source_hash) for each in History(former).newest_first()]
-            for state in set(chain(*hashes)) or {_EMPTIED}:
-                holders[_kind(former), state].add(former)
-    return holders
-
-
 def _owner_of(export: Path) -> str | None:
     try:
         found = (
             find_stamp(read_output(export) or b"") if export.name.lower().endswith(EXPORT_SUFFIXES) else None
         )
-    except _UNREADABLE:
+    except UNREADABLE:
         return None
     return found.stamp.owner if found else None
 

@@ -6,10 +6,11 @@ import pytest
 
 from converter.daemon import watcher as watcher_module
 from converter.daemon.watcher import Watcher
+from converter.workspace import batch
 from converter.workspace.batch import build_all
 from converter.workspace.job import Mode
 from converter.workspace.settings import Request
-from tests.support.command import write_files
+from tests.support.command import files_in, write_files
 
 FLOW = "flowchart LR\n  a[Start] --> b\n"
 CONFIG = "watch_config.yaml"
@@ -136,6 +137,31 @@ def test_deleting_a_source_deletes_nothing_and_makes_no_job_of_its_drawing():
     assert script.said == ["a.mmd is gone; what was made from it stays"]
     assert Path("a.drawio").exists()
     assert script.watcher.index.jobs == {}
+
+
+def test_a_source_that_went_since_the_last_scan_is_not_reported_as_broken():
+    script = Script({"a.mmd": FLOW})
+    Path("a.mmd").unlink()
+    Path("a.svg").unlink()
+    assert script.touch("a.svg") == {}
+
+
+@pytest.mark.parametrize("step", ["prepare", "build_source"])
+def test_an_orphan_whose_folder_moves_during_the_build_is_still_adopted(monkeypatch, step):
+    script = Script({"old/a.mmd": FLOW})
+    Path("old/a.mmd").rename("b.mmd")
+    go_on = getattr(batch, step)
+
+    def move_the_folder_first(*arguments):
+        monkeypatch.setattr(batch, step, go_on)
+        Path("old").rename("new")
+        return go_on(*arguments)
+
+    monkeypatch.setattr(batch, step, move_the_folder_first)
+    script.touch("old/a.mmd", "b.mmd")
+    script.touch("old", "new")
+    assert files_in(Path()) == {"b.mmd", "b.drawio", "b.svg"}
+    assert [path.parts for path in Path().rglob("history/*")] == [(".drawd", "history", "b.mmd")]
 
 
 def test_a_folder_in_a_batch_finds_what_no_event_told_of_and_repeats_nothing():
