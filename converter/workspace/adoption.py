@@ -39,8 +39,6 @@ def adopt(job: Job, around: Surroundings) -> None:
     if adoption is None:
         return
     former = adoption.former
-    if not os.path.lexists(job.source):  # it has moved on, and its next name adopts
-        raise OvertakenError(job.source)
     if os.path.lexists(former) and not former.samefile(job.source):  # an editor had only moved it aside
         raise OvertakenError(former)
     mark = job.source.with_name(adoption_mark(job.source.name))

@@ -177,6 +177,8 @@ def _deliver(
     if obstacles or has_errors(about_link):
         return replace(receipt, diagnostics=receipt.diagnostics + about_link + obstacles)
 
+    if (around.adoption or previous.content is None) and not job.source.exists():
+        raise OvertakenError(job.source)  # it has moved on, and outputs here would be left behind
     delivery = Delivery(job, mode, changed=around.adoption is not None)
     if around.adoption and mode.write:
         from converter.workspace.adoption import adopt

@@ -84,8 +84,10 @@ class Remains(Listings):
         return [*self._beside_sources(), *self._in_output_folders()]
 
     def still_holds(self) -> bool:
-        """False if a drawing that may be an orphan has moved since the scan."""
-        return all(os.path.lexists(path) for path in self.found.sourceless if path not in self.found.jobs)
+        """False if something has moved since the scan began, so that it may have missed an orphan."""
+        return not self.found.is_torn and all(
+            map(os.path.lexists, (*self.found.sourceless, *self.found.jobs))
+        )
 
     def _beside_sources(self) -> Iterator[Orphan]:
         for drawing in self.found.sourceless:

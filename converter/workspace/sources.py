@@ -48,6 +48,7 @@ class Found:
     sourceless: list[Path] = field(default_factory=list)  # drawings where outputs go, even if git-ignored
     with_history: list[Path] = field(default_factory=list)  # folders
     asked_for: Container[Path] = ()  # the sources of the request itself
+    is_torn: bool = False  # a folder moved during the scan
     entries_left: float = inf
 
     def may_look_at(self, entry_count: int) -> bool:
@@ -216,6 +217,7 @@ class _Finder:
             with os.scandir(folder) as entries:
                 return {entry.name: entry for entry in sorted(entries, key=attrgetter("name"))}
         except (FileNotFoundError, NotADirectoryError):  # it went while we were looking
+            self.found.is_torn = True
             return {}
         except OSError as failure:
             self.found.unreadable[folder] = failure
