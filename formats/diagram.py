@@ -114,6 +114,16 @@ class Head(StrEnum):
     ARROW = auto()
     CIRCLE = auto()
     CROSS = auto()
+    OPEN_ARROW = auto()
+    HOLLOW_TRIANGLE = auto()
+    HOLLOW_DIAMOND = auto()
+    FILLED_DIAMOND = auto()
+    LOLLIPOP = auto()
+    CONTAINMENT = auto()  # a circle with a plus in it
+    EXACTLY_ONE = auto()  # this and the next three are crow's feet
+    ZERO_OR_ONE = auto()
+    ONE_OR_MORE = auto()
+    ZERO_OR_MORE = auto()
 
 
 @dataclass(frozen=True, slots=True)

@@ -25,6 +25,16 @@ _HEADS: Final[Mapping[Head, Style]] = {  # each key follows `start` or `end`
     Head.ARROW: {"Arrow": "block", "Size": "5"},
     Head.CIRCLE: {"Arrow": "oval", "Size": "7"},
     Head.CROSS: {"Arrow": "cross", "Size": "6"},
+    Head.OPEN_ARROW: {"Arrow": "open", "Fill": "0", "Size": "9"},
+    Head.HOLLOW_TRIANGLE: {"Arrow": "block", "Fill": "0", "Size": "12"},
+    Head.HOLLOW_DIAMOND: {"Arrow": "diamondThin", "Fill": "0", "Size": "16"},
+    Head.FILLED_DIAMOND: {"Arrow": "diamondThin", "Fill": "1", "Size": "16"},
+    Head.LOLLIPOP: {"Arrow": "circle", "Fill": "0", "Size": "5"},
+    Head.CONTAINMENT: {"Arrow": "circlePlus", "Fill": "0", "Size": "5"},
+    Head.EXACTLY_ONE: {"Arrow": "ERmandOne", "Fill": "0", "Size": "9"},
+    Head.ZERO_OR_ONE: {"Arrow": "ERzeroToOne", "Fill": "0", "Size": "9"},
+    Head.ONE_OR_MORE: {"Arrow": "ERoneToMany", "Fill": "0", "Size": "9"},
+    Head.ZERO_OR_MORE: {"Arrow": "ERzeroToMany", "Fill": "0", "Size": "9"},
 }
 _EXTRA_LABEL: Final = parse_style("edgeLabel;html=1;align=center;verticalAlign=middle;resizable=0")
 _TEXT_KEYS: Final = ("fontColor", "fontFamily", "fontSize", "fontStyle", "labelBackgroundColor")
