@@ -9,7 +9,8 @@ from formats.mermaid.flowchart.brackets import read_shape
 from formats.mermaid.flowchart.chart import Chart
 from formats.mermaid.flowchart.links import no_target, read_link
 from formats.mermaid.flowchart.metadata import apply_to_edge, apply_to_node
-from formats.mermaid.source import Mistake, Source, quoted
+from formats.mermaid.source import Source, quoted
+from formats.mermaid.statements import unexpected
 
 # Mermaid's ids take most punctuation: `a.b`, `api/v1`, `x-ray` and even `R&D` are one id each.
 ID: Final = r"""(?!")(?:[\w!"#$&'*+.`?\\/,\u0300-\u0eff]++|%(?!%)|:(?!::)|-(?![->.]))++"""
@@ -98,12 +99,3 @@ def read_class_suffix(source: Source, chart: Chart, node_id: str) -> None:
         raise unexpected(source, "the name of a class", "write it as `id:::name`")
     source.position = name.end()
     chart.styling.add_class(node_id, name[1], name.start(1))
-
-
-def unexpected(source: Source, expected: str, *fixes: str) -> Mistake:
-    rest = source.text[source.position : source.line_end(source.position)].lstrip()
-    at = source.line_end(source.position) - len(rest)
-    seen = quoted(rest) if rest[:1].isprintable() else f"the invisible character U+{ord(rest[0]):04X}"
-    return Mistake(
-        "syntax", f"expected {expected}, not {seen if rest else 'the end of the line'}", at, *fixes
-    )

@@ -8,10 +8,10 @@ from formats.markup import NO_TEXT, Markup, from_text, printable, to_text
 from formats.mermaid.flowchart.links import Link
 from formats.mermaid.flowchart.nesting import Nesting
 from formats.mermaid.flowchart.rewrites import collapse, name_by_text
-from formats.mermaid.flowchart.styling import Styling
 from formats.mermaid.labels import Text, read_label
 from formats.mermaid.source import Refusal, Source, quoted
 from formats.mermaid.styles import Appearance
+from formats.mermaid.styling import Styling
 
 
 class Chart:

@@ -5,43 +5,39 @@ from collections.abc import Callable, Mapping
 from typing import Final
 
 from formats.diagram import Direction
-from formats.markup import is_safe_link
 from formats.mermaid.flowchart.advice import fixes_for
 from formats.mermaid.flowchart.brackets import read_between
-from formats.mermaid.flowchart.chains import ID, read_chain, read_class_suffix, unexpected
+from formats.mermaid.flowchart.chains import ID, read_chain, read_class_suffix
 from formats.mermaid.flowchart.chart import Chart
-from formats.mermaid.labels import Text, from_string, plain_text
+from formats.mermaid.labels import Text, from_string
 from formats.mermaid.preamble import second_diagram
 from formats.mermaid.source import Mistake, Refusal, Source, quoted
-from formats.mermaid.styles import PROPERTY_NAMES, Appearance, read_styles
+from formats.mermaid.statements import (
+    ACCESSIBLE_KEYWORD,
+    BLANK,
+    STATEMENT_END,
+    expect,
+    expect_end,
+    read_accessible_text,
+    read_appearance,
+    read_click,
+    read_direction_word,
+    read_names,
+    unexpected,
+)
 
-_DIRECTIONS: Final = {
-    **dict.fromkeys(("TD", "TB", "BR", "v"), Direction.DOWN),
-    **dict.fromkeys(("LR", ">"), Direction.RIGHT),
-    **dict.fromkeys(("BT", "^"), Direction.UP),
-    **dict.fromkeys(("RL", "<"), Direction.LEFT),
-}
-_BLANK: Final = r"[^\S\n]"
 _SEPARATORS: Final = re.compile(r"[\s;]*+")
-_STATEMENT_END: Final = re.compile(rf"{_BLANK}*+(?=[;\n]|%%|\Z)")
-_DIRECTION: Final = re.compile(rf"{_BLANK}*+(\w++|[<>^])")
 # A keyword that is followed by a link, a bracket or `&` is a node that was given its name.
 _KEYWORD: Final = re.compile(
-    rf"(?:(?:classDef|class|style|linkStyle|click|direction|flowchart|graph)(?={_BLANK}++[\w\"#$*/.])"
-    rf"|subgraph(?=[\s;]|\Z)|end(?=[\s;]|%%|\Z)|accTitle(?={_BLANK}*+:)|accDescr(?=\s*+[:{{])"
-    rf"|mermaid(?={_BLANK}++\w[^\n{{]{{0,500}}+\{{{_BLANK}*+\n)|%%)"
-    rf"(?!(?<!%){_BLANK}*+(?:(?:\w++@)?[xo<]?(?:--|==|-\.|\.++-|~~~)|&))"
+    rf"(?:(?:classDef|class|style|linkStyle|click|direction|flowchart|graph)(?={BLANK}++[\w\"#$*/.])"
+    rf"|subgraph(?=[\s;]|\Z)|end(?=[\s;]|%%|\Z)|{ACCESSIBLE_KEYWORD}"
+    rf"|mermaid(?={BLANK}++\w[^\n{{]{{0,500}}+\{{{BLANK}*+\n)|%%)"
+    rf"(?!(?<!%){BLANK}*+(?:(?:\w++@)?[xo<]?(?:--|==|-\.|\.++-|~~~)|&))"
 )
-_TITLE: Final = re.compile(rf'{_BLANK}*+(?:"([^"]*+)")?+((?:[^\[;\n:%]|:(?!::)|%(?!%))*+)')
+_TITLE: Final = re.compile(rf'{BLANK}*+(?:"([^"]*+)")?+((?:[^\[;\n:%]|:(?!::)|%(?!%))*+)')
 # Patterns that many files do without are compiled when first used.
 _PLAIN_TITLE: Final = r"""[\w\s!"#$%&'*+.`?\\/:^-]*+"""
-_NAMES: Final = rf"{_BLANK}++((?:[^\s;,]++|,{_BLANK}*+)++)"
-_STYLES: Final = rf"{_BLANK}++((?:[^;\n%]|%(?!%)|;(?={_BLANK}*+(?:{'|'.join(PROPERTY_NAMES)}):))++)"
-_CURVE: Final = rf"{_BLANK}++(interpolate){_BLANK}++\w++"
-_CLICK_ACTION: Final = rf"""(?x) {_BLANK}++
-    (?: (?:href{_BLANK}++)? "(?P<url>[^"\n]*+)" | call{_BLANK}++[^(\n]++\([^)\n]*+\) | (?!href\b)[\w.$]++ )
-    (?: {_BLANK}++ "(?P<tooltip>[^"]*+)" )? (?: {_BLANK}++ _(?:self|blank|parent|top) )?"""
-_ACCESSIBLE_TEXT: Final = r"\s*+(?::(.*+)|\{([^}]*+)\})"
+_CURVE: Final = rf"{BLANK}++(interpolate){BLANK}++\w++"
 
 
 def read_statements(source: Source, chart: Chart) -> None:
@@ -77,39 +73,17 @@ def _pass_over(source: Source, chart: Chart, mistake: Mistake) -> None:
     source.position = end
 
 
-def _expect_end(source: Source, *fixes: str) -> None:
-    if not source.take(_STATEMENT_END):
-        raise unexpected(source, "the end of the statement", *fixes)
-
-
-def _expect(source: Source, pattern: str, expected: str, example: str) -> re.Match[str]:
-    if found := source.take(re.compile(pattern)):
-        return found
-    raise unexpected(source, expected, f"write it as `{example}`")
-
-
 def _read_header(source: Source, chart: Chart, at: int) -> None:
-    if not source.peek(_STATEMENT_END):
-        chart.graph.direction = _read_direction_word(source)
-    if not source.peek(_STATEMENT_END):
+    if not source.peek(STATEMENT_END):
+        chart.graph.direction = read_direction_word(source)
+    if not source.peek(STATEMENT_END):
         message = "what follows the direction is read as a statement"
         source.repair("spacing", message, source.position, "start it on a new line")
 
 
-def _read_direction_word(source: Source) -> Direction:
-    found = source.peek(_DIRECTION)
-    if not found or not (direction := _DIRECTIONS.get(found[1]) or _DIRECTIONS.get(found[1].upper())):
-        raise unexpected(source, "a direction", "write `TD`, `LR`, `BT` or `RL`")
-    source.position = found.end()
-    if found[1] not in _DIRECTIONS:
-        word = found[1].upper()
-        source.repair("letter-case", f"`{found[1]}` is read as `{word}`", found.start(1), f"write `{word}`")
-    return direction
-
-
 def _read_direction(source: Source, chart: Chart, at: int) -> None:
-    direction = _read_direction_word(source)
-    source.position = source.position if source.peek(_STATEMENT_END) else source.line_end(at)  # as Mermaid
+    direction = read_direction_word(source)
+    source.position = source.position if source.peek(STATEMENT_END) else source.line_end(at)  # as Mermaid
     if block := chart.nesting.innermost:
         block.subgraph.direction = direction
     elif direction is not (chart.graph.direction or Direction.DOWN):
@@ -119,7 +93,7 @@ def _read_direction(source: Source, chart: Chart, at: int) -> None:
 
 def _read_chain(source: Source, chart: Chart, at: int) -> None:
     read_chain(source, chart)
-    if not source.take(_STATEMENT_END):
+    if not source.take(STATEMENT_END):
         fixes = fixes_for(source.text, at, source.line_end(source.position))
         raise unexpected(source, "a link or the end of the statement", *fixes)
 
@@ -135,7 +109,7 @@ def _read_subgraph(source: Source, chart: Chart, at: int) -> None:
         source.repair("class", "`:::` is read as giving the subgraph a class", source.position, fix)
         source.position += 3
         read_class_suffix(source, chart, name)
-    _expect_end(source, 'write it as `subgraph id["title"]`, on a line of its own')
+    expect_end(source, 'write it as `subgraph id["title"]`, on a line of its own')
 
 
 def _read_subgraph_names(source: Source, at: int) -> tuple[str, Text]:
@@ -159,23 +133,10 @@ def _read_end(source: Source, chart: Chart, at: int) -> None:
     chart.close_subgraph(at)
 
 
-def _read_names(source: Source, expected: str, example: str) -> tuple[list[str], int]:
-    """A list with commas, and where it starts."""
-    found = _expect(source, _NAMES, expected, example)
-    if len(found[1].split()) > 1:
-        source.repair("spacing", "the space after a comma is passed over", found.start(1), "remove it")
-    return found[1].replace(",", " ").split(), found.start(1)
-
-
-def _read_appearance(source: Source, example: str) -> Appearance:
-    found = _expect(source, _STYLES, "styles", example)
-    return read_styles(source, found[1], found.start(1))
-
-
 def _read_style(source: Source, chart: Chart, at: int) -> None:
     example = "style id fill:#eee,stroke:#333"
-    ids, ids_at = _read_names(source, "a node's id", example)
-    appearance = _read_appearance(source, example)
+    ids, ids_at = read_names(source, "a node's id", example, may_space=False)
+    appearance = read_appearance(source, example)
     if ids[1:]:
         source.repair(
             "class", "the style is given to each of these nodes", ids_at, "use `classDef` and `class`"
@@ -188,15 +149,15 @@ def _read_style(source: Source, chart: Chart, at: int) -> None:
 
 def _read_class_definition(source: Source, chart: Chart, at: int) -> None:
     example = "classDef name fill:#eee,stroke:#333"
-    names, _ = _read_names(source, "the name of a class", example)
-    chart.styling.define_classes(names, _read_appearance(source, example))
+    names, _ = read_names(source, "the name of a class", example, may_space=False)
+    chart.styling.define_classes(names, read_appearance(source, example))
 
 
 def _read_class(source: Source, chart: Chart, at: int) -> None:
     example = "class a,b name"
-    ids, ids_at = _read_names(source, "a node's id", example)
-    name = _expect(source, rf"{_BLANK}++([^\s;%]++)", "the name of a class", example)
-    _expect_end(source, f"write it as `{example}`")
+    ids, ids_at = read_names(source, "a node's id", example, may_space=False)
+    name = expect(source, rf"{BLANK}++([^\s;%]++)", "the name of a class", example)
+    expect_end(source, f"write it as `{example}`")
     for element_id in ids:
         if element_id in chart.graph.nodes or chart.edge_named(element_id):
             chart.styling.add_class(element_id, name[1], name.start(1))
@@ -207,36 +168,25 @@ def _read_class(source: Source, chart: Chart, at: int) -> None:
 
 def _read_link_style(source: Source, chart: Chart, at: int) -> None:
     example = "linkStyle 0,2 stroke:#c00"
-    numbers, numbers_at = _read_names(source, "the number of a link", example)
+    numbers, numbers_at = read_names(source, "the number of a link", example, may_space=False)
     if not all(re.fullmatch(r"default|[0-9]{1,9}", number) for number in numbers):
         message = "`linkStyle` takes `default` or the numbers of links"
         raise Mistake("syntax", message, numbers_at, f"write it as `{example}`; the first link is 0")
     if curve := source.take(re.compile(_CURVE)):
         source.note("not-drawn", "links are drawn with right angles, whatever the curve", curve.start(1))
-    if not curve or not source.peek(_STATEMENT_END):
-        chart.styling.style_links(numbers, _read_appearance(source, example), numbers_at)
+    if not curve or not source.peek(STATEMENT_END):
+        chart.styling.style_links(numbers, read_appearance(source, example), numbers_at)
 
 
 def _read_click(source: Source, chart: Chart, at: int) -> None:
     example = 'click id "https://example.org" "tooltip"'
-    ids, ids_at = _read_names(source, "a node's id", example)
-    action = _expect(source, _CLICK_ACTION, "an address in double quotes", example)
-    _expect_end(source, f"write it as `{example}`")
-    url = action["url"] and action["url"].strip()
-    if url is None:
-        source.note("not-drawn", "a draw.io file runs no callbacks", at, "give a link instead")
-    elif url and not is_safe_link(url):
-        fix = "use an `http`, `https`, `mailto` or relative link"
-        source.warn("left-out", f"the link {quoted(url)} is left out", action.start("url"), fix)
-        url = None
-    chart.add_click(ids, url or None, plain_text(action["tooltip"] or "") or None, ids_at)
+    ids, ids_at = read_names(source, "a node's id", example, may_space=False)
+    chart.add_click(ids, *read_click(source, at, example), ids_at)
 
 
 def _read_accessible_text(source: Source, chart: Chart, at: int) -> None:
-    found = source.take(re.compile(_ACCESSIBLE_TEXT))
-    if not found:
-        raise Refusal("unclosed", "the description is not closed", at, "add `}` below it")
-    chart.accessible_texts[source.text[at : found.start()]] = plain_text(found[1] or found[2] or "")
+    keyword = source.text[at : source.position]
+    chart.accessible_texts[keyword] = read_accessible_text(source, at)
 
 
 def _read_trailing_comment(source: Source, chart: Chart, at: int) -> None:

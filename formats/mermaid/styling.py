@@ -1,4 +1,4 @@
-"""Classes and styles, which are laid over each other once the whole flowchart is read."""
+"""Classes and styles, which are laid over each other once the whole diagram is read."""
 
 from collections.abc import Iterable, Mapping
 from typing import Final
