@@ -46,6 +46,8 @@ class Role(StrEnum):
 
     TITLE = auto()
     LANE = auto()
+    RECORD = auto()  # a class or a table: one node, whose children are its rows
+    END_LABEL = auto()  # a child of an edge at x = -1 or 1, which layout sets beside that end
 
 
 @dataclass(slots=True)
