@@ -41,6 +41,7 @@ class Conversion:
     pages: tuple[PageResult, ...]  # the source's but those deleted by hand, then those that a person added
     diagnostics: tuple[Diagnostic, ...]
     checks: tuple[Check, ...]
+    plan: Sequence[PlannedPage] = ()  # empty without a source, or if the file as a whole has errors
 
 
 class _Attempt(NamedTuple):
@@ -68,7 +69,7 @@ def convert(
     `drop_edits` lays out afresh, without earlier and hand-set positions; other hand edits stay.
     """
     about_file = under_profile(source.reading.diagnostics, options.check)
-    plan = plan_pages(source, options.draw)
+    plan = plan_pages(source, options.draw, previous)
     if has_errors(about_file):
         about_pages = under_profile(
             [found for page in plan for found in page.content.diagnostics], options.check
@@ -82,19 +83,19 @@ def convert(
         else:
             results.append(_convert_page(page, earlier.get(page.id), options, rebuild, drop_edits))
     if not any(result.drawn for result in results):
-        return _conversion(None, results, about_file)
+        return _conversion(None, results, about_file, plan)
     losses = _on_their_pages(results, [result.losses for result in results])
     drawing = assemble({result.id: result.drawn for result in results}, plan, earlier, previous, losses)
     added = (page for key, page in drawing.pages.items() if page.stamp is None and key not in earlier)
     return _conversion(
-        drawing, results + [_inspect_page(page, {}, options.check) for page in added], about_file
+        drawing, results + [_inspect_page(page, {}, options.check) for page in added], about_file, plan
     )
 
 
 def inspect(drawing: HashedDocument, spans: Mapping[str, Mapping[str, Span]], options: Options) -> Conversion:
     """Check a drawing that has no source. `spans` are by page id, then cell id."""
     results = [_inspect_page(page, spans[page_id], options.check) for page_id, page in drawing.pages.items()]
-    return _conversion(drawing if any(result.drawn for result in results) else None, results, ())
+    return _conversion(drawing if any(result.drawn for result in results) else None, results, (), ())
 
 
 def _convert_page(
@@ -136,7 +137,7 @@ def _update(
     ):
         # The source changed nothing that is drawn, such as a comment.
         renewed = stamp._replace(source_name=planned.source_name, source_hash=planned.source_hash)
-        return _Update(earlier.stamped(renewed))
+        return _Update(earlier.stamped(renewed._replace(fence=planned.fence)))
     merged = _merge(planned, blueprint, earlier, options, relayout)
     best, rounds = _lay_out_with_repairs(merged, composition.spans, options.check)
     return _Update(seal(best.page, merged, blueprint, planned, rounds, earlier), best.report, merged.losses)
@@ -201,11 +202,14 @@ def _repair_check(drawn: HashedPage, defect_count: int) -> Check:
 
 
 def _conversion(
-    drawing: HashedDocument | None, results: Sequence[PageResult], about_file: tuple[Diagnostic, ...]
+    drawing: HashedDocument | None,
+    results: Sequence[PageResult],
+    about_file: tuple[Diagnostic, ...],
+    plan: Sequence[PlannedPage],
 ) -> Conversion:
     diagnostics = _on_their_pages(results, [result.diagnostics for result in results])
     checks = merge_checks([(result.name, result.checks) for result in results])
-    return Conversion(drawing, tuple(results), about_file + diagnostics, checks)
+    return Conversion(drawing, tuple(results), about_file + diagnostics, checks, plan)
 
 
 def _on_their_pages(

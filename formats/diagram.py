@@ -149,6 +149,41 @@ class Look:
 PLAIN = Look()
 
 
+class RecordKind(StrEnum):
+    CLASS = auto()
+    INTERFACE = auto()
+    ENUMERATION = auto()
+    ENTITY = auto()
+    REQUIREMENT = auto()
+    ELEMENT = auto()
+
+
+class Column(StrEnum):
+    """From left to right. The members of a class have only `TEXT`."""
+
+    KEYS = auto()
+    FIELD = auto()
+    TEXT = auto()
+    TYPE = auto()
+    COMMENT = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    name: str  # what stays the same when the source changes the row's details
+    span: Span
+    texts: dict[Column, Markup]
+    look: Look = PLAIN  # of its `TEXT`
+
+
+@dataclass(slots=True)
+class Record:
+    """The rows below a node's label. With no compartment at all, the node is a plain box."""
+
+    kind: RecordKind
+    compartments: list[list[Row]] = field(default_factory=list)
+
+
 @dataclass(slots=True, kw_only=True)
 class Element:
     """What nodes and edges share."""
@@ -179,6 +214,7 @@ class Node(Element):
     position: tuple[float, float] | None = None  # fixed top left corner, relative to the parent
     width_px: float | None = None
     height_px: float | None = None
+    record: Record | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -202,6 +238,7 @@ class Edge(Element):
     min_ranks: int = 1  # Mermaid's longer links
     animated: bool = False
     extra_labels: tuple[ExtraLabel, ...] = ()
+    end_labels: tuple[Markup, Markup] = (NO_TEXT, NO_TEXT)  # beside the source and the target
 
 
 @dataclass(slots=True, kw_only=True)
@@ -233,6 +270,7 @@ class SourcePage:
     text: str  # the part of the source that this page is drawn from, for its stamp
     diagram: Graph
     diagnostics: tuple[Diagnostic, ...] = ()
+    is_fence: bool = False  # of Markdown: its name may be shared and reworded, so its text tells which it is
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,11 +24,13 @@ def match_pages(plan: Sequence[PlannedPage], previous: HashedDocument) -> dict[s
 
     A page that the source renamed is known by its nodes: most of them, on either side, are the same.
     """
-    found = {page.id: previous.pages[page.id] for page in plan if page.id in previous.pages}
+    former_ids = {page.id: page.former_id or page.id for page in plan}
+    found = {key: previous.pages[former] for key, former in former_ids.items() if former in previous.pages}
+    taken = set(former_ids.values())
     homes = defaultdict(list)
     sizes = {}
     for page_id, page in previous.pages.items():
-        if page.stamp and page_id not in found:
+        if page.stamp and page_id not in taken:
             ledger = parse_ledger(page.stamp.ledger)
             keys = [key for key, record in ledger.items() if record.kind == Kind.SHAPE]
             sizes[page_id] = len(keys)

@@ -49,6 +49,7 @@ def seal(
         layout=blueprint.layout_hash,
         baseline=with_sum(format_marks(marks_of(page_properties(blueprint.page)))),
         ledger=format_ledger(blueprint.ledger),
+        fence=planned.fence,
     )
     if earlier and earlier.stamp and (earlier.page.id, earlier.content_hash) == (page.id, content):
         stamp = stamp._replace(outline=earlier.stamp.outline, repair_rounds=earlier.stamp.repair_rounds)

@@ -47,11 +47,12 @@ class PageStamp(NamedTuple):
     layout: str = ""  # a hash of the kind of layout that the source asks for
     baseline: str = ""  # of the page's own properties, such as its name
     ledger: str = ""  # the cells that were generated
+    fence: str = ""  # for a page from Markdown, what tells its fence after an edit
 
 
 _PAGE_FIELDS: Final = (
     *("from", "page", "outline", "revision", "source", "content", "repairs"),
-    *("composed", "layout", "base", "cells"),
+    *("composed", "layout", "base", "cells", "fence"),
 )
 _NUMBER_FIELDS: Final = ("revision", "repairs")
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from importlib import import_module
 from typing import Final
 
-from formats.diagnostics import spelling_fixes
+from formats.diagnostics import Span, spelling_fixes
 from formats.diagram import Graph, Reading, SourcePage
 from formats.mermaid.config import Config
 from formats.mermaid.preamble import read_preamble
@@ -38,9 +38,9 @@ _FIRST_WORD: Final = re.compile(r"\s*+([\w-]+|\S*)")
 _ADD_HEADER: Final = "start the diagram with a line such as `flowchart TD`"
 
 
-def read_mermaid(text: str) -> Reading:
+def read_mermaid(text: str, place: Callable[[Span], Span] | None = None) -> Reading:
     """Read one Mermaid diagram. Bad input gives diagnostics and a partial diagram."""
-    source = Source(text)
+    source = Source(text, place)
     graph = Graph()
     try:
         config = read_preamble(source)

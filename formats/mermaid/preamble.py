@@ -99,7 +99,7 @@ def _remove_front_matter(source: Source) -> Entries:
     closing = rule.search(source.text, opening.end())
     if not closing:
         raise Mistake("unclosed", "the front matter is not closed", at, "add a line `---` below it")
-    first_line = source.span(at).line
+    first_line = source.text.count("\n", 0, at) + 1
     if first_line > 1:
         source.repair(
             "front-matter", "front matter is read although it is not first", at, "move it to line 1"
@@ -117,8 +117,10 @@ def _read_yaml(source: Source, text: str) -> Entries:
     fields = Fields("mermaid")
     root = fields.mapping(load(text, fields), "front matter")
     for found in fields.diagnostics:
-        source.error("front-matter", found.message, found.span or 0, *found.fixes)
-    return dict(_flatten(root, ""))
+        source.error(
+            "front-matter", found.message, source.place(found.span) if found.span else 0, *found.fixes
+        )
+    return {key: entry._replace(span=source.place(entry.span)) for key, entry in _flatten(root, "")}
 
 
 def _flatten(value: "Value", path: str) -> Iterator[tuple[str, Entry]]:

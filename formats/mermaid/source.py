@@ -5,7 +5,7 @@ offset always gives the line and column in the file as saved.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Final
 
 from formats.diagnostics import Diagnostic, Severity, Span
@@ -36,7 +36,9 @@ class Refusal(_Stop):
 
 
 class Source:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, place: Callable[[Span], Span] | None = None) -> None:
+        """`place` leads from a position in `text` to one in the file, where `text` is only a part of it."""
+        self.place = place or (lambda span: span)
         self.text = text.replace("\r\n", "\n").replace("\r", "\n")
         self.position = 0
         self.is_partial = False  # a statement was passed over, so what seems missing may be in it
@@ -65,7 +67,7 @@ class Source:
 
     def span(self, at: int) -> Span:
         self._go_to_line_of(at)
-        return Span(self._line, at - self._line_start + 1)
+        return self.place(Span(self._line, at - self._line_start + 1))
 
     def line_end(self, at: int) -> int:
         self._go_to_line_of(at)

@@ -1,0 +1,61 @@
+"""Markdown sources: each `mermaid` fence is a page. Of the prose, only headings are used, as names."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Final
+
+from formats.diagnostics import Span, error
+from formats.diagram import Reading, SourcePage
+from formats.markdown.fences import Fence, may_hold_fences, outline_of
+from formats.mermaid import read_mermaid
+
+_UNNAMED: Final = "Diagram"
+_MAX_NAME_CHARACTERS: Final = 100
+_NO_FENCE: Final = error(
+    "markdown.no-diagram",
+    "the file has no `mermaid` fence",
+    None,
+    "put each diagram between a line ```mermaid and a line ```",
+)
+# Where Mermaid's own words speak of a file.
+_REWORDINGS: Final = {
+    "mermaid.empty": ("the fence holds no diagram", "write a diagram in it, or remove it"),
+    "mermaid.second-diagram": (None, "move it to a fence of its own"),
+    "mermaid.unsupported-type": (None, "draw it as a `flowchart`, or move it to a file that is no source"),
+}
+
+
+def read_markdown(text: str) -> Reading:
+    if not may_hold_fences(text):
+        return Reading(diagnostics=(_NO_FENCE,), unrecognised=True)
+    lines, fences, _, found = outline_of(text)
+    if not fences and not any(each.code == "markdown.too-deep" for each in found):
+        return Reading(diagnostics=(_NO_FENCE, *found), unrecognised=True)
+    return Reading(tuple(_page(fence, lines) for fence in fences), tuple(found))
+
+
+def _page(fence: Fence, lines: list[str]) -> SourcePage:
+    opening = Span(fence.lines.start + 1, fence.column + 1)
+    place = partial(_place, fence.lines.start + 1, fence.text.split("\n")[:-1], lines)
+    [page] = read_mermaid(fence.text, place).pages
+    found = []
+    for each in page.diagnostics:
+        if each.code in _REWORDINGS:
+            message, fix = _REWORDINGS[each.code]
+            each = replace(each, message=message or each.message, fixes=(fix,))
+        found.append(replace(each, span=opening) if each.code == "mermaid.empty" else each)
+    if not fence.is_closed:  # whatever else is wrong may be the prose that follows
+        message = "this fence is not closed, so the diagram may be cut short"
+        found = [
+            error("markdown.unclosed", message, opening, "end it with a line like the one that opens it")
+        ]
+    name = " ".join(page.diagram.title.split()) or fence.heading or _UNNAMED
+    return replace(page, name=name[:_MAX_NAME_CHARACTERS].strip(), diagnostics=tuple(found), is_fence=True)
+
+
+def _place(lines_above: int, inner: list[str], outer: list[str], span: Span) -> Span:
+    """From the fence's text to the file. A line of the one ends as that of the other does."""
+    line = lines_above + span.line
+    if span.line > len(inner):
+        return Span(min(line, len(outer)))
+    return Span(line, max(span.column + len(outer[line - 1]) - len(inner[span.line - 1]), 1))

@@ -1,0 +1,103 @@
+"""Finds the `mermaid` fences of a Markdown text, by the rules of CommonMark."""
+
+import re
+from functools import cache
+from typing import TYPE_CHECKING, Any, Final, NamedTuple
+
+from formats.diagnostics import Diagnostic, Span, error, warning
+from formats.limits import MAX_NESTING
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.token import Token
+
+_LANGUAGE: Final = r"(?i:[ \t]*+\{?[ \t]*+\.?mermaid(?![\w.-]))"
+_OPENING: Final = rf"(?:```|~~~){_LANGUAGE}"
+_FRONT_MATTER: Final = r"(?s)(?:---[ \t]*+\n(?!\n).*?\n(?:---|\.\.\.)|\+\+\+[ \t]*+\n.*?\n\+\+\+)[ \t]*+\n"
+_LITERAL_HTML: Final = r"(?i)\s*+<(?:!--|pre\b|script\b|style\b|textarea\b)"
+_HEADING_ANCHOR: Final = r"\{:? ?#[^{}]*\}$"
+_MAX_HEADING_CHARACTERS: Final = 1000  # as written, links included
+_SHOWN_BY_TYPE: Final = {"softbreak": " ", "hardbreak": " ", "html_inline": ""}
+
+
+class Fence(NamedTuple):
+    lines: range  # counted from 0, with the opening and the closing one
+    column: int  # of the opening marker, from 0
+    text: str  # without the marks and the indentation of the lists and quotes around it
+    heading: str  # the nearest above it, as plain text
+    is_closed: bool
+
+
+class Outline(NamedTuple):
+    lines: list[str]
+    fences: list[Fence]
+    blocks: list[range]  # the lines of each outermost block
+    diagnostics: list[Diagnostic]
+
+
+def may_hold_fences(text: str) -> bool:
+    """A quick look, which never misses one."""
+    return re.search(_OPENING, text) is not None
+
+
+def outline_of(text: str) -> Outline:
+    text = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n") + "\n"
+    outline = Outline(text.split("\n")[:-1], [], [], [])
+    front = re.match(_FRONT_MATTER, text)
+    if front and not re.search(r"\n(?:```|~~~)", front[0]):  # else it is text between two rules
+        text = "\n" * front[0].count("\n") + text[front.end() :]
+        outline.blocks.append(range(front[0].count("\n")))
+    references: dict[str, Any] = {}
+    tokens = _parser(inline=False).parse(text, references)
+    heading = ""
+    for index, token in enumerate(tokens):
+        if not token.map:
+            continue
+        lines = range(*token.map)
+        if token.level == 0:
+            outline.blocks.append(lines)
+        if token.type == "heading_open":
+            heading = tokens[index + 1].content or heading
+        elif token.type == "fence" and re.match(_LANGUAGE, token.info):
+            column = outline.lines[lines.start].index(token.markup)
+            is_closed = len(lines) == token.content.count("\n") + 2
+            outline.fences.append(Fence(lines, column, token.content, _plain(heading, references), is_closed))
+        elif token.type == "html_block" and not re.match(_LITERAL_HTML, token.content):
+            outline.diagnostics.extend(_fences_in_html(lines, outline.lines))
+        elif token.level > MAX_NESTING:
+            message = f"lists and quotes are nested more than {MAX_NESTING} levels deep here"
+            outline.diagnostics.append(error("markdown.too-deep", message, Span(lines.start + 1)))
+            break
+    return outline
+
+
+def _fences_in_html(block: range, lines: list[str]) -> list[Diagnostic]:
+    message = "this fence is part of the HTML above it, so Markdown shows it as text and it is not drawn"
+    openings = ((number, re.search(_OPENING, lines[number])) for number in block)
+    return [
+        warning(
+            "markdown.fence-in-html", message, Span(number + 1, len(before) + 1), "add a blank line above"
+        )
+        for number, opening in openings
+        if opening and not (before := lines[number][: opening.start()].rstrip("`~")).strip("> \t")
+    ]
+
+
+def _plain(heading: str, references: dict[str, Any]) -> str:
+    written = re.sub(_HEADING_ANCHOR, "", heading[:_MAX_HEADING_CHARACTERS])
+    return " ".join(_shown(_parser(inline=True).parseInline(written, references)[0]).split())
+
+
+def _shown(token: "Token") -> str:
+    """An image is left out: in a heading it is a logo or a badge."""
+    children = (child for child in token.children or () if child.type != "image")
+    return "".join(_SHOWN_BY_TYPE.get(child.type, child.content) for child in children)
+
+
+@cache
+def _parser(*, inline: bool) -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    # Past its own limit the parser passes over the text in silence, so ours must come first.
+    parser = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING + 4}).enable("strikethrough")
+    return parser if inline else parser.disable(["inline", "text_join"])
