@@ -17,6 +17,11 @@ def node_id(source_id: str) -> str:
     return f"n-{source_id}" if source_id.isprintable() else f"n_{_escaped(source_id)}"
 
 
+def part_id(source_id: str, name: str) -> str:
+    """Of a record's row. What follows the last `:` names it within its parent."""
+    return f"r-{_escaped(source_id)}:{_escaped(name)}"
+
+
 def edge_ids(edges: Iterable[Edge]) -> Iterator[str]:
     """`e-SOURCE:TARGET`, or `e-NAME`; a repeat has `#2`, `#3` and so on after it."""
     counts: Counter[str] = Counter()

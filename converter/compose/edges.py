@@ -9,7 +9,7 @@ from converter.compose.setting import Setting
 from converter.compose.wrapping import wrap_keys
 from converter.shapes import resolve_style, style_number
 from formats.diagram import Edge, Head, Line
-from formats.drawio.document import RANKS_KEY, Cell, Geometry, Point, Style, parse_style
+from formats.drawio.document import RANKS_KEY, ROLE_KEY, Cell, Geometry, Point, Role, Style, parse_style
 
 _ROUTED: Final = parse_style("edgeStyle=orthogonalEdgeStyle;orthogonalLoop=1;jettySize=auto")
 _BASE: Final = _ROUTED | parse_style("rounded=1;arcSize=12;html=1")
@@ -77,15 +77,21 @@ def edge_cells(edge: Edge, cell_id: str, setting: Setting) -> Iterator[Cell]:
     style |= wrap_keys(cell.value, resolved, _LABEL_WRAP_EM) if edge.themed else {}
     yield cell
     for number, extra in enumerate(edge.extra_labels, 1):
-        yield Cell(
-            f"{cell_id}#label{number}",
-            cell_id,
-            extra.text,
-            _EXTRA_LABEL | {key: style[key] for key in _TEXT_KEYS if key in style},
-            is_vertex=True,
-            geometry=Geometry(extra.along, extra.across_px, relative=True, offset=Point(*extra.offset_px)),
-            attributes={"connectable": "0"},
-        )
+        place = Geometry(extra.along, extra.across_px, relative=True, offset=Point(*extra.offset_px))
+        yield _label_cell(cell, f"label{number}", extra.text, place)
+    for name, along, text in zip(("start", "end"), (-1, 1), edge.end_labels, strict=True):
+        if text:
+            label = _label_cell(cell, name, text, Geometry(along, relative=True))
+            label.style[ROLE_KEY] = str(Role.END_LABEL)
+            yield label
+
+
+def _label_cell(edge: Cell, name: str, text: str, place: Geometry) -> Cell:
+    style = _EXTRA_LABEL | {key: edge.style[key] for key in _TEXT_KEYS if key in edge.style}
+    attributes = {"connectable": "0"}
+    return Cell(
+        f"{edge.id}#{name}", edge.id, text, style, is_vertex=True, geometry=place, attributes=attributes
+    )
 
 
 def _themed(edge: Edge, setting: Setting) -> Style:

@@ -51,6 +51,12 @@ def compose(graph: Graph, page_id: str, page_name: str, options: DrawOptions) ->
         if holds_others:
             cell, inside = container_cell(node, setting)
             settings[cell.id] = inside
+        elif node.record:
+            from converter.compose.records import record_cells  # most diagrams have none
+
+            for cell, span in record_cells(node, node.record, setting):
+                page.cells[cell.id], spans[cell.id] = cell, span
+            continue
         else:
             cell = node_cell(node, setting)
         page.cells[cell.id], spans[cell.id] = cell, node.span

@@ -10,6 +10,7 @@ from converter.export.labels import SANS_FAMILIES, draw_label
 from converter.export.omissions import Omission
 from converter.export.picture import Picture
 from converter.export.syntax import escaped, number, rect_attributes
+from converter.export.tables import draw_table_lines
 from converter.export.vertices import VertexPainter
 from converter.geometry import Rect, bounds
 from converter.text import Font, lay_out_text
@@ -54,6 +55,7 @@ def _draw(canvas: Canvas, vertices: VertexPainter, item: VertexView | EdgeView) 
         draw_edge(canvas, item)
     else:
         vertices.draw(item)
+        draw_table_lines(canvas, item)
     if item.label:
         draw_label(canvas, item.label, item.style, item.cell.id)
     for effect in _EFFECTS_NOT_DRAWN:

@@ -1,27 +1,30 @@
-"""Stretches the rows of classes and tables to the size that layout gave them."""
+"""Places the rows of classes and tables as the editor would at its next edit."""
 
-from collections import defaultdict
-from dataclasses import replace
-
-from formats.drawio.document import Cell, Page
-
-
-def fit_rows(page: Page, records: list[Cell]) -> None:
-    """As the editor would at the next edit: the last row, and a row's last cell, take what is spare."""
-    children: defaultdict[str | None, list[Cell]] = defaultdict(list)
-    for cell in page.cells.values():
-        if cell.is_vertex:
-            children[cell.parent].append(cell)
-    for record in records:
-        rows = children[record.id]
-        for row in rows:
-            _reach(row, record, across=True, down=row is rows[-1])
-            for cell in children[row.id]:
-                _reach(cell, row, across=cell is children[row.id][-1], down=True)
+from converter.shapes import style_number
+from formats.drawio.document import Geometry, Page
+from formats.drawio.rows import Stack, stacks_of
 
 
-def _reach(cell: Cell, parent: Cell, *, across: bool, down: bool) -> None:
-    if (own := cell.geometry) and (outer := parent.geometry):
-        width = outer.width - own.x if across else own.width
-        height = outer.height - own.y if down else own.height
-        cell.geometry = replace(own, width=max(width, 1), height=max(height, 1))
+def fit_rows(page: Page) -> None:
+    for stack in stacks_of(page):
+        if stack.record.attributes.get("collapsed") != "1":
+            restack(stack)
+
+
+def restack(stack: Stack) -> None:
+    """The record grows around its rows. If it is taller than they are, the last one takes what is spare."""
+    style, outer = stack.record.style, stack.record.geometry or Geometry()
+    y = style_number(style, "startSize") + style_number(style, "marginTop")
+    margin = style_number(style, "marginBottom")
+    for row in stack.rows:
+        own = row.geometry or Geometry()
+        height = max(own.height, outer.height - margin - y) if row is stack.rows[-1] else own.height
+        own.x, own.y, own.width, own.height = 0, y, outer.width, height
+        y += height
+        x: float = 0
+        for cell in stack.cells[row.id] if stack.is_table else ():
+            inner = cell.geometry or Geometry()
+            width = max(outer.width - x, 1) if cell is stack.cells[row.id][-1] else inner.width
+            inner.x, inner.y, inner.width, inner.height = x, 0, width, height
+            x += width
+    outer.height = max(outer.height, y + margin)

@@ -19,13 +19,10 @@ _COMPASS: Final = ("north", "east", "south", "west")
 
 def apply_drawing(page: Page, problem: Problem, drawing: Drawing, constraints: Constraints) -> None:
     origin = _place_title(page, problem, drawing, constraints.pinned)
-    records = []
     for box in problem.boxes.values():
         cell, rect = page.cells[box.id], drawing.rects[box.id]
         base = drawing.rects[box.parent] if box.parent else origin
         cell.geometry = Geometry(rect.x - base.x, rect.y - base.y, rect.width, rect.height)
-        if cell.style.get(ROLE_KEY) == Role.RECORD:
-            records.append(cell)
         if "direction" in cell.style:
             cell.style["anchorPointDirection"] = "0"  # or its ports would turn with it
         if box.is_container and not box.is_lane and box.title.width:
@@ -38,8 +35,7 @@ def apply_drawing(page: Page, problem: Problem, drawing: Drawing, constraints: C
                 for end in (link.source, link.target)
             ]
             _write_route(edge, route, ends, drawing.rects.get(edge.parent or "", origin))
-    if records:
-        fit_rows(page, records)
+    fit_rows(page)
     if labels := end_label_cells(page):
         from converter.layout.end_labels import place_end_labels  # it needs the router's index
 

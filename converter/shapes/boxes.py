@@ -129,6 +129,11 @@ def _swimlane(style: Style, w: float, h: float) -> Sketch:
     return Sketch(paths, title, title)
 
 
+def _table(style: Style, w: float, h: float) -> Sketch:
+    """Or one of its rows. The lines between its cells are not part of it."""
+    return (_swimlane if setting(style, "startSize", 40) else _partial_rectangle)(style, w, h)
+
+
 BOXES: Final[Mapping[str, Design]] = {
     "label": Design(_rectangle),
     "rectangle": Design(_rectangle),
@@ -144,6 +149,8 @@ BOXES: Final[Mapping[str, Design]] = {
     "cube": Design(_cube, spans(0.15, 0.25)),
     "mxgraph.c4.person2": Design(_person, ((0.42, 0.58), (0.48, 0.88), (0.12, 0.88), (0.48, 0.88))),
     "swimlane": Design(_swimlane),
+    "table": Design(_table),
+    "tableRow": Design(_table),
     "line": Design(lambda style, w, h: Sketch([line((0, h / 2), (w, h / 2))])),
     "image": Design(lambda style, w, h: Sketch([])),  # the picture is all there is
     "transparent": Design(lambda style, w, h: Sketch([])),

@@ -27,6 +27,7 @@ class Theme(NamedTuple):
     line: str
     line_text: str
     plain: Tone
+    tones: Mapping[str, Tone]
     lane_bar: str
     containers: tuple[Tone, ...]  # by depth; deeper ones go round again
     shapes: Mapping[Shape, Tone]  # those that are not plain
@@ -44,6 +45,7 @@ def load_theme(name: str) -> Theme:
         line=fields["line"],
         line_text=fields["line_text"],
         plain=tones["plain"],
+        tones=tones,
         lane_bar=fields["lane_bar"],
         containers=tuple(Tone(**tone) for tone in fields["containers"]),
         shapes={Shape(shape): tones[tone] for shape, tone in fields["shapes"].items()},
