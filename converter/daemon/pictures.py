@@ -4,11 +4,8 @@ The worker only renders. The watcher's own thread writes, so an older picture ne
 """
 
 import multiprocessing
-import signal
-import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, wait
-from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Final, NamedTuple, Self
@@ -18,7 +15,7 @@ from converter.receipt import Receipt, Status
 from converter.workspace.build import deliver_postponed
 from converter.workspace.exports import Postponed, make_postponed
 from converter.workspace.job import Job
-from converter.workspace.pool import obey_parent
+from converter.workspace.pool import deaf_to_ctrl_c, obey_parent
 
 _ATTEMPTS: Final = 2  # the worker may die of something else than the picture
 
@@ -99,7 +96,7 @@ class PictureQueue:
         pictures = waiting.receipt.postponed
         self._pool = self._pool or ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), obey_parent)
         try:
-            with _deaf_to_ctrl_c():
+            with deaf_to_ctrl_c():
                 future = self._pool.submit(make_postponed, pictures, waiting.job.options.export)
         except (BrokenExecutor, OSError) as failure:  # it died while idle, or could not start
             future = Future()
@@ -136,16 +133,3 @@ def _repeats(receipt: Receipt, earlier: _Waiting) -> bool:
         and (receipt.source_sha256, receipt.postponed)
         == (earlier.receipt.source_sha256, earlier.receipt.postponed)
     )
-
-
-@contextmanager
-def _deaf_to_ctrl_c() -> Iterator[None]:
-    """A worker that starts now inherits this, and so prints no traceback if Ctrl-C comes early."""
-    if sys.platform == "win32":
-        yield
-        return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)

@@ -8,6 +8,7 @@ from converter.workspace.build import build_source, prepare
 from converter.workspace.job import Job, Mode
 
 _MIN_JOBS_PER_WORKER: Final = 4  # fewer do not repay its start
+_MIN_QUICK_JOBS_PER_WORKER: Final = 32  # without their PNGs, beside a watcher that is warm already
 
 
 def build_all(jobs: Iterable[Job], mode: Mode, workers: int) -> Iterator[Receipt]:
@@ -18,7 +19,8 @@ def build_all(jobs: Iterable[Job], mode: Mode, workers: int) -> Iterator[Receipt
     batch = list(jobs)
     surroundings = prepare(batch, mode)
     tasks = list(zip(batch, surroundings, strict=True))
-    workers = min(workers, len(tasks) // _MIN_JOBS_PER_WORKER)
+    least = _MIN_QUICK_JOBS_PER_WORKER if mode.postpones else _MIN_JOBS_PER_WORKER
+    workers = min(workers, len(tasks) // least)
     if workers > 1:
         from converter.workspace.pool import build_in_pool
 

@@ -7,6 +7,7 @@ import sys
 import threading
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import contextmanager
 from multiprocessing.synchronize import Event
 from typing import Final
 
@@ -47,7 +48,9 @@ def _until_crash(tasks: Sequence[Task], mode: Mode, workers: int, size: int) -> 
     done = 0
     try:
         chunks = (tasks[start : start + size] for start in range(0, len(tasks), size))
-        for future in [pool.submit(_build_chunk, chunk, mode) for chunk in chunks]:
+        with deaf_to_ctrl_c():
+            futures = [pool.submit(_build_chunk, chunk, mode) for chunk in chunks]
+        for future in futures:
             for receipt in future.result():
                 yield receipt
                 done += 1
@@ -72,6 +75,19 @@ def obey_parent() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     die_with_parent()  # the thread below cannot act while a PNG is rendered
     threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+@contextmanager
+def deaf_to_ctrl_c() -> Iterator[None]:
+    """A worker that starts now inherits this, and so prints no traceback if Ctrl-C comes early."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _end_with_parent() -> None:
