@@ -165,6 +165,8 @@ def _lay_out_with_repairs(
     Defects that the earlier page had already, perhaps by a person's choice, are no reason to shake it.
     """
     best = _lay_out(merged, 0, spans, options)
+    if merged.constraints.script:  # it has only one way to be drawn
+        return best, 0
     earlier = merged.constraints.earlier if best.report.defect_count else None
     accepted = check_page(view_page(earlier), {}, options).defect_count if earlier else 0
     rounds = 0
@@ -177,10 +179,13 @@ def _lay_out_with_repairs(
 
 
 def _lay_out(merged: Merged, repair_round: int, spans: Mapping[str, Span], options: CheckOptions) -> _Attempt:
-    from converter.layout.page import lay_out  # a build that changes nothing does without it
+    page, constraints = merged.page.copy(), merged.constraints.loosened(repair_round)
+    if constraints.script:
+        constraints.script.place(page, constraints)
+    else:
+        from converter.layout.page import lay_out  # a build that changes nothing does without it
 
-    page = merged.page.copy()
-    lay_out(page, merged.constraints.loosened(repair_round))
+        lay_out(page, constraints)
     merged.reapply(page)
     normalize(page)
     return _Attempt(page, check_page(view_page(page), spans, options))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
+from typing import ClassVar
 
 from formats.diagnostics import Diagnostic, Span
 from formats.markup import NO_TEXT, Markup
@@ -242,24 +243,41 @@ class Edge(Element):
 
 
 @dataclass(slots=True, kw_only=True)
-class Graph:
+class Diagram:
+    """What every kind of diagram has."""
+
+    kind: ClassVar[str]  # names the module of `converter.compose` that draws it
+
+    title: str = ""  # plain text, drawn above the diagram
+    description: str = ""  # plain text, for screen readers
+    theme: str | None = None  # one of drawd's theme names; None leaves it to the settings
+
+    def names(self) -> list[str]:
+        """The ids of its nodes, by which its page is known under another name."""
+        raise NotImplementedError
+
+
+@dataclass(slots=True, kw_only=True)
+class Graph(Diagram):
     """Nodes and edges in source order. Every id that is referred to exists, and nesting has no cycle."""
+
+    kind: ClassVar[str] = "graph"
 
     nodes: dict[str, Node] = field(default_factory=dict)
     edges: list[Edge] = field(default_factory=list)
-    title: str = ""  # plain text, drawn above the diagram
-    description: str = ""  # plain text, for screen readers
-    direction: Direction | None = None  # None leaves it to the settings, as do the next four
+    direction: Direction | None = None  # None leaves it to the settings, as do the next three
     arrangement: Arrangement | None = None
     node_gap_px: int | None = None
     rank_gap_px: int | None = None
-    theme: str | None = None  # one of drawd's theme names
-    theme_span: Span | None = None  # where the source names it
+    theme_span: Span | None = None  # where the source names its theme
     node_look: Look = PLAIN  # the source's own theme, such as Mermaid's `themeVariables`
     container_look: Look = PLAIN
     edge_look: Look = PLAIN
     padding_px: float | None = None  # added to the text size of nodes that are not themed
     same_rows: list[tuple[str, ...]] = field(default_factory=list)  # siblings that share a rank
+
+    def names(self) -> list[str]:
+        return list(self.nodes)
 
 
 @dataclass(frozen=True, slots=True)
@@ -268,7 +286,7 @@ class SourcePage:
 
     name: str | None  # None: the file's only page, which is named after the file
     text: str  # the part of the source that this page is drawn from, for its stamp
-    diagram: Graph
+    diagram: Diagram
     diagnostics: tuple[Diagnostic, ...] = ()
     is_fence: bool = False  # of Markdown: its name may be shared and reworded, so its text tells which it is
 

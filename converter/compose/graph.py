@@ -2,48 +2,28 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Final, NamedTuple
 
 from converter.compose.arrangement import arrangement_notes
 from converter.compose.cells import edge_ids, node_id
+from converter.compose.composition import Composition, titled_page
 from converter.compose.containers import container_cell
 from converter.compose.edges import edge_cells
 from converter.compose.nodes import node_cell
 from converter.compose.setting import Setting
-from converter.compose.sizing import on_grid
-from converter.compose.themes import THEME_NAMES, load_theme
-from converter.compose.wrapping import WRAP_SLACK_PX, balanced_block
+from converter.compose.themes import THEME_NAMES
 from converter.layout.constraints import Constraints
 from converter.options import DrawOptions
-from converter.shapes import resolve_style
 from formats.diagnostics import Diagnostic, Severity, Span, error, spelling_fixes
 from formats.diagram import Graph, Node
-from formats.drawio.document import LAYER_ID, ROLE_KEY, Cell, Geometry, Page, Role, blank_page, parse_style
+from formats.drawio.document import LAYER_ID, Geometry, Page
 from formats.drawio.normalize import common_container, in_document_order
-from formats.markup import from_text, printable
-
-TITLE_ID: Final = "title"
-_TITLE_STYLE: Final = "text;html=1;whiteSpace=wrap;align=center;verticalAlign=middle;fontSize=18;fontStyle=1"
-_TITLE_WRAP_EM: Final = 36
-
-
-class Composition(NamedTuple):
-    page: Page
-    constraints: Constraints
-    spans: dict[str, Span]  # by cell id
-    diagnostics: tuple[Diagnostic, ...]
+from formats.markup import printable
 
 
 def compose(graph: Graph, page_id: str, page_name: str, options: DrawOptions) -> Composition:
-    theme = load_theme(graph.theme if graph.theme in THEME_NAMES else options.theme)
+    page, theme = titled_page(graph, page_id, page_name, options)
     constraints = _constraints(graph, options)
-    page = blank_page(page_id, page_name)
-    page.model_attributes["background"] = theme.background
-    if graph.description:
-        page.root.data["description"] = graph.description
     settings = {LAYER_ID: Setting(graph, theme, LAYER_ID, constraints.direction, theme.background)}
-    if graph.title:
-        page.cells[TITLE_ID] = _title_cell(graph.title, theme.text)
 
     spans: dict[str, Span] = {}
     for node, holds_others in _outside_in(graph):
@@ -94,14 +74,6 @@ def _constraints(graph: Graph, options: DrawOptions) -> Constraints:
         sized={node_id(node.id) for node in nodes if node.width_px or node.height_px},
         pinned={node_id(node.id) for node in nodes if node.position is not None},
     )
-
-
-def _title_cell(title: str, colour: str) -> Cell:
-    style = parse_style(_TITLE_STYLE) | {"fontColor": colour, ROLE_KEY: str(Role.TITLE)}
-    cell = Cell(TITLE_ID, LAYER_ID, from_text(title), style, is_vertex=True)
-    block = balanced_block(cell.value, resolve_style(cell), _TITLE_WRAP_EM)
-    cell.geometry = Geometry(0, 0, on_grid(block.width + 2 * WRAP_SLACK_PX), on_grid(block.height + 4))
-    return cell
 
 
 def _diagnostics(graph: Graph, page: Page) -> Iterator[Diagnostic]:

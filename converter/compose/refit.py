@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Final, NamedTuple, TypeVar
 
 from converter.compose.cells import edge_ids, node_id
-from converter.compose.graph import TITLE_ID, compose
+from converter.compose.composition import TITLE_ID
+from converter.compose.graph import compose
 from converter.options import DrawOptions
 from formats.diagram import Element, Graph
 from formats.drawio.document import Page, Style, format_style

@@ -1,12 +1,27 @@
 """What layout must know beyond the cells of a page."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Final
+from typing import Final, Protocol
 
 from formats.diagram import Arrangement, Direction
 from formats.drawio.document import Page
 
 _REPAIR_ROOM_PX: Final = 20
+
+
+class Script(Protocol):
+    """The order of a diagram that is no graph, which gives its cells their places in graph layout's stead."""
+
+    @property
+    def steps(self) -> Mapping[str, tuple[str, ...]]:
+        """The cells that only their place in a row of others tells apart, each with the nodes it concerns."""
+
+    def fingerprint(self) -> str:
+        """All that bears on the drawing and is not in the cells."""
+
+    def place(self, page: Page, constraints: "Constraints") -> None:
+        """Size and place the cells, around what a person arranged."""
 
 
 @dataclass(slots=True, kw_only=True)
@@ -27,9 +42,12 @@ class Constraints:
     earlier: Page | None = None  # the page as it was last saved, with today's ids, to stay close to
     is_arranged: bool = False  # a person moved, resized, regrouped, bent or added something on it
     seed: int = 0
+    script: Script | None = None
 
     def fingerprint(self) -> str:
         """If this has changed, the source asks for another layout and the earlier one is no guide."""
+        if self.script:
+            return "scripted"
         asked = (self.direction.value, self.arrangement.value, self.node_gap_px, self.rank_gap_px)
         return repr(
             (*asked, sorted(self.same_rows), sorted((k, v.value) for k, v in self.directions.items()))

@@ -10,12 +10,12 @@ from converter.merge.properties import ARRANGEMENT
 from converter.merge.report import describe_damage, describe_losses
 from converter.merge.structure import settle_structure
 from converter.options import DrawOptions
-from formats.diagram import Graph
+from formats.diagram import Diagram, Graph
 from formats.drawio.stamps import HashedPage
 
 
 def merge_page(
-    blueprint: Blueprint, earlier: HashedPage, graph: Graph, options: DrawOptions, *, relayout: bool
+    blueprint: Blueprint, earlier: HashedPage, diagram: Diagram, options: DrawOptions, *, relayout: bool
 ) -> Merged:
     """`relayout` drops the earlier arrangement, a person's included, and keeps their other edits."""
     edits = read_edits(blueprint, earlier)
@@ -24,7 +24,8 @@ def merge_page(
         edits.forget(cell_id, ARRANGEMENT)
     settle_structure(edits, blueprint)
     page = combined_page(blueprint, edits)
-    fit_lettering(page, edits, graph, options)
+    if isinstance(diagram, Graph):  # a script sizes its cells as it places them
+        fit_lettering(page, edits, diagram, options)
     asked = blueprint.composition.constraints
     # A stamp that does not say what layout it was made for gives no reason to move anything.
     is_guided = not relayout and (earlier.stamp.layout if earlier.stamp else "") in (

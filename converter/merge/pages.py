@@ -39,7 +39,7 @@ def match_pages(plan: Sequence[PlannedPage], previous: HashedDocument) -> dict[s
     candidates = []
     for planned in plan if homes else ():
         if planned.id not in found and not previous.lacks(planned.id):
-            nodes = planned.content.diagram.nodes
+            nodes = planned.content.diagram.names()
             shared = Counter(home for name in nodes for home in homes.get(cached_key(node_id(name)), ()))
             for home, count in shared.items():
                 if 2 * count > min(len(nodes), sizes[home]):

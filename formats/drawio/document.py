@@ -48,6 +48,13 @@ class Role(StrEnum):
     LANE = auto()
     RECORD = auto()  # a class or a table: one node, whose children are its rows
     END_LABEL = auto()  # a child of an edge at x = -1 or 1, which layout sets beside that end
+    LIFELINE = auto()  # a participant's head and line
+    FOOT = auto()  # the head again, below the line
+    MESSAGE = auto()
+    NOTE = auto()  # beside or over lifelines
+    MARK = auto()  # on a lifeline: an activation, a dot, a cross or the picture in its head
+    FRAME = auto()  # around messages, or behind them or lifelines
+    GUARD = auto()  # the condition of a frame's section
 
 
 @dataclass(slots=True)

@@ -6,12 +6,12 @@ from importlib import import_module
 from typing import Final
 
 from formats.diagnostics import Span, spelling_fixes
-from formats.diagram import Graph, Reading, SourcePage
+from formats.diagram import Diagram, Graph, Reading, SourcePage
 from formats.mermaid.config import Config
 from formats.mermaid.preamble import read_preamble
 from formats.mermaid.source import Mistake, Refusal, Source, quoted
 
-TypeReader = Callable[[Source, Config], Graph]
+TypeReader = Callable[[Source, Config], Diagram]
 
 # Each module has a function `read_MODULE`. None: a type that Mermaid has and drawd does not draw yet.
 # `-beta` and `-v2` may follow a keyword.
@@ -41,13 +41,13 @@ _ADD_HEADER: Final = "start the diagram with a line such as `flowchart TD`"
 def read_mermaid(text: str, place: Callable[[Span], Span] | None = None) -> Reading:
     """Read one Mermaid diagram. Bad input gives diagnostics and a partial diagram."""
     source = Source(text, place)
-    graph = Graph()
+    diagram: Diagram = Graph()
     try:
         config = read_preamble(source)
-        graph = _reader_of(source)(source, config)
+        diagram = _reader_of(source)(source, config)
     except (Mistake, Refusal) as fatal:
         source.report_last(fatal)
-    return Reading((SourcePage(None, text, graph, source.diagnostics()),))
+    return Reading((SourcePage(None, text, diagram, source.diagnostics()),))
 
 
 def _reader_of(source: Source) -> TypeReader:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Final, TypeVar
 
 from formats.diagnostics import spelling_fixes
-from formats.diagram import Arrangement, Graph
+from formats.diagram import Arrangement, Diagram, Graph
 from formats.mermaid.entries import Entries, Entry
 from formats.mermaid.labels import plain_text
 from formats.mermaid.source import Source, quoted
@@ -62,35 +62,40 @@ class Config:
         self._taken: set[str] = set()
 
     def is_on(self, key: str) -> bool:
-        entry = self._take(f"config.{key}")
+        entry = self.take(f"config.{key}")
         return entry is not None and entry.text.lower() == "true"
 
     def apply(self, graph: Graph, section: str) -> None:
         """Lay the settings over a graph, whose own are under `config.SECTION`, and report the rest."""
         if not self._entries:
             return
-        if title := self._take("title"):
-            graph.title = plain_text(title.text)
-        if alt := self._take("alt"):
-            graph.description = graph.description or plain_text(alt.text)
-        graph.theme = self._theme(section)
-        graph.arrangement = self._choose(self._take("config.layout"), _ARRANGEMENTS, "layout")
-        graph.node_gap_px = self._gap_px(self._take(f"config.{section}.nodeSpacing"))
-        graph.rank_gap_px = self._gap_px(self._take(f"config.{section}.rankSpacing"))
-        font = self._appearance({"font-family": ("fontFamily",)}, "config") | self._appearance(
-            _FONT_VARIABLES
-        )
-        graph.node_look = look_of(font | self._appearance(_NODE_VARIABLES))
-        graph.container_look = look_of(font | self._appearance(_CONTAINER_VARIABLES))
-        graph.edge_look = look_of(font | self._appearance(_EDGE_VARIABLES))
-        self._report_untaken()
+        self.apply_heading(graph, section)
+        graph.arrangement = self._choose(self.take("config.layout"), _ARRANGEMENTS, "layout")
+        graph.node_gap_px = self._gap_px(self.take(f"config.{section}.nodeSpacing"))
+        graph.rank_gap_px = self._gap_px(self.take(f"config.{section}.rankSpacing"))
+        font = self.font()
+        graph.node_look = look_of(font | self.appearance(_NODE_VARIABLES))
+        graph.container_look = look_of(font | self.appearance(_CONTAINER_VARIABLES))
+        graph.edge_look = look_of(font | self.appearance(_EDGE_VARIABLES))
+        self.report_untaken()
 
-    def _take(self, key: str) -> Entry | None:
+    def take(self, key: str) -> Entry | None:
         self._taken.add(key)
         return self._entries.get(key)
 
+    def apply_heading(self, diagram: Diagram, section: str) -> None:
+        """The settings that every kind of diagram has."""
+        if title := self.take("title"):
+            diagram.title = plain_text(title.text)
+        if alt := self.take("alt"):
+            diagram.description = diagram.description or plain_text(alt.text)
+        diagram.theme = self._theme(section)
+
+    def font(self) -> Appearance:
+        return self.appearance({"font-family": ("fontFamily",)}, "config") | self.appearance(_FONT_VARIABLES)
+
     def _theme(self, section: str) -> str | None:
-        general, own = self._take("config.theme"), self._take(f"config.{section}.theme")
+        general, own = self.take("config.theme"), self.take(f"config.{section}.theme")
         entry = own or general
         theme = self._choose(entry, _THEMES, "theme")
         if entry and theme and entry.text.lower() not in _MATCHED_THEMES:
@@ -120,17 +125,17 @@ class Config:
             )
         return gap_px
 
-    def _appearance(
+    def appearance(
         self, variables: Mapping[str, tuple[str, ...]], section: str = "config.themeVariables"
     ) -> Appearance:
         appearance: Appearance = {}
         for css_name, names in variables.items():
             for name in names:
-                if entry := self._take(f"{section}.{name}"):
+                if entry := self.take(f"{section}.{name}"):
                     appearance |= read_property(self._source, css_name, entry.text, entry.span)
         return appearance
 
-    def _report_untaken(self) -> None:
+    def report_untaken(self) -> None:
         untaken = [
             key
             for key in self._entries
