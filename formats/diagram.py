@@ -80,6 +80,30 @@ class Shape(StrEnum):
     BROWSER = auto()
     CONSOLE = auto()
     PERSON = auto()
+    ACTOR = auto()
+    BUST = auto()
+    CHOICE = auto()
+
+
+class Border(StrEnum):
+    """The frame of a container, where a notation prescribes one."""
+
+    STATE = auto()
+    SOLID = auto()
+    DASHED = auto()
+    PACKAGE = auto()
+    DIVIDER = auto()  # only a line towards the lane before
+    NONE = auto()
+
+
+class Tier(StrEnum):
+    """What an element of the C4 model is. The theme gives each a colour."""
+
+    PERSON = auto()
+    SYSTEM = auto()
+    CONTAINER = auto()
+    COMPONENT = auto()
+    EXTERNAL = auto()
 
 
 class Kind(StrEnum):
@@ -207,7 +231,9 @@ class Node(Element):
     parent: str | None = None
     shape: Shape | None = None  # None leaves it to `kind`, then to the theme
     kind: Kind | None = None
+    tier: Tier | None = None
     is_container: bool = False
+    border: Border | None = None  # of a container
     is_lane: bool = False  # a container that shares its ranks with its sibling lanes
     direction: Direction | None = None  # of a container's content; None inherits
     icon: str | None = None  # a name such as `fa:user` or `aws/lambda`

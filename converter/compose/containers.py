@@ -61,6 +61,10 @@ def container_cell(node: Node, setting: Setting) -> tuple[Cell, Setting]:
 
 
 def _themed(node: Node, chosen: Style, setting: Setting) -> Style:
+    if node.border:
+        from converter.compose.borders import bordered  # most diagrams have none
+
+        return bordered(node, node.border, chosen, setting)
     tones = setting.theme.containers
     tone = tones[setting.depth % len(tones)]
     paint = tone_style(tone) | {"swimlaneFillColor": chosen.get("fillColor", tone.fill)}

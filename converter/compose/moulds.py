@@ -4,15 +4,18 @@ from collections.abc import Mapping
 from typing import Final, NamedTuple
 
 from converter.compose import tracings
+from converter.compose.wrapping import AUTHORED_LINE_EM
 from converter.shapes import Contour
 from converter.shapes.pen import NO_INSETS, Insets
 from formats.diagram import Shape
+from formats.drawio.document import ROLE_KEY, Role
 
 
 class Mould(NamedTuple):
     style: str
     least: tuple[int, int] = (120, 40)  # width and height
     wrap_em: float = 15  # longer lines wrap
+    authored_em: float = AUTHORED_LINE_EM  # lines that the author broke are left whole up to this width
     is_symbol: bool = False  # too small for text, which becomes a caption
     is_painted: bool = True  # False: it has no fill of its own
     tracing: tracings.Tracing | None = None
@@ -66,7 +69,7 @@ MOULDS: Final[Mapping[Shape, Mould]] = {
     Shape.STOP: _symbol(f"{_CIRCLE};shape=endState", 20, 20),
     Shape.JUNCTION: _symbol(_CIRCLE, 20, 20),
     Shape.CROSSED_CIRCLE: _symbol(f"{_CIRCLE};shape=sumEllipse", 40, 40),
-    Shape.FORK: _symbol(f"{_ROUNDED}4", 80, 10),
+    Shape.FORK: _symbol(f"{_ROUNDED}4;{ROLE_KEY}={Role.BAR}", 80, 10),
     Shape.HOURGLASS: _symbol("shape=collate", 30, 40),
     Shape.BOLT: _symbol("shape=mxgraph.basic.polygon", 30, 50)._replace(tracing=tracings.bolt),
     Shape.BRACE_LEFT: _traced(tracings.left_brace, 40, (0, 0, 0, 5), "polyline=1")._replace(is_painted=False),
@@ -97,5 +100,8 @@ MOULDS: Final[Mapping[Shape, Mould]] = {
     Shape.BUCKET: _traced(tracings.bucket, 60, (12, 6, 2, 6)),
     Shape.BROWSER: _traced(tracings.browser, 60, (12, 0, 0, 0)),
     Shape.CONSOLE: Mould(f"{_ROUNDED}10;fontFamily=Courier New"),
+    Shape.ACTOR: _symbol("shape=umlActor", 30, 60),
+    Shape.BUST: _symbol("shape=actor", 40, 60),
+    Shape.CHOICE: _symbol("rhombus;aspect=fixed", 30, 30),
     Shape.PERSON: Mould("shape=mxgraph.c4.person2", (120, 80)),
 }

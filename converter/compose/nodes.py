@@ -28,6 +28,8 @@ _OWN_SHAPE: Final = Mould("")  # for a raw style that names its shape
 _AS_WRITTEN: Final = Mould("", (80, 40))
 _PICTURE_SIZES: Final[dict[str | None, tuple[int, int]]] = {"umlActor": (30, 60), "actor": (40, 60)}
 _PICTURE_SIZE: Final = (50, 50)
+_TIER_SIZE: Final = (200, 80)  # C4 elements look best all of one width
+_TIER_SIZES: Final = {Shape.PERSON: (200, 120), Shape.DATABASE: (200, 100)}
 _CORNER_KEYS: Final = ("rounded", "absoluteArcSize", "arcSize")
 
 
@@ -67,6 +69,8 @@ def _themed(node: Node, written: Style, setting: Setting) -> tuple[Mould, Style,
     """The mould, the whole style, and the part of the style that the source chose."""
     shape, tone = _shape_and_tone(node, setting.theme)
     mould = _OWN_SHAPE if written and _names_shape(written) else MOULDS[shape]
+    if node.tier:
+        mould = mould._replace(least=_TIER_SIZES.get(shape, _TIER_SIZE), authored_em=mould.wrap_em)
     looks = looks_style(setting.graph.node_look, node.look)
     if shape not in (Shape.BOX, Shape.ROUNDED):  # as in CSS, a corner radius bears only on rectangles
         looks = {key: value for key, value in looks.items() if key not in _CORNER_KEYS}
@@ -97,7 +101,7 @@ def _shape_and_tone(node: Node, theme: Theme) -> tuple[Shape, Tone]:
         shape, tone = theme.kinds[node.kind]
         return node.shape or shape, tone
     shape = node.shape or (Shape.ROUNDED if node.icon or node.image else Shape.BOX)
-    return shape, theme.shapes.get(shape, theme.plain)
+    return shape, theme.tones[f"c4-{node.tier}"] if node.tier else theme.shapes.get(shape, theme.plain)
 
 
 def _label(node: Node) -> Markup:

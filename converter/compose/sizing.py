@@ -64,7 +64,7 @@ def fit_label(value: str, style: Style, mould: Mould, request: Request) -> Fit:
         widest_word = label_block(value, style, None).widest_word
         block = label_block(value, style, max(room.width - padding[0], widest_word))
     else:
-        block = balanced_block(value, style, mould.wrap_em)
+        block = balanced_block(value, style, mould.wrap_em, mould.authored_em)
 
     extents = _extents(block, style, padding, contour)
     start = width, height

@@ -9,17 +9,19 @@ from formats.drawio.document import Style
 
 WRAP_SLACK_PX: Final = 4  # browsers differ by a pixel or two; with this to spare, no word drops a line
 WRAP_ALLOWANCE_PX: Final = 2  # the editor wraps this far beyond the width that it is given
-_AUTHORED_LINE_EM: Final = 22  # lines that the author broke are left whole up to this width
+AUTHORED_LINE_EM: Final = 22  # lines that the author broke are left whole up to this width
 _LONG_TEXT_ASPECT: Final = 3  # paragraphs grow wider too, instead of only taller
 _LONGEST_WHOLE_WORD_EM: Final = 26
 _SEARCH_STEP_PX: Final = 5
 
 
-def balanced_block(value: str, style: Style, most_em: float) -> TextBlock:
+def balanced_block(
+    value: str, style: Style, most_em: float, authored_em: float = AUTHORED_LINE_EM
+) -> TextBlock:
     """A label in as few lines as fit a width, and those lines as even as they can be."""
     whole, em = label_block(value, style, None), label_font(style).size
     most_px = max(most_em * em, sqrt(_LONG_TEXT_ASPECT * whole.width * em), whole.widest_word)
-    if whole.width <= most_px or (len(whole.lines) > 1 and whole.width <= _AUTHORED_LINE_EM * em):
+    if whole.width <= most_px or (len(whole.lines) > 1 and whole.width <= authored_em * em):
         return whole
     # Browsers also break at hyphens and brackets, but a name or a path reads best whole.
     words = (text_width(word, label_font(style)) for word in whole.text.split() if word.isascii())

@@ -46,6 +46,7 @@ class Role(StrEnum):
 
     TITLE = auto()
     LANE = auto()
+    BAR = auto()  # a fork or a join, which layout lengthens until its lines are straight
     RECORD = auto()  # a class or a table: one node, whose children are its rows
     END_LABEL = auto()  # a child of an edge at x = -1 or 1, which layout sets beside that end
     LIFELINE = auto()  # a participant's head and line

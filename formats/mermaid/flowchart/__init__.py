@@ -12,10 +12,10 @@ from formats.mermaid.flowchart.statements import read_statements
 from formats.mermaid.source import Source
 
 
-def read_flowchart(source: Source, config: Config) -> Graph:
-    """Read from just after the word `flowchart` or `graph`."""
+def read_flowchart(source: Source, config: Config, section: str = "flowchart") -> Graph:
+    """Read from just after the word `flowchart` or `graph`. Its settings are under `config.SECTION`."""
     chart = Chart(source, all_markdown=config.is_on("markdownAlwaysOn"))
     read_statements(source, chart)
     graph = chart.finish()
-    config.apply(graph, "flowchart")
+    config.apply(graph, section)
     return graph

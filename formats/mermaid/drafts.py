@@ -1,0 +1,143 @@
+"""A graph as far as it is read, with the statements that style it and the notes that stand beside it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Final, NamedTuple
+
+from formats.diagram import Direction, Edge, Graph, Head, Line, Node, Shape
+from formats.limits import MAX_EDGES, MAX_NESTING, MAX_NODES
+from formats.markup import Markup, to_text
+from formats.mermaid.source import Refusal, Source, quoted
+from formats.mermaid.statements import expect_end, read_accessible_text, read_appearance, read_names
+from formats.mermaid.styling import Styling
+
+_MAX_ID_CHARACTERS: Final = 60
+
+
+class Note(NamedTuple):
+    label: Markup
+    at: int
+    target: str
+    side: Direction | None = None  # LEFT or RIGHT, if the source asks for one
+
+
+class Draft:
+    """The `read_` methods take over after a statement's keyword, which starts at `at`."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.graph = Graph()
+        self.styling = Styling(source)
+        self.edge_by_name: dict[str, Edge] = {}
+        self.notes: list[Note] = []
+        self._node_count = 0
+        self.accessible_texts = {"acctitle": "", "accdescr": ""}
+        self._referred_at: dict[str, int] = {}
+
+    def count_node(self, at: int) -> None:
+        self._node_count += 1
+        if self._node_count > MAX_NODES:
+            raise Refusal("too-large", f"the diagram has over {MAX_NODES:,} nodes", at, "split it")
+
+    def add_edge(self, edge: Edge, at: int) -> None:
+        if len(self.graph.edges) == MAX_EDGES:
+            raise Refusal("too-large", f"the diagram has over {MAX_EDGES:,} links", at, "split it")
+        self.graph.edges.append(edge)
+
+    def add_note(self, note: Note) -> None:
+        self.count_node(note.at)
+        self.notes.append(note)
+
+    def refer(self, name: str, at: int) -> None:
+        """A statement that only has an effect if something, above or below, is called `name`."""
+        self._referred_at.setdefault(name, at)
+
+    def read_accessible_text(self, at: int) -> None:
+        keyword = self.source.text[at : self.source.position].lower()
+        self.accessible_texts[keyword] = read_accessible_text(self.source, at)
+
+    def read_class_definition(self, at: int) -> None:
+        example = "classDef name fill:#eee,stroke:#333"
+        names, _ = read_names(self.source, "the name of a class", example)
+        self.styling.define_classes(names, read_appearance(self.source, example))
+
+    def read_class(self, at: int) -> None:
+        example = "class a,b name"
+        ids, ids_at = read_names(self.source, "an id", example)
+        names, names_at = read_names(self.source, "the name of a class", example)
+        expect_end(self.source, f"write it as `{example}`")
+        for element_id in ids:
+            self.refer(element_id, ids_at)
+            for name in names:
+                self.styling.add_class(element_id, name, names_at)
+
+    def read_style(self, at: int) -> None:
+        example = "style id fill:#eee,stroke:#333"
+        ids, ids_at = read_names(self.source, "an id", example)
+        appearance = read_appearance(self.source, example)
+        for element_id in ids:
+            self.refer(element_id, ids_at)
+            self.styling.add_style(element_id, appearance)
+
+    def finish(self, example: str) -> Graph:
+        """Requires: the nodes are in the graph, with their parents. `example` is a line that adds one."""
+        graph, source = self.graph, self.source
+        graph.description = "\n".join(filter(None, self.accessible_texts.values()))
+        self.styling.apply(graph, self.edge_by_name)
+        if not source.is_partial:
+            for name, at in self._referred_at.items():
+                if name not in graph.nodes and name not in self.edge_by_name:
+                    message = f"this has no effect: nothing is called {quoted(name)}"
+                    source.warn("no-effect", message, at, "correct the id, or remove the line")
+            if not graph.nodes:
+                source.warn("no-nodes", "the diagram is empty", 0, f"add a line such as `{example}`")
+        if self.notes:
+            self._place_notes()
+        return graph
+
+    def _place_notes(self) -> None:
+        """Left and right are the order within a row or, if the flow runs that way, along it."""
+        graph = self.graph
+        before: dict[str, list[Node]] = {}
+        after: dict[str, list[Node]] = {}
+        for note, note_id in zip(self.notes, _note_ids(self.notes), strict=True):
+            target, span = graph.nodes[note.target], self.source.span(note.at)
+            node = Node(id=note_id, span=span, label=note.label, parent=target.parent, shape=Shape.NOTE)
+            (before if note.side is Direction.LEFT else after).setdefault(target.id, []).append(node)
+            flow = self._flow_around(target)
+            is_along = note.side is None or flow in (Direction.LEFT, Direction.RIGHT)
+            start, end = (target.id, note_id) if note.side in (None, flow) else (note_id, target.id)
+            self.add_edge(
+                Edge(source=start, target=end, span=span, line=Line.DOTTED, head=Head.NONE), note.at
+            )
+            if not is_along:
+                graph.same_rows.append((note_id, target.id)[:: 1 if note.side is Direction.LEFT else -1])
+        graph.nodes = {
+            node.id: node
+            for key, target in graph.nodes.items()
+            for node in (*before.get(key, ()), target, *after.get(key, ()))
+        }
+
+    def _flow_around(self, node: Node) -> Direction | None:
+        while node.parent is not None:
+            node = self.graph.nodes[node.parent]
+            if node.direction:
+                return node.direction
+        return self.graph.direction
+
+
+def too_deep(at: int) -> Refusal:
+    return Refusal("too-large", f"this is nested over {MAX_NESTING} deep", at, "flatten the diagram")
+
+
+def _note_ids(notes: list[Note]) -> Iterator[str]:
+    """From what a note is about, so that it may be reworded; and from its text only if that is not enough."""
+    stems = [f"{note.target} {note.side or ''} note".replace("  ", " ") for note in notes]
+    counts = Counter(stems)
+    repeats: Counter[str] = Counter()
+    for note, stem in zip(notes, stems, strict=True):
+        words = re.findall(r"\w+", to_text(note.label)[:_MAX_ID_CHARACTERS]) if counts[stem] > 1 else []
+        name = " ".join((stem, *words))
+        repeats[name] += 1
+        yield name if repeats[name] == 1 else f"{name} #{repeats[name]}"
