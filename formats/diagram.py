@@ -2,10 +2,14 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
+from typing import TYPE_CHECKING
 from typing import ClassVar
 
 from formats.diagnostics import Diagnostic, Span
 from formats.markup import NO_TEXT, Markup
+
+if TYPE_CHECKING:
+    from formats.plans import Plan
 
 
 class Direction(StrEnum):
@@ -209,6 +213,24 @@ class Record:
     compartments: list[list[Row]] = field(default_factory=list)
 
 
+class Glyph(StrEnum):
+    """The icons that drawd draws itself."""
+
+    CLOUD = auto()
+    DATABASE = auto()
+    DISK = auto()
+    INTERNET = auto()
+    SERVER = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Emblem:
+    """What a service shows on its tile, or a group before its title."""
+
+    glyph: Glyph | None = None
+    text: Markup = NO_TEXT
+
+
 @dataclass(slots=True, kw_only=True)
 class Element:
     """What nodes and edges share."""
@@ -241,6 +263,9 @@ class Node(Element):
     position: tuple[float, float] | None = None  # fixed top left corner, relative to the parent
     width_px: float | None = None
     height_px: float | None = None
+    emblem: Emblem | None = None
+    tips: tuple[Direction, ...] = ()  # where it points, if it is a block arrow
+    accent: int | None = None  # which of the theme's accent colours it has; they go round again
     record: Record | None = None
 
 
@@ -301,6 +326,7 @@ class Graph(Diagram):
     edge_look: Look = PLAIN
     padding_px: float | None = None  # added to the text size of nodes that are not themed
     same_rows: list[tuple[str, ...]] = field(default_factory=list)  # siblings that share a rank
+    plan: "Plan | None" = None  # where the source says that nodes stand; it overrules `arrangement`
 
     def names(self) -> list[str]:
         return list(self.nodes)

@@ -61,9 +61,14 @@ class Config:
         self._entries = entries
         self._taken: set[str] = set()
 
-    def is_on(self, key: str) -> bool:
+    def is_on(self, key: str, default: bool = False) -> bool:
         entry = self.take(f"config.{key}")
-        return entry is not None and entry.text.lower() == "true"
+        return default if entry is None else entry.text.lower() == "true"
+
+    def word(self, key: str, section: str) -> str:
+        """A setting in lower case, or nothing. The section's own wins over the general one."""
+        general, own = self._take(f"config.{key}"), self._take(f"config.{section}.{key}")
+        return entry.text.lower() if (entry := own or general) else ""
 
     def apply(self, graph: Graph, section: str) -> None:
         """Lay the settings over a graph, whose own are under `config.SECTION`, and report the rest."""
