@@ -23,10 +23,11 @@ _STACK: Final = (
     "resizeParentMax=0;resizeLast=0;marginTop=4;marginBottom=4"
 )
 _TABLE: Final = (
-    f"shape=table;{_FRAME};childLayout=tableLayout;container=1;fixedRows=1;resizeLast=1;columnLines=0"
+    f"shape=table;{_FRAME};childLayout=tableLayout;container=1;fixedRows=1;resizeLast=1;"
+    "rowLines=0;columnLines=0"
 )
 _SIDE_PORTS: Final = "points=[[0,0.5],[1,0.5]];portConstraint=eastwest"
-_TEXT: Final = "html=1;whiteSpace=wrap;overflow=hidden;align=left;spacingLeft=6"
+_TEXT: Final = "html=1;whiteSpace=wrap;overflow=hidden;align=left;spacingLeft=6;spacingRight=4"
 _NO_BORDERS: Final = "fillColor=none;top=0;left=0;bottom=0;right=0"
 _MEMBER: Final = parse_style(f"text;{_TEXT};verticalAlign=top;spacingTop=-4;rotatable=0;{_SIDE_PORTS}")
 _DIVIDER: Final = parse_style(
@@ -50,9 +51,9 @@ _DESIGNS: Final[Mapping[RecordKind, _Design]] = {
     RecordKind.CLASS: _Design(_STACK, "plain"),
     RecordKind.INTERFACE: _Design(_STACK, "interface"),
     RecordKind.ENUMERATION: _Design(_STACK, "data"),
-    RecordKind.ENTITY: _Design(f"{_TABLE};rowLines=0", "plain"),
-    RecordKind.REQUIREMENT: _Design(f"{_TABLE};rowLines=0", "plain"),
-    RecordKind.ELEMENT: _Design(f"{_TABLE};rowLines=0", "data"),
+    RecordKind.ENTITY: _Design(_TABLE, "plain"),
+    RecordKind.REQUIREMENT: _Design(_TABLE, "plain"),
+    RecordKind.ELEMENT: _Design(_TABLE, "data"),
 }
 _LOOKS: Final[Mapping[Column, Look]] = {Column.KEYS: Look(bold=True), Column.COMMENT: Look(italic=True)}
 _MUTED: Final = (Column.KEYS, Column.FIELD, Column.TYPE, Column.COMMENT)

@@ -7,7 +7,7 @@ from types import MappingProxyType
 from typing import Final
 
 from converter.compose.sizing import on_grid
-from converter.compose.wrapping import WRAP_SLACK_PX, balanced_block
+from converter.compose.wrapping import WRAP_ALLOWANCE_PX, WRAP_SLACK_PX, balanced_block
 from converter.layout.records import restack
 from converter.shapes import resolve_style
 from converter.text import label_block
@@ -15,8 +15,7 @@ from formats.drawio.document import Cell, Geometry
 from formats.drawio.rows import Stack
 
 _INDENT_PX: Final = 8  # before a row's text
-_AFTER_TEXT_PX: Final = 2  # the editor's own spacing
-_END_PADDING_PX: Final = 4  # after the last column
+_AFTER_TEXT_PX: Final = 6
 _LEAST_WIDTH_PX: Final = 120
 _HEADING_PADDING_PX: Final = (24, 14)  # across and down, opposite sides together
 _MEMBER_PADDING_PX: Final = 5
@@ -29,7 +28,7 @@ _NONE_CHOSEN: Final[Mapping[str, float]] = MappingProxyType({})
 
 
 def size_stack(stack: Stack, chosen: Mapping[str, float] = _NONE_CHOSEN, *, keeps_bar: bool = False) -> None:
-    """`chosen` has, by cell id, the widths of the record and of table cells and the heights of rows to keep."""
+    """`chosen` has lengths to keep, by cell id: the height of a row, and the width of anything else."""
     record = stack.record
     assert record.geometry is not None
     columns = [
@@ -38,7 +37,7 @@ def size_stack(stack: Stack, chosen: Mapping[str, float] = _NONE_CHOSEN, *, keep
     ]
     width = chosen.get(record.id) or least_width(record, columns)
     if not keeps_bar:
-        heading = label_block(record.value, resolve_style(record), width - _AFTER_TEXT_PX)
+        heading = label_block(record.value, resolve_style(record), width - WRAP_ALLOWANCE_PX)
         record.style["startSize"] = str(2 * ceil((heading.height + _HEADING_PADDING_PX[1]) / 2))
     padding = _TABLE_PADDING_PX if stack.is_table else _MEMBER_PADDING_PX
     for row in stack.rows:
@@ -63,7 +62,7 @@ def column_widths(stack: Stack) -> list[float]:
 
 def least_width(record: Cell, columns: list[float]) -> int:
     heading = _text_width(record, _HEADING_WRAP_EM) + _HEADING_PADDING_PX[0]
-    return on_grid(max(_LEAST_WIDTH_PX, heading, sum(columns) + _END_PADDING_PX))
+    return on_grid(max(_LEAST_WIDTH_PX, heading, sum(columns)))
 
 
 def _columns(stack: Stack) -> list[list[Cell]]:
@@ -79,6 +78,5 @@ def _text_width(cell: Cell, most_em: float) -> float:
 
 
 def _text_height(cell: Cell, width: float) -> float:
-    return (
-        label_block(cell.value, resolve_style(cell), max(width - _INDENT_PX, 1)).height if cell.value else 0
-    )
+    wrap_px = max(width - _INDENT_PX - _AFTER_TEXT_PX + WRAP_ALLOWANCE_PX, 1)
+    return label_block(cell.value, resolve_style(cell), wrap_px).height if cell.value else 0

@@ -1,6 +1,7 @@
 """The changes among the cells of one page, once it is known which is which."""
 
 from collections.abc import Iterator, Mapping
+from typing import Final
 
 from converter.diff.changes import Change, Facts, Kind, Sort
 from converter.diff.elements import Element, Elements, name_of
@@ -8,6 +9,7 @@ from converter.diff.looks import data_of, style_of
 from converter.diff.motion import Motion, label_was_moved, ports_of, route_of, was_resized
 
 _Finding = tuple[Kind, Facts, Facts]
+_TOLD_BY_ROW: Final = (Kind.ADDED, Kind.RELABELLED, Kind.REGROUPED, Kind.MOVED)
 
 
 class CellChanges:
@@ -27,9 +29,11 @@ class CellChanges:
             else:
                 findings = list(self._findings(self._old[old_id], now))
             for kind, before, after in findings:
-                yield Change(kind, now.sort, name_of(self._new, new_id) or "", old_id, new_id, before, after)
+                if not (now.is_table_cell and kind in _TOLD_BY_ROW):
+                    name = name_of(self._new, new_id) or ""
+                    yield Change(kind, now.sort, name, old_id, new_id, before, after)
         for old_id, was in self._old.items():
-            if old_id not in self.counterparts:
+            if old_id not in self.counterparts and not was.is_table_cell:
                 name = name_of(self._old, old_id) or ""
                 yield Change(Kind.REMOVED, was.sort, name, old_id, None, {"label": was.text}, {})
 
@@ -48,6 +52,8 @@ class CellChanges:
     def _vertex_findings(self, was: Element, now: Element) -> Iterator[_Finding]:
         if not self._is_same(was.cell.parent, now.cell.parent):
             yield Kind.REGROUPED, _container(self._old, was), _container(self._new, now)
+        if was.record and now.record and was_resized(self._old[was.record], self._new[now.record]):
+            return  # its rows were only restacked
         if was_resized(was, now):
             yield Kind.RESIZED, _size(was), _size(now)
         if self.motion.was_moved(was, now):

@@ -8,6 +8,7 @@ from converter.geometry import Point, Rect
 from converter.view.placeholders import shown_value
 from formats.drawio.document import Cell, Geometry, Page, format_style
 from formats.drawio.normalize import in_document_order
+from formats.drawio.rows import depth_in_record
 from formats.markup import to_text
 
 _NO_GEOMETRY: Final = Geometry()
@@ -20,6 +21,8 @@ class Element:
     text: str  # the label as it reads, on one line
     geometry: Geometry
     rect: Rect  # on the page; for what has no place of its own, its parent's corner
+    record: str | None = None  # the class or table that it is a row or a cell of
+    is_table_cell: bool = False  # its row reads as all of its cells, and speaks for them
 
     @property
     def is_placed(self) -> bool:
@@ -50,7 +53,11 @@ def elements_of(page: Page) -> Elements:
         if sort is Sort.NODE and not geometry.relative:
             x, y = x + geometry.x, y + geometry.y
         rect = Rect(x, y, geometry.width, geometry.height)
-        found[cell.id] = Element(cell, sort, _text(page, cell), geometry, rect)
+        element = found[cell.id] = Element(cell, sort, _text(page, cell), geometry, rect)
+        if parent and (depth := depth_in_record(page, cell)):
+            element.record, element.is_table_cell = parent.record or parent.cell.id, depth == 2
+            if element.is_table_cell:
+                parent.text = f"{parent.text} {element.text}".strip()
     return found
 
 

@@ -9,7 +9,7 @@ from converter.view import VertexView
 
 
 def draw_table_lines(canvas: Canvas, cell: VertexView) -> None:
-    """Those above and before a vertex, if it is a table's cell. No line crosses merged cells, which are one."""
+    """Those above and before a vertex, if it is a table's cell. Merged cells are one, with no line."""
     row = cell.parent
     if not isinstance(row, VertexView) or not isinstance(table := row.parent, VertexView):
         return

@@ -11,6 +11,7 @@ from converter.layout.routing.scene import CONTAINER, LINE, Scene
 
 _SIDE_GAP_PX: Final = 3
 _END_GAP_PX: Final = 3
+_COMPANY_PX: Final = 16
 _SLIDES_PX: Final = (0, 8, 16, 28, 44, 64)  # further along the line, where the best place is taken
 
 
@@ -27,7 +28,8 @@ def place_end_labels(problem: Problem, drawing: Drawing) -> dict[tuple[str, int]
     for link in links:
         for end, (marker, size) in enumerate(link.ends):
             if size:
-                places = _places(drawing.routes[link.id].points[:: 1 - 2 * end], marker, size)
+                points = drawing.routes[link.id].points[:: 1 - 2 * end]
+                places = _places(points, marker, size, _sides(scene, points, marker, size))
                 centre = centres[link.id, end] = min(places, key=partial(_cost, scene, link, size))
                 scene.add_text(label_area(size, centre), link.id)
     return centres
@@ -44,13 +46,26 @@ def _marker_place(points: list[Point], marker: Size) -> tuple[Size, Point]:
     return Size(*marker[:: -1 if dx else 1]), Point(x + dx * half, y + dy * half)
 
 
-def _places(points: list[Point], marker: Size, size: Size) -> Iterator[Point]:
+def _sides(scene: Scene, points: list[Point], marker: Size, size: Size) -> list[int]:
+    """The one with fewer lines near it first, as a label between two lines could belong to either.
+
+    On a tie: right of an upright line, and above a level one.
+    """
+
+    def lines_near(side: int) -> int:
+        area = around([label_area(size, next(_places(points, marker, size, [side])))], _COMPANY_PX)
+        return sum(item[4] == LINE and overlap(item, area) for item in scene.near(area))
+
+    return sorted((1, -1), key=lines_near)
+
+
+def _places(points: list[Point], marker: Size, size: Size, sides: list[int]) -> Iterator[Point]:
     (x, y), (dx, dy) = points[0], _heading(points)
     length, breadth = size if dx else size[::-1]
     for aside_px in (marker.width // 2 + _SIDE_GAP_PX, marker.width // 2 + 4 * _SIDE_GAP_PX):
         for slide_px in _SLIDES_PX:
             along, across = _END_GAP_PX + length // 2 + slide_px, aside_px + breadth // 2
-            for side in (1, -1):  # right of an upright line first, and above a level one
+            for side in sides:
                 yield (
                     Point(x + dx * along, y - side * across)
                     if dx

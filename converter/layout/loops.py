@@ -18,6 +18,7 @@ from formats.diagram import Direction
 
 _REACH_PX: Final = 16  # room for an arrowhead and as much line again
 _ROOMY_REACH_PX: Final = 20
+_PAST_MARKER_PX: Final = 8
 _SLACK_PX: Final = 2  # ports are written as rounded fractions, which must not bring them too close
 _CORNER_PX: Final = 7
 _LABEL_GAP_PX: Final = 4
@@ -52,7 +53,8 @@ def make_room(box: Box, loops: Sequence[Link], side: Side) -> tuple[Size, int]:
         return box.size, 0
     length_px, depth_px = _along_and_across(box.size, side)
     is_straight = _is_straight(box, side, len(loops))
-    span_px = 2 * _REACH_PX + _SLACK_PX if is_straight else _NARROW_PX
+    reach_px, roomy_px = _reaches(loops)
+    span_px = 2 * reach_px + _SLACK_PX if is_straight else _NARROW_PX
     needed_px = sum(_widths(loops, side, span_px)) + LINE_GAP_PX * (len(loops) - 1)
     first, last = box.outline.spans[side]
     least_px = 0 if is_straight else ceil((needed_px + _CORNER_PX) / (last - first))
@@ -66,7 +68,8 @@ def make_room(box: Box, loops: Sequence[Link], side: Side) -> tuple[Size, int]:
         length_px = needed_px
     labels_px = [_along_and_across(loop.label, side)[1] + _LABEL_GAP_PX + 1 for loop in loops if loop.label]
     size = Size(*_along_and_across(Size(length_px, depth_px), side))
-    return size, _ROOMY_REACH_PX + max(labels_px, default=0)
+    ends_px = [across + 2 * _LABEL_GAP_PX for loop in loops for _, across in _end_labels(loop, side)]
+    return size, max([roomy_px + max(labels_px, default=0), *ends_px])
 
 
 def draw_loops(box: Box, rect: Rect, loops: Sequence[Link], side: Side) -> dict[str, Route]:
@@ -87,9 +90,9 @@ def draw_loops(box: Box, rect: Rect, loops: Sequence[Link], side: Side) -> dict[
     gaps_px = LINE_GAP_PX * (len(loops) - 1)
     room_px = int(length_px) - 2 * _CORNER_PX - gaps_px
     is_straight = _is_straight(box, side, len(loops))
-    reach_px = _ROOMY_REACH_PX
+    least_px, reach_px = _reaches(loops)
     while (
-        is_straight and reach_px > _REACH_PX and sum(_widths(loops, side, 2 * reach_px + _SLACK_PX)) > room_px
+        is_straight and reach_px > least_px and sum(_widths(loops, side, 2 * reach_px + _SLACK_PX)) > room_px
     ):
         reach_px -= 1
     span_px = 2 * reach_px + _SLACK_PX if is_straight else _NARROW_PX
@@ -155,8 +158,29 @@ def _round_the_corner(box: Box, rect: Rect, loop: Link, side: Side) -> Route:
 
 
 def _widths(loops: Sequence[Link], side: Side, span_px: int) -> list[int]:
-    """How much of the side each loop takes, with its label."""
-    return [max(span_px, _along_and_across(loop.label, side)[0] if loop.label else 0) for loop in loops]
+    """How much of the side each loop takes, with its markers and labels."""
+    return [
+        max(
+            span_px + 2 * _beside_ends(loop, side),
+            _along_and_across(loop.label, side)[0] if loop.label else 0,
+        )
+        for loop in loops
+    ]
+
+
+def _reaches(loops: Sequence[Link]) -> tuple[int, int]:
+    """The least and the best. A large marker must end before the corner."""
+    marked_px = max((end.marker.height + _PAST_MARKER_PX for loop in loops for end in loop.ends), default=0)
+    return max(_REACH_PX, marked_px), max(_ROOMY_REACH_PX, marked_px)
+
+
+def _end_labels(loop: Link, side: Side) -> list[tuple[int, int]]:
+    return [_along_and_across(end.label, side) for end in loop.ends if end.label]
+
+
+def _beside_ends(loop: Link, side: Side) -> int:
+    """Outside a loop's legs, beyond the gap that it keeps anyway."""
+    return max((along + _LABEL_GAP_PX for along, _ in _end_labels(loop, side)), default=0)
 
 
 def _along_and_across(size: Size, side: Side) -> tuple[int, int]:

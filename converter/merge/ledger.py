@@ -7,6 +7,7 @@ from typing import Final, NamedTuple
 from converter.merge.baseline import cached_key, cached_mark, value_mark, with_sum, without_sum
 from converter.merge.properties import ARRANGEMENT, LABEL, REFERENCES, Properties
 from formats.drawio.document import Cell, Page
+from formats.drawio.rows import depth_in_record
 from formats.drawio.stamps import KEY_LENGTH, MARK_LENGTH, split_keys
 
 _SEPARATOR: Final = "-"
@@ -19,13 +20,14 @@ class Kind(StrEnum):
     EDGE = "e"  # known by its ends; its id may shift when a parallel edge comes or goes
     NAMED_EDGE = "n"
     RIDER = "r"  # a further label of an edge
+    ROW = "w"  # of a record, or a cell of such a row; known by its parent and its name there
 
 
 class Record(NamedTuple):
     kind: str
     label: str  # a mark, as is `look`
     look: str  # of the style and the data
-    anchors: tuple[str, ...]  # the keys of an edge's ends, or of another cell's parent
+    anchors: tuple[str, ...]  # the keys of an edge's ends, or of another cell's parent; then of a row's name
 
 
 Ledger = dict[str, Record]
@@ -37,11 +39,13 @@ def record_of(
 ) -> Record:
     look = "\0".join([f"{name}={text}" for name, text in properties.items() if name not in _NO_LOOK])
     anchors = (cell.source, cell.target) if cell.is_edge else (cell.parent,)
+    kind = kind_of(page, cell)
+    name = [cached_key(cell.id.rpartition(":")[2])] if kind is Kind.ROW else []
     return Record(
-        kind_of(page, cell),
+        kind,
         value_mark(LABEL, properties.get(LABEL)),
         cached_mark(look),
-        tuple([key_for(anchor or "") for anchor in anchors]),
+        tuple([key_for(anchor or "") for anchor in anchors] + name),
     )
 
 
@@ -50,6 +54,8 @@ def kind_of(page: Page, cell: Cell) -> Kind:
         return Kind.EDGE if ":" in cell.id else Kind.NAMED_EDGE
     if not cell.is_vertex:
         return Kind.LAYER
+    if depth_in_record(page, cell):
+        return Kind.ROW
     return Kind.RIDER if page.cells[cell.parent or ""].is_edge else Kind.SHAPE
 
 

@@ -8,6 +8,7 @@ from converter.merge.merged import Merged
 from converter.merge.pinning import constrain
 from converter.merge.properties import ARRANGEMENT
 from converter.merge.report import describe_damage, describe_losses
+from converter.merge.rows import fit_records
 from converter.merge.structure import settle_structure
 from converter.options import DrawOptions
 from formats.diagram import Diagram, Graph
@@ -26,6 +27,7 @@ def merge_page(
     page = combined_page(blueprint, edits)
     if isinstance(diagram, Graph):  # a script sizes its cells as it places them
         fit_lettering(page, edits, diagram, options)
+    fit_records(page, blueprint.page, edits)
     asked = blueprint.composition.constraints
     # A stamp that does not say what layout it was made for gives no reason to move anything.
     is_guided = not relayout and (earlier.stamp.layout if earlier.stamp else "") in (

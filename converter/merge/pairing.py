@@ -29,6 +29,7 @@ def pair_cells(old: Ledger, new: Ledger) -> dict[str, str]:
     pairing.shapes_by_label()
     pairing.by_key(Kind.SHAPE)
     pairing.shapes_by_neighbours()
+    pairing.rows()
     pairing.by_key(Kind.NAMED_EDGE)
     pairing.by_anchors(*_EDGES)
     pairing.by_anchors(Kind.RIDER)
@@ -75,6 +76,19 @@ class _Pairing:
                 new = _surroundings(self._new, new_ties, self.former, with_label)
                 for new_key, old_key in _unique_pairs(old, new).items():
                     self._join(new_key, old_key)
+
+    def rows(self) -> None:
+        """Within a parent that is paired: by name, or by text where an overload changed the name."""
+        old = _of_kind(self._old, Kind.ROW)
+        by_name = {record.anchors: key for key, record in old.items()}
+        by_label = {(record.anchors[0], record.label): key for key, record in old.items()}
+        for key, record in _of_kind(self._new, Kind.ROW).items():
+            parent = self.former.get(record.anchors[0], "")
+            same_text = by_label.get((parent, record.label)) if record.label != ABSENT else None
+            other = by_name.get((parent, *record.anchors[1:]))
+            other = other or (same_text if same_text not in self._all_new else None)
+            if other in self._old:
+                self._join(key, other)
 
     def by_anchors(self, *kinds: Kind) -> None:
         for likeness in _LIKENESSES:

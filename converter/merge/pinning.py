@@ -11,6 +11,7 @@ from converter.merge.properties import (
     ARRANGEMENT,
     BENDS,
     ENDS,
+    LABEL_PLACE,
     LAYER,
     PARENT,
     PORTS,
@@ -21,7 +22,7 @@ from converter.merge.properties import (
 )
 from converter.merge.structure import surviving_parent
 from converter.shapes import style_number
-from formats.drawio.document import Cell, Geometry, Page, Point
+from formats.drawio.document import ROLE_KEY, Cell, Geometry, Page, Point, Role
 from formats.drawio.normalize import (
     ancestors_of,
     common_container,
@@ -30,6 +31,7 @@ from formats.drawio.normalize import (
     origin_of,
     shift_points,
 )
+from formats.drawio.rows import depth_in_record
 
 _ROUTE: Final = frozenset({BENDS, *PORTS, STYLE.format("jettySize")})
 _ARRANGING: Final = frozenset({POSITION, SIZE, PARENT, BENDS, *ENDS})
@@ -67,7 +69,9 @@ def _is_placed(cell: Cell) -> bool:
 
 
 def _is_attached(page: Page, edge: Cell) -> bool:
-    return all(end and page.cells[end].is_vertex for end in (edge.source, edge.target))
+    """To what layout places, which a row of a record is not."""
+    ends = (page.cells.get(end or "") for end in (edge.source, edge.target))
+    return all(end and end.is_vertex and not depth_in_record(page, end) for end in ends)
 
 
 def _is_held(page: Page, cell: Cell, names: frozenset[str]) -> bool:
@@ -88,6 +92,8 @@ def _file_edges(page: Page, edits: Edits, untouched: set[str]) -> None:
     """Give each edge a parent that is on the page, and those that stay as they are their saved route."""
     saved, added = edits.saved, set(edits.added)
     for edge in page.cells.values():
+        if edge.parent in untouched and edge.style.get(ROLE_KEY) == Role.END_LABEL and edge.id in saved.cells:
+            copy_properties(frozenset({LABEL_PLACE}), saved.cells[edge.id], edge)
         if not edge.is_edge:
             continue
         names = edits.of(edge.id)

@@ -7,6 +7,7 @@ from typing import Final
 
 from formats.drawio.document import Cell, Geometry, Page, Point, Style, format_number, format_style
 from formats.drawio.normalize import layer_of
+from formats.drawio.rows import depth_in_record, is_record
 from formats.drawio.stamps import STAMP_KEY, drawn_settings
 
 Properties = dict[str, str]
@@ -68,9 +69,22 @@ def properties_of(page: Page, cell: Cell) -> Properties:
         if geometry.x or geometry.y or any(geometry.offset or ()):
             found[LABEL_PLACE] = format_points(Point(geometry.x, geometry.y), geometry.offset or Point(0, 0))
     elif cell.is_vertex:
-        found[POSITION] = format_points(Point(geometry.x, geometry.y))
-        found[SIZE] = f"{format_number(geometry.width)} x {format_number(geometry.height)}"
+        found |= _placement(page, cell, geometry)
     return found
+
+
+def _placement(page: Page, cell: Cell, geometry: Geometry) -> Properties:
+    """Without what the editor works out by itself whenever it restacks the rows of a record."""
+    width, height = format_number(geometry.width), format_number(geometry.height)
+    depth = depth_in_record(page, cell)
+    if depth == 1:
+        return {SIZE: f"{height} high"}
+    if depth == 2:
+        row = page.cells[cell.parent or ""].geometry
+        is_last = row and geometry.x + geometry.width >= row.width - 1
+        return {} if is_last else {SIZE: f"{width} wide"}
+    size = f"{width} wide" if is_record(cell) else f"{width} x {height}"
+    return {POSITION: format_points(Point(geometry.x, geometry.y)), SIZE: size}
 
 
 def page_properties(page: Page) -> Properties:

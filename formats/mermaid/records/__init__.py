@@ -1,0 +1,1 @@
+"""What class, entity and requirement diagrams share."""
