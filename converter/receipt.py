@@ -1,6 +1,6 @@
 """The receipt: all that one build of one source has to report."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from pathlib import Path
 from typing import TYPE_CHECKING, Final, NamedTuple
@@ -44,6 +44,7 @@ class Receipt:
     outputs: tuple[Output, ...] = ()
     link: str | None = None
     checks: tuple[Check, ...] = ()
+    written: tuple[Path, ...] = field(default=(), compare=False)  # the outputs that this very build wrote
     postponed: tuple["Postponed", ...] = ()  # still to be made, and so not among the outputs
 
     @property

@@ -7,6 +7,7 @@ from formats.diagnostics import error
 from formats.diagram import Reading
 
 DRAWING_SUFFIX: Final = ".drawio"
+MARKDOWN_SUFFIX: Final = ".md"
 
 _MERMAID: Final = ("formats.mermaid", "read_mermaid")
 _TABLE: Final = ("formats.tabular", "read_table")
@@ -18,13 +19,13 @@ _READERS: Final = {
     ".tsv": _TABLE,
     ".yaml": _YAML,
     ".yml": _YAML,
+    MARKDOWN_SUFFIX: ("formats.markdown", "read_markdown"),
 }
 
 SOURCE_SUFFIXES: Final = frozenset(_READERS)
 """In lower case; a file's suffix counts in any."""
 
 _FIXES_BY_SUFFIX: Final = {
-    ".md": "save each Mermaid block as a `.mmd` file",
     ".xml": "if it is a draw.io file, rename it to `.drawio`",
 }
 

@@ -3,19 +3,21 @@
 import errno
 import os
 import sys
-from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any, Final
+from typing import TYPE_CHECKING, Any, Final
 
 import click
 
 from converter.cli.options import batch_options, rebuild_options, request_from
 from converter.cli.report import Report, counted
-from converter.receipt import Receipt, shown_path
-from converter.workspace.job import Job, Mode
+from converter.receipt import shown_path
+from converter.workspace.job import Mode
 from converter.workspace.scopes import Scopes
 from converter.workspace.settings import Request
-from formats.readers import SOURCE_SUFFIXES
+from formats.readers import MARKDOWN_SUFFIX, SOURCE_SUFFIXES
+
+if TYPE_CHECKING:
+    from converter.workspace.sources import Found
 
 _MAX_NAMED_PLACES: Final = 3
 
@@ -41,8 +43,7 @@ def build(
     if check and (force or relayout):
         raise click.UsageError("--check writes nothing, so it does not go with --force or --relayout.")
     mode = Mode(write=not check, check_stale=check, force=force, relayout=relayout)
-    request = request_from(paths, **settings)
-    _convert(request, mode, workers, Report(as_json) if check else _ReportWithUpkeep(request, as_json))
+    _convert(request_from(paths, **settings), mode, workers, Report(as_json))
 
 
 @click.command()
@@ -69,11 +70,12 @@ def watch(
     from converter.daemon.watcher import Watcher
 
     request = request_from(paths, **settings)
-    report = _ReportWithUpkeep(request, as_json)
+    report = Report(as_json)
     watcher = Watcher(request, workers or _core_count(), report)
 
     def announce() -> None:
         report.summary()
+        _hint_at_markdown(watcher.index.found, report)
         sources = counted(len(watcher.index.jobs), "source")
         report.note(f"watching {_places(watcher.index.scopes)} ({sources}); Ctrl-C stops")
 
@@ -99,19 +101,6 @@ def check(paths: tuple[Path, ...], workers: int | None, as_json: bool, **setting
     _convert(request_from(paths, **settings), Mode(write=False), workers, report)
 
 
-class _ReportWithUpkeep(Report):
-    """For builds that record versions."""
-
-    def __init__(self, request: Request, as_json: bool) -> None:
-        super().__init__(as_json)
-        self._request = request
-
-    def results(self, jobs: Sequence[Job], receipts: Iterable[Receipt | None]) -> None:
-        from converter.workspace.upkeep import with_upkeep
-
-        super().results(jobs, with_upkeep(jobs, receipts, self._request))
-
-
 def _convert(request: Request, mode: Mode, workers: int | None, report: Report) -> None:
     from converter.workspace.batch import build_all
     from converter.workspace.sources import find_sources
@@ -122,14 +111,25 @@ def _convert(request: Request, mode: Mode, workers: int | None, report: Report) 
     for failure in found.unreadable.values():
         report.unreadable_folder(failure)
     if not jobs:
-        suffixes = ", ".join(sorted(SOURCE_SUFFIXES))
+        suffixes = ", ".join(sorted(SOURCE_SUFFIXES - {MARKDOWN_SUFFIX}))
         report.note(f"no sources in {_places(scopes)}")
         report.note(
             f"  a scan takes {suffixes}, unless they are hidden, git-ignored or left out by the config"
         )
     report.results(jobs, build_all(jobs, mode, workers or _core_count()))
     report.summary()
+    _hint_at_markdown(found, report)
     sys.exit(0 if report.all_ok else 1)
+
+
+def _hint_at_markdown(found: "Found", report: Report) -> None:
+    from converter.workspace.sources import count_unasked_diagrams
+
+    if found.unasked and (count := count_unasked_diagrams(found)):
+        how = 'use --include "*.md", or `include` in the config'
+        report.note(
+            f"hint: left out {counted(count, 'Markdown file')} with Mermaid fences; to build Markdown, {how}"
+        )
 
 
 def _places(scopes: Scopes) -> str:

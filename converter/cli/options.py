@@ -143,7 +143,7 @@ batch_options: Final = _together(
         type=_pattern,
         metavar="GLOB",
         multiple=True,
-        help="Also take these sources where the config's `include` leaves them out. May be repeated.",
+        help="Also take these sources, such as '*.md': Markdown is taken only on request. May be repeated.",
     ),
     click.option(
         "--jobs",

@@ -94,9 +94,13 @@ class Report:
             first, *others = receipt.outputs
             kinds = dict.fromkeys(output.kind for output in others)
             outputs = f" -> {', '.join((shown_path(first.path), *kinds))}"
+        elif receipt.written:  # a failure does not hold back what is good
+            outputs = f" -> {', '.join(shown_path(path) for path in receipt.written)}"
         results = Counter(check.result for check in receipt.checks)
         if results.keys() - {"skipped"}:
-            facts.append(
-                "checks: " + ", ".join(f"{count} {result}" for result, count in results.most_common())
-            )
+            # By name, as one mistake is reported once however many checks it fails.
+            failed = ", ".join(check.name for check in receipt.checks if check.result == "failed")
+            counts = sorted(results.most_common(), key=lambda counted: counted[0] == "failed")
+            listed = ", ".join(f"{count} {result}" for result, count in counts)
+            facts.append(f"checks: {listed}: {failed}" if failed else f"checks: {listed}")
         return outputs + (f" ({'; '.join(facts)})" if facts else "")

@@ -11,6 +11,7 @@ from converter.workspace.names import (
     EXPORT_SUFFIXES,
     drawing_name,
     folded,
+    is_markdown,
     output_folder,
     output_stem,
 )
@@ -47,6 +48,9 @@ class Index:
             return self.would_scan(path.parent)
         if path.name == CONFIG_NAME and path.parent in self.folders:
             return True
+        scope = self.found.scope_of.get(path.parent)
+        if scope and is_markdown(path.name) and not scope.includes(path.as_posix()):
+            return False
         return any(self.owners(path)) or (
             path.name.lower().endswith(SCANNED_SUFFIXES) and self.would_scan(path)
         )

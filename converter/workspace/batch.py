@@ -1,11 +1,13 @@
 """Builds many sources: in this process if they are few, else in a pool."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing
 from typing import Final
 
 from converter.receipt import Receipt
 from converter.workspace.build import build_source, prepare
 from converter.workspace.job import Job, Mode
+from converter.workspace.upkeep import with_upkeep
 
 _MIN_JOBS_PER_WORKER: Final = 4  # fewer do not repay its start
 _MIN_QUICK_JOBS_PER_WORKER: Final = 32  # without their PNGs, beside a watcher that is warm already
@@ -17,6 +19,12 @@ def build_all(jobs: Iterable[Job], mode: Mode, workers: int) -> Iterator[Receipt
     Ctrl-C, or closing the iterator, starts nothing more and leaves no worker and no half-written file.
     """
     batch = list(jobs)
+    receipts = _build_each(batch, mode, workers)
+    with closing(receipts):
+        yield from with_upkeep(batch, receipts) if mode.write else receipts
+
+
+def _build_each(batch: list[Job], mode: Mode, workers: int) -> Generator[Receipt, None, None]:
     surroundings = prepare(batch, mode)
     tasks = list(zip(batch, surroundings, strict=True))
     least = _MIN_QUICK_JOBS_PER_WORKER if mode.postpones else _MIN_JOBS_PER_WORKER

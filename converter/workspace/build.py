@@ -1,6 +1,6 @@
 """Builds one source: load it, convert it, make sure that nothing is in the way, and deliver."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -22,11 +22,13 @@ from converter.workspace.claims import (
 )
 from converter.workspace.delivery import SLOW_KINDS, Delivery
 from converter.workspace.exports import (
+    Export,
     Postponed,
     State,
     as_on_disk,
     leftover_pictures,
     make_link,
+    outdated_beyond,
     plan_exports,
 )
 from converter.workspace.files import BuildError, OvertakenError, describe_failure
@@ -52,6 +54,10 @@ _ATTEMPTS: Final = 3
 def prepare(jobs: Sequence[Job], mode: Mode) -> list[Surroundings]:
     """What lies around each job, and for a renamed source what it is to take along. Writes no output."""
     surroundings = survey(jobs)
+    if any(job.scope and job.scope.request.out for job in jobs):
+        from converter.workspace.last_build import add_remembered_rivals
+
+        add_remembered_rivals(list(zip(jobs, surroundings, strict=True)))
     new = [(job, around) for job, around in zip(jobs, surroundings, strict=True) if around.is_new]
     if new and not mode.check_stale:
         from converter.workspace.renames import find_adoptions
@@ -86,7 +92,7 @@ def build_source(job: Job, mode: Mode, around: Surroundings | None = None) -> Re
 def deliver_postponed(job: Job, receipt: Receipt, made: Callable[[], Sequence["Picture"]]) -> Receipt:
     """Completes a receipt. `made` gives its postponed pictures, or raises what making them raised."""
     delivery = Delivery(job, Mode(), list(receipt.outputs), list(receipt.diagnostics), receipt.version)
-    delivery.changed = receipt.status is Status.BUILT
+    delivery.changed, delivery.written = receipt.status is Status.BUILT, list(receipt.written)
     try:
         for index, (kind, path, stamp, _) in enumerate(receipt.postponed):
             export = as_on_disk(kind, path, stamp, partial(made().__getitem__, index))
@@ -159,7 +165,9 @@ def _deliver(
 ) -> Receipt:
     """`source` is None for a hand-drawn file, which is its own `previous`."""
     receipt = Receipt(job.source, Status.FAILED, conversion.diagnostics, checks=conversion.checks)
-    pages = [(page.name, page.drawn) for page in conversion.pages]
+    planned = {page.id: page.picture_name for page in conversion.plan}
+    names = {page.id: planned.get(page.id, page.name) for page in conversion.pages}
+    pages = [(names[page.id], page.drawn) for page in conversion.pages]
     contested = collisions(job, (name for name, _ in pages), around)
     obstacles = contested or (() if mode.force else previous.obstacles)
     drawing = conversion.drawing
@@ -192,6 +200,8 @@ def _deliver(
     try:
         content = delivery.put_drawing(drawing, previous)
         try:
+            if any(page is None for _, page in pages):
+                _rescue_pictures(delivery, drawing, names, exports, around)
             for export in exports:
                 if export.kind not in SLOW_KINDS:
                     delivery.put_export(export)
@@ -204,8 +214,10 @@ def _deliver(
                 postponed.append(Postponed(export.kind, export.path, export.stamp, previous.path))
             else:
                 delivery.put_export(export)
-        for path, picture in leftover_pictures(pages, around):
+        for path, picture in leftover_pictures(drawing, pages, around):
             delivery.retire(path, picture)
+        if mode.write:
+            delivery.diagnostics += outdated_beyond(drawing, pages, job.options.export, around)
     except OvertakenError:
         raise
     except Exception as failure:
@@ -216,11 +228,27 @@ def _deliver(
     )
 
 
+def _rescue_pictures(
+    delivery: Delivery,
+    drawing: HashedDocument,
+    names: Mapping[str, str],
+    exports: Sequence[Export],
+    around: Surroundings,
+) -> None:
+    from converter.workspace.rescue import rescued_pictures
+
+    for copy, note in list(rescued_pictures(drawing, names, exports, around)):
+        if copy.state is State.FOREIGN and not delivery.mode.force:
+            raise BuildError(in_the_way(copy.path))
+        delivery.put_export(copy)
+        delivery.diagnostics.append(note)
+
+
 def _with_delivery(receipt: Receipt, delivery: Delivery) -> Receipt:
     found = (*receipt.diagnostics, *delivery.diagnostics)
     status = Status.FAILED if has_errors(found) else Status.BUILT if delivery.changed else Status.UNCHANGED
-    outputs = tuple(delivery.outputs)
-    return replace(receipt, status=status, diagnostics=found, version=delivery.version, outputs=outputs)
+    receipt = replace(receipt, outputs=tuple(delivery.outputs), written=tuple(delivery.written))
+    return replace(receipt, status=status, diagnostics=found, version=delivery.version)
 
 
 def _record_hand_edit(job: Job, previous: Previous) -> None:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from converter.plan import Source, plan_pages
 from converter.receipt import shown_path
 from converter.workspace.files import OvertakenError, read_output, wait_for_writer
+from converter.workspace.history import History
 from converter.workspace.inputs import in_other_file, load_bytes, load_drawing, load_hand_drawn, load_reading
 from converter.workspace.job import Job
 from converter.workspace.names import (
@@ -16,12 +17,15 @@ from converter.workspace.names import (
     drawing_name,
     folded,
     is_drawing,
+    is_markdown,
+    output_folder,
     output_stem,
     picture_stems,
 )
 from converter.workspace.survey import Surroundings
 from formats.diagnostics import Diagnostic, error
-from formats.drawio.stamps import HashedDocument
+from formats.drawio.document import Page
+from formats.drawio.stamps import HashedDocument, key_of
 from formats.drawio.write import legal_text
 
 _FORCE = "build with `--force`, which saves it into history and replaces it"
@@ -65,6 +69,15 @@ def has_outputs(job: Job, around: Surroundings) -> bool:
         return False
     drawing = load_drawing(path, path.read_bytes()).drawing
     return drawing is not None and folded(legal_text(job.source.name)) in source_names(drawing, path)
+
+
+def has_baselines(page: Page) -> bool:
+    """Whether drawd generated cells of it. A pasted cell has a new id, which its baseline does not fit."""
+    from converter.merge.baseline import read_baseline
+
+    return any(
+        (found := read_baseline(cell)) and found.key == key_of(cell.id) for cell in page.cells.values()
+    )
 
 
 def other_source_name(drawing: HashedDocument, job: Job) -> str | None:
@@ -115,17 +128,31 @@ def _is_output_of(drawing: HashedDocument, job: Job, source: Source) -> bool:
     plan = plan_pages(source, job.options.draw)
     if not {page.source_hash for page in plan}.isdisjoint(stamp.source_hash for stamp in drawing.stamps):
         return True
+    if not drawing.stamps and not any(
+        page.id in drawing.pages and has_baselines(drawing.pages[page.id].page) for page in plan
+    ):
+        return False
     if any(os.path.lexists(job.source.parent / Path(stamp.source_name).name) for stamp in drawing.stamps):
         return False
     from converter.workspace.likeness import are_alike, portrait_of_drawing, portrait_of_plan
 
-    return are_alike(portrait_of_drawing(drawing), portrait_of_plan(plan, job.options.draw))
+    ours, theirs = portrait_of_plan(plan, job.options.draw), portrait_of_drawing(drawing)
+    return are_alike(theirs, ours) or (
+        not drawing.stamps and (theirs.labels == ours.labels or _was_built(job))
+    )
+
+
+def _was_built(job: Job) -> bool:
+    return History(job.source).newest() is not None
 
 
 def _claimed_stems(job: Job, page_names: Iterable[str]) -> dict[str, str]:
     stem = output_stem(job.source.name)
     has_pictures = any(kind in PICTURE_KINDS for kind in job.options.export.kinds)
-    return {folded(each): each for each in (stem, *picture_stems(stem, page_names if has_pictures else ()))}
+    pictures = picture_stems(
+        stem, page_names if has_pictures else (), names_first=is_markdown(job.source.name)
+    )
+    return {folded(each): each for each in (stem, *pictures)}
 
 
 def _page_names(rival: Job) -> list[str] | None:
@@ -138,11 +165,15 @@ def _page_names(rival: Job) -> list[str] | None:
                 return None
             return [page.name for page in drawing.document.pages]
         reading = load_reading(rival, content)
+        path = output_folder(rival) / drawing_name(output_stem(rival.source.name))
+        drawn = read_output(path) if is_markdown(rival.source.name) else None  # it names the pictures
+        previous = load_drawing(path, drawn).drawing if drawn else None
     except Exception:  # the rival's own build reports it, and writes nothing
         return None
     if reading.unrecognised:
         return None
-    return [page.name for page in plan_pages(Source(rival.source.name, reading), rival.options.draw)]
+    plan = plan_pages(Source(rival.source.name, reading), rival.options.draw, previous)
+    return [page.picture_name for page in plan]
 
 
 def living_source(drawing: HashedDocument, path: Path) -> Path | None:

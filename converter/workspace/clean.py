@@ -24,6 +24,7 @@ from converter.workspace.names import (
     drawing_name,
     folded,
     is_drawing,
+    is_markdown,
     link_name,
     output_folder,
     output_stem,
@@ -32,6 +33,7 @@ from converter.workspace.scopes import Scopes
 from converter.workspace.settings import Request
 from converter.workspace.sources import Found, find_sources
 from formats.drawio.stamps import HashedDocument, NewerFormatError
+from formats.drawio.write import legal_text
 from formats.readers import SOURCE_SUFFIXES
 
 _EXPORT_SUFFIXES: Final = (link_name(""), *(f".{kind}" for kind in PICTURE_KINDS))
@@ -131,7 +133,7 @@ class _Search:
     def _unclaimed(self, folder: Path, homes: list[Path]) -> dict[str, list[Path]]:
         def is_living(stem: str) -> bool:
             claimed = (folder, stem) in self._claimed or stem in self._unbuilt
-            return claimed or any(stem in self._living_stems(home) for home in homes)
+            return claimed or any(stem in self._living_stems(home, folder) for home in homes)
 
         groups: defaultdict[str, list[Path]] = defaultdict(list)
         for name in self._names(folder):
@@ -160,14 +162,21 @@ class _Search:
         name = Path(min(names, default=drawing_name(stem))).name
         return Orphan(home / name, files, is_edited, mirror)
 
-    def _find_living_stems(self, home: Path) -> set[str]:
+    def _find_living_stems(self, home: Path, outputs: Path) -> set[str]:
         """Of its sources, whether or not a scan takes them, and of the drawings that are a person's."""
         files = (home / name for name in self._names(home))
         return {
             folded(output_stem(file.name))
             for file in files
-            if file.suffix.lower() in SOURCE_SUFFIXES or (is_drawing(file) and not self._drawing(file))
+            if (file.suffix.lower() in SOURCE_SUFFIXES and not self._is_mere_prose(file, outputs))
+            or (is_drawing(file) and not self._drawing(file))
         }
+
+    def _is_mere_prose(self, file: Path, outputs: Path) -> bool:
+        """Whether it is Markdown that only shares its name with the drawing of another source."""
+        path = outputs / drawing_name(output_stem(file.name))
+        drawing = self._drawing(path) if is_markdown(file.name) else None
+        return drawing is not None and folded(legal_text(file.name)) not in source_names(drawing, path)
 
 
 def _mirrors(scopes: Scopes, found: Found, scanned: list[Path]) -> list[Mirror]:

@@ -10,6 +10,7 @@ version: 1
 
 ## Which files a scan takes, written as in .gitignore. Hidden and git-ignored paths are always passed over.
 # include: ["*.mmd", "diagrams/"]   # by default: every .mmd, .mermaid, .csv, .tsv, .yaml, .yml and .drawio
+#                                   # Markdown is taken only if a pattern fits it, such as "*.md"
 # exclude: ["drafts/"]
 
 ## Where the outputs go. By default: beside each source.

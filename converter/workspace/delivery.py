@@ -7,14 +7,14 @@ from typing import Final
 
 from converter.receipt import Output, shown_path
 from converter.verdict import under_profile, with_severity
-from converter.workspace.claims import Previous
+from converter.workspace.claims import Previous, living_source
 from converter.workspace.export_stamps import add_stamp
 from converter.workspace.exports import Export, State
 from converter.workspace.files import BuildError, describe_failure, replace_file
-from converter.workspace.history import Entry, History, Reason, Version
+from converter.workspace.history import Entry, History, Reason, Version, made_from
 from converter.workspace.job import Job, Mode
 from formats.diagnostics import Diagnostic, Severity, has_errors, warning
-from formats.drawio.stamps import HashedDocument, bytes_hash, text_hash
+from formats.drawio.stamps import HashedDocument, bytes_hash
 from formats.drawio.write import write_document
 
 SLOW_KINDS: Final = ("png",)  # made last, and not at all if nothing is to be written
@@ -35,6 +35,7 @@ class Delivery:
     diagnostics: list[Diagnostic] = field(default_factory=list)
     version: int | None = None
     changed: bool = False
+    written: list[Path] = field(default_factory=list)
 
     def put_drawing(self, drawing: HashedDocument, previous: Previous) -> bytes:
         """Returns the file's content. A file that still holds is left as it was saved."""
@@ -47,6 +48,7 @@ class Delivery:
             if self.mode.write:
                 version = self._preserve(previous, drawing)
                 replace_file(previous.path, content, previous.content)
+                self.written.append(previous.path)
             self.diagnostics += (_held_by(version, loss) if version else loss for loss in drawing.losses)
         if previous.path != self.job.source:
             self._list("drawio", previous.path, content)
@@ -70,6 +72,7 @@ class Delivery:
             if self.mode.write:
                 self._keep(export)
                 replace_file(export.path, content, export.present)
+                self.written.append(export.path)
         self._list(export.kind, export.path, content)
 
     def retire(self, path: Path, content: bytes) -> None:
@@ -100,21 +103,27 @@ class Delivery:
         history = History(self.job.source)
         if before is None:
             version = history.preserve(Entry(Reason.TAKEN_OVER, content, bytes_hash(content), "", None))
-            self._warn_of_loss(State.FOREIGN, path, version.path, version.version)
-        elif before.edited:
-            return history.preserve(_entry(Reason.HAND_EDIT, before, content, None))
-        elif before.stamps[0].source_name != drawing.stamps[0].source_name:  # its source may be gone
-            history.preserve(_entry(Reason.TAKEN_OVER, before, content, None))
-        return None
+            self._warn_of_loss(_LOSSES[State.FOREIGN], path, version.path, version.version)
+            return None
+        is_ours = not before.stamps or before.stamps[0].source_name == drawing.stamps[0].source_name
+        if is_ours and not before.edited:
+            return None
+        reason = Reason.HAND_EDIT if before.edited else Reason.TAKEN_OVER  # its source may be gone
+        version = history.preserve(_entry(reason, before, content, None))
+        maker = None if is_ours else living_source(before, self.job.source.with_name(path.name))
+        if maker and not maker.samefile(self.job.source):  # no scan takes it, or both would have failed
+            loss = (_LOSSES[State.FOREIGN][0], f"was made from `{maker.name}`")
+            self._warn_of_loss(loss, path, version.path, version.version)
+        return version if before.edited else None
 
     def _keep(self, export: Export) -> None:
         if export.present is not None and export.state in (State.DISPLACED, *_LOSSES):
             kept = History(self.job.source).keep(export.path.name, export.present)
             if export.state in _LOSSES:
-                self._warn_of_loss(export.state, export.path, kept, None)
+                self._warn_of_loss(_LOSSES[export.state], export.path, kept, None)
 
-    def _warn_of_loss(self, state: State, path: Path, kept: Path, version: int | None) -> None:
-        code, cause = _LOSSES[state]
+    def _warn_of_loss(self, loss: tuple[str, str], path: Path, kept: Path, version: int | None) -> None:
+        code, cause = loss
         where = f"version {version}, `{shown_path(kept)}`" if version else f"`{shown_path(kept)}`"
         message = f"`{shown_path(path)}` {cause}, and was saved as {where} before it was replaced"
         evidence = {"saved_as": shown_path(kept), "version": version}
@@ -130,8 +139,7 @@ def describe_output(kind: str, path: Path, content: bytes) -> Output:
 
 
 def _entry(reason: Reason, drawing: HashedDocument, content: bytes, source: bytes | None) -> Entry:
-    made_from = text_hash(*(stamp.source_hash for stamp in drawing.stamps))
-    return Entry(reason, content, drawing.content_hash, made_from, source)
+    return Entry(reason, content, drawing.content_hash, made_from(drawing), source)
 
 
 def _held_by(version: Version, loss: Diagnostic) -> Diagnostic:

@@ -35,10 +35,13 @@ def add_stamp(content: bytes, stamp: ExportStamp) -> bytes:
 
 def with_owner(content: bytes, owner: str) -> bytes:
     """The same export under another name. One that a person changed still shows as changed."""
-    start, end, text = _find(content)
-    return _with_fields(
-        content[:start] + content[end:], {**parse_fields(text.decode("latin-1")), "owner": owner}
-    )
+    fields = parse_fields(_find(content)[2].decode("latin-1"))
+    return _with_fields(without_stamp(content), {**fields, "owner": owner})
+
+
+def without_stamp(content: bytes) -> bytes:
+    start, end, _ = _find(content)
+    return content[:start] + content[end:]
 
 
 def _with_fields(content: bytes, fields: dict[str, object]) -> bytes:

@@ -1,25 +1,30 @@
 """The exports that a drawing should have, and how the files on the disk compare."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from enum import Enum, auto
 from functools import cache, partial
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Final, NamedTuple
 
 from converter.options import ExportOptions, LinkOptions
+from converter.plan import picture_name
+from converter.receipt import shown_path
 from converter.workspace.export_stamps import ExportStamp, FoundStamp, find_stamp
-from converter.workspace.files import OvertakenError, read_output
+from converter.workspace.files import BuildError, OvertakenError, read_output
 from converter.workspace.inputs import load_drawing, newer_format
-from converter.workspace.names import LINK_KIND, PICTURE_KINDS, folded, link_name, picture_stems
+from converter.workspace.names import LINK_KIND, PICTURE_KINDS, folded, link_name
 from converter.workspace.survey import Surroundings
-from formats.diagnostics import Diagnostic, spelling_fixes, warning
+from formats.diagnostics import Diagnostic, Severity, spelling_fixes, warning
 from formats.drawio.document import Document, Page
 from formats.drawio.link import MAX_LINK_CHARACTERS, editor_link
 from formats.drawio.stamps import HashedDocument, HashedPage, NewerFormatError, text_hash
 
 if TYPE_CHECKING:
     from converter.export import Picture
+
+_MAX_NAMED_FILES: Final = 4
 
 
 class State(Enum):
@@ -54,11 +59,16 @@ NamedPages = Sequence[tuple[str, HashedPage | None]]
 """In the order that names the pictures. A page without cells keeps the pictures that it has."""
 
 
+def named_pages(pages: Iterable[HashedPage]) -> list[tuple[str, HashedPage]]:
+    """For pages of which the drawing alone tells."""
+    return [(picture_name(p.page.id, p.page.name, p.stamp.fence if p.stamp else ""), p) for p in pages]
+
+
 def plan_exports(
     drawing: HashedDocument, pages: NamedPages, options: ExportOptions, around: Surroundings, link: str
 ) -> list[Export]:
     exports = []
-    for stem, (_, page) in zip(picture_stems(around.stem, (name for name, _ in pages)), pages, strict=True):
+    for stem, (_, page) in zip(around.picture_stems(name for name, _ in pages), pages, strict=True):
         if page is None:
             continue
         for kind, (inputs, make) in _pictures_of(page, options).items():
@@ -93,18 +103,47 @@ def as_on_disk(kind: str, path: Path, stamp: ExportStamp, make: Callable[[], "Pi
     return Export(kind, path, stamp, make, state, present, found is not None and found.stamp.warned)
 
 
-def leftover_pictures(pages: NamedPages, around: Surroundings) -> Iterator[tuple[Path, bytes]]:
-    """This source's pictures of pages that it no longer has. None while a page fails: it may be theirs."""
-    if any(page is None for _, page in pages):
-        return
-    wanted = {folded(stem) for stem in picture_stems(around.stem, (name for name, _ in pages))}
+def outdated_beyond(
+    drawing: HashedDocument, pages: NamedPages, options: ExportOptions, around: Surroundings
+) -> tuple[Diagnostic, ...]:
+    """A note on the exports of an earlier build that this one is not asked for, if they lag behind."""
+    endings = {name.rpartition(".")[2] for name in around.present}
+    others = (kind for kind in (*PICTURE_KINDS, LINK_KIND) if kind not in options.kinds)
+    kinds = tuple(kind for kind in others if (kind if kind in PICTURE_KINDS else "html") in endings)
+    try:
+        exports = plan_exports(drawing, pages, replace(options, kinds=kinds), around, "") if kinds else []
+    except (OSError, BuildError):  # these files are not this build's concern
+        return ()
+    outdated = [export for export in exports if export.state in (State.OUTDATED, State.DISPLACED)]
+    if not outdated:
+        return ()
+    paths = [shown_path(export.path) for export in outdated]
+    listed = ", ".join(f"`{path}`" for path in paths[:_MAX_NAMED_FILES])
+    more = f" and {len(paths) - _MAX_NAMED_FILES} more" * (len(paths) > _MAX_NAMED_FILES)
+    all_kinds = ",".join(dict.fromkeys((*options.kinds, *(export.kind for export in outdated))))
+    fixes = (f"export `{all_kinds}`", "or delete what you no longer need")
+    message = f"no longer exported, and now out of date: {listed}{more}"
+    return (Diagnostic("output.left-behind", message, None, Severity.NOTE, "", {"paths": paths}, fixes),)
+
+
+def kept_pages(drawing: HashedDocument, pages: NamedPages) -> set[str]:
+    """Those that stay as they were because of a failure, as the stamps of their pictures name them."""
+    return set(map(text_hash, drawing.pages.keys() - {page.page.id for _, page in pages if page}))
+
+
+def leftover_pictures(
+    drawing: HashedDocument, pages: NamedPages, around: Surroundings
+) -> Iterator[tuple[Path, bytes]]:
+    """This source's pictures of pages that it no longer has."""
+    kept = kept_pages(drawing, pages)
+    wanted = set(map(folded, around.picture_stems(name for name, _ in pages)))
     for name in chain.from_iterable(around.present.values()):
         stem, _, suffix = folded(name).rpartition(".")
         path = around.folder / name
         if suffix in PICTURE_KINDS and stem not in wanted and path.is_file() and not path.is_symlink():
             content = path.read_bytes()
             found = _find_stamp(path, content)
-            if found and found.stamp.owner == owner_hash(around.stem, name):
+            if found and found.stamp.owner == owner_hash(around.stem, name) and found.stamp.page not in kept:
                 yield path, content
 
 

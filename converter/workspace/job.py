@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from converter.options import Options
 
 if TYPE_CHECKING:
+    from converter.workspace.scopes import Scope
     from converter.workspace.sources import Found
 
 
@@ -20,6 +21,7 @@ class Job:
     options: Options
     named: bool  # asked for by name rather than found by a scan, so never skipped
     found: "Found | None" = field(default=None, compare=False, repr=False)  # the scan that it comes from
+    scope: "Scope | None" = field(default=None, compare=False, repr=False)  # where its settings come from
 
 
 @dataclass(frozen=True, slots=True)

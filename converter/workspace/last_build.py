@@ -2,6 +2,8 @@
 
 import json
 import os
+from collections import defaultdict
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -10,8 +12,11 @@ from typing import Final, NamedTuple
 from converter.workspace.files import read_output
 from converter.workspace.history import History
 from converter.workspace.job import Job
+from converter.workspace.names import folded, is_drawing, output_folder, output_stem
 from converter.workspace.scopes import Scopes
 from converter.workspace.settings import Changes, Request
+from converter.workspace.sources import scan_around
+from converter.workspace.survey import Surroundings
 
 _FILE_NAME: Final = "last-build.json"
 _REMEMBERED: Final = ("draw.theme", "export.kinds")  # the options that change what is written
@@ -62,6 +67,27 @@ def job_as_last_built(source: Path, request: Request) -> Job:
     [scope] = Scopes(request).all
     job = scope.named_job(source)
     return replace(job, root=last.root) if last.root and job.out == last.out else job
+
+
+def add_remembered_rivals(tasks: Sequence[tuple[Job, Surroundings]]) -> None:
+    """No config tells which sources `--out` sent to one folder, but their last builds do."""
+    arriving = [
+        (job, around)
+        for job, around in tasks
+        if around.has_drawing and not is_drawing(job.source) and recall(job.source).out != job.out
+    ]
+    if not arriving or not (found := arriving[0][0].found):
+        return
+    namesakes: defaultdict[str, list[Job]] = defaultdict(list)
+    for source, other in scan_around(found).jobs.items():
+        if source not in found.jobs:  # else it goes where this build sends it
+            namesakes[folded(output_stem(source.name))].append(other)
+    for job, around in arriving:
+        for other in namesakes[folded(around.stem)]:
+            last = recall(other.source)
+            if last.root and last.out and other.source.parent != job.source.parent:
+                as_built = replace(other, root=last.root, out=last.out)
+                around.rivals += [as_built] * (output_folder(as_built) == around.folder)
 
 
 def _from(folder: Path, path: Path) -> str:

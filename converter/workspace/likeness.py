@@ -35,7 +35,7 @@ class Pairing(NamedTuple):
 
 def portrait_of_drawing(drawing: HashedDocument) -> Portrait:
     """As it was generated, before any hand edit."""
-    pages = (page.page for page in drawing.pages.values() if page.stamp)
+    pages = (page.page for page in drawing.pages.values() if page.stamp or not drawing.stamps)
     return _portrait(pages, (stamp.source_hash for stamp in drawing.stamps))
 
 

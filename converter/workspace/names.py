@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Final
 
+from converter.plan import in_file_name
 from converter.workspace.job import Job
-from formats.readers import DRAWING_SUFFIX
+from formats.readers import DRAWING_SUFFIX, MARKDOWN_SUFFIX
 
 LINK_KIND: Final = "link"
 PICTURE_KINDS: Final = ("svg", "png")
@@ -34,6 +35,10 @@ def is_drawing(path: Path) -> bool:
     return path.suffix.lower() == DRAWING_SUFFIX
 
 
+def is_markdown(name: str) -> bool:
+    return name.lower().endswith(MARKDOWN_SUFFIX)
+
+
 def output_stem(source_name: str) -> str:
     return legal_name(source_name.rpartition(".")[0] or source_name)
 
@@ -52,14 +57,13 @@ def link_name(stem: str) -> str:
     return stem + _LINK_SUFFIX
 
 
-def picture_stems(stem: str, page_names: Iterable[str]) -> list[str]:
-    """`x` for the first page, and `x.PAGE` for each further one."""
+def picture_stems(stem: str, page_names: Iterable[str], *, names_first: bool = False) -> list[str]:
+    """`x` for the first page unless `names_first`, and `x.PAGE` for each further one."""
     stems: dict[str, str] = {}
     taken = {folded(drawing_name(stem))}  # editors take `x.drawio.svg` for a picture that holds its diagram
     for name in page_names:
-        words = "-".join(re.findall(r"\w+", unicodedata.normalize("NFC", name)))
-        page = words.encode()[:_MAX_PAGE_NAME_BYTES].decode(errors="ignore") or "page"
-        wanted = unique = f"{stem}.{page}" if stems else stem
+        page = in_file_name(name, _MAX_PAGE_NAME_BYTES)
+        wanted = unique = f"{stem}.{page}" if stems or names_first else stem
         number = 1
         while folded(unique) in stems or folded(unique) in taken:
             number += 1

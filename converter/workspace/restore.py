@@ -2,6 +2,7 @@
 
 import os
 import stat
+from codecs import BOM_UTF8
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -11,13 +12,13 @@ from converter.receipt import Receipt, Status, shown_path
 from converter.workspace.build import build_source
 from converter.workspace.claims import in_the_way, living_source
 from converter.workspace.delivery import Delivery, describe_output
-from converter.workspace.exports import State, leftover_pictures, make_link, plan_exports
+from converter.workspace.exports import State, leftover_pictures, make_link, named_pages, plan_exports
 from converter.workspace.files import BuildError, OvertakenError, replace_file, write_new
 from converter.workspace.history import Entry, History, Reason, Version, made_from
 from converter.workspace.inputs import load_drawing
 from converter.workspace.job import Job, Mode
 from converter.workspace.locks import locked
-from converter.workspace.names import is_drawing
+from converter.workspace.names import is_drawing, is_markdown
 from converter.workspace.states import (
     Present,
     converted,
@@ -64,20 +65,34 @@ def _whole_of(job: Job, wanted: Version, present: Present) -> tuple[HashedDocume
     content = wanted.path.read_bytes()
     is_undoing = wanted.reason == Reason.BEFORE_RESTORE
     drawing = load_drawing(wanted.path, content).drawing if is_undoing else _drawing_of(job, wanted)
-    source = _source_after_restoring(wanted, present)
+    source = _source_after_restoring(job, wanted, present)
     return drawing, Entry(
         Reason.RESTORE, content, wanted.content_hash, wanted.source_hash, source, wanted.version
     )
 
 
-def _source_after_restoring(wanted: Version, present: Present) -> bytes | None:
-    """The whole file, as every kind of source holds nothing but its diagram."""
+def _source_after_restoring(job: Job, wanted: Version, present: Present) -> bytes | None:
+    """The whole file; of Markdown only the fences, as its prose is no part of a version's diagram."""
     source = source_in(wanted)
     if source is None and present.source is not None:
         message = f"version {wanted.version} has no source: this history never saw the one it was made from"
         fix = "bring back its arrangement with `--keep-source`"
         raise BuildError(error("restore.no-source", message, None, fix))
-    return source
+    if source is None or present.source is None or not is_markdown(job.source.name):
+        return source
+    from formats.markdown.splicing import with_fences_of
+
+    encoding = job.options.encoding
+    with suppress(UnicodeError):
+        if (text := with_fences_of(source.decode(encoding), present.source.decode(encoding))) is not None:
+            spliced = text.encode(encoding)  # which adds a byte-order mark, whether or not there was one
+            return spliced if present.source.startswith(BOM_UTF8) else spliced.removeprefix(BOM_UTF8)
+    message = f"the fences of version {wanted.version} cannot be put back without harm to the prose"
+    fixes = (
+        "close any fence that is open, and check the file's encoding",
+        f"or copy them from `{shown_path(wanted.source or wanted.path)}`",
+    )
+    raise BuildError(error("restore.prose", message, None, *fixes))
 
 
 def _arrangement_of(job: Job, wanted: Version, present: Present) -> tuple[HashedDocument, Entry]:
@@ -161,13 +176,13 @@ def _make_exports_follow(job: Job, drawing: HashedDocument | None, path: Path, e
     ):
         return receipt
     [around] = survey([job])
-    pages = [(page.page.name, page) for page in drawing.pages.values()]
+    pages = named_pages(drawing.pages.values())
     link, _ = make_link(drawing.document, around.stem, job.options.export.link)
     delivery = Delivery(job, Mode(), [describe_output("drawio", path, entry.drawing)])
     for export in plan_exports(drawing, pages, job.options.export, around, link):
         if export.state is not State.FOREIGN:
             delivery.put_export(export)
-    for leftover in leftover_pictures(pages, around):
+    for leftover in leftover_pictures(drawing, pages, around):
         delivery.retire(*leftover)
     found = (*receipt.diagnostics, *delivery.diagnostics)
     return replace(receipt, diagnostics=found, outputs=tuple(delivery.outputs), link=link)

@@ -6,7 +6,16 @@ from pathlib import Path
 
 from converter.options import Options
 from converter.workspace.job import Job
-from converter.workspace.patterns import folder_text, matches
+from converter.workspace.names import is_markdown
+from converter.workspace.patterns import (
+    IGNORE_FILE_NAME,
+    IgnoreFiles,
+    folder_text,
+    ignore_files_above,
+    is_ignored,
+    matches,
+    read_ignore_file,
+)
 from converter.workspace.settings import Config, Folder, Request, combine, nearest_config_file
 
 
@@ -29,15 +38,31 @@ class Scope:
         own = self.folder.path if self.start.is_relative_to(self.folder.path) else self.root
         self._pattern_bases = tuple({folder_text(base) for base in (self.config.general.path, own)})
 
+    def __reduce__(self) -> tuple[type[None], tuple[()]]:
+        """A job leaves its scope behind when it is sent to a worker."""
+        return type(None), ()
+
     def includes(self, file: str) -> bool:
         include = self.folder.include
-        return include is None or matches(include + self.request.include, file, self._pattern_bases)
+        if include is None and not is_markdown(file):
+            return True
+        return matches((include or ()) + self.request.include, file, self._pattern_bases)
+
+    def would_take(self, file: Path) -> bool:
+        """Whether a scan of its folder would. For single files, as it reads the ignore files each time."""
+        rules = read_ignore_file(file.parent / IGNORE_FILE_NAME, file.parent) + ignore_files_above(
+            file.parent
+        )
+        return self.takes(file.as_posix(), rules)
+
+    def takes(self, file: str, ignore_files: IgnoreFiles) -> bool:
+        return self.includes(file) and not (self.excludes(file) or is_ignored(ignore_files, file))
 
     def excludes(self, path: str) -> bool:
         return matches(self.folder.exclude, path, self._pattern_bases)
 
     def named_job(self, file: Path) -> Job:
-        return Job(file, self.root, self.out, self.options_for(file.as_posix()), named=True)
+        return Job(file, self.root, self.out, self.options_for(file.as_posix()), named=True, scope=self)
 
     def options_for(self, file: str) -> Options:
         overrides = self.config.overrides
@@ -48,6 +73,18 @@ class Scope:
             layers = (self.folder.changes, *(overrides[i].changes for i in fitting), self.request.changes)
             self._options_by_overrides[fitting] = combine(*layers)
         return self._options_by_overrides[fitting]
+
+
+def scope_under(config: Config, start: Path, request: Request) -> Scope:
+    around = [folder for folder in config.folders if start.is_relative_to(folder.path)]
+    if around:
+        folder = max(around, key=lambda folder: len(folder.path.parts))
+        return Scope(start, folder.path, folder, config, request)
+    general = config.general
+    # The config's own `out` must hold a source's outputs in one place, whichever PATH led to it.
+    if general.out and not request.out and start.is_relative_to(general.path):
+        return Scope(start, general.path, general, config, request)
+    return Scope(start, start if start.is_dir() else start.parent, general, config, request)
 
 
 class Scopes:
@@ -73,15 +110,7 @@ class Scopes:
             yield self.under(config, path)
 
     def under(self, config: Config, start: Path) -> Scope:
-        around = [folder for folder in config.folders if start.is_relative_to(folder.path)]
-        if around:
-            folder = max(around, key=lambda folder: len(folder.path.parts))
-            return Scope(start, folder.path, folder, config, self.request)
-        general = config.general
-        # The config's own `out` must hold a source's outputs in one place, whichever PATH led to it.
-        if general.out and not self.request.out and start.is_relative_to(general.path):
-            return Scope(start, general.path, general, config, self.request)
-        return Scope(start, start if start.is_dir() else start.parent, general, config, self.request)
+        return scope_under(config, start, self.request)
 
     def _config_for(self, folder: Path) -> Config:
         named = self.request.config_file

@@ -120,6 +120,11 @@ def read_config(file: Path) -> Config:
     return config
 
 
+def _names_arrangement(layout: Value) -> bool:
+    """`layout: tree`, as a YAML source writes it. A direction is not taken for a misspelt one."""
+    return isinstance(layout, Scalar) and not is_null(layout) and layout.text.lower() not in set(Direction)
+
+
 class _ConfigReader:
     def __init__(self, file: Path, fields: Fields) -> None:
         self._file = file
@@ -233,6 +238,9 @@ class _ConfigReader:
             setting = table.get(key)
             if isinstance(setting, Setting):
                 changes[setting.option] = setting.read(self._fields, value, f"`{key}`")
+            elif setting is not None and key == "layout" and _names_arrangement(value):
+                short = setting["arrangement"]
+                changes[short.option] = short.read(self._fields, value, f"`{key}`")
             elif setting is not None:
                 changes |= self._changes(self._mapping(value, f"`{key}`", tuple(setting)), setting)
         return changes

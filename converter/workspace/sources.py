@@ -3,17 +3,19 @@
 import os
 import re
 from collections.abc import Collection, Container, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from math import inf
 from operator import attrgetter
 from pathlib import Path
 from typing import Final
 
+from converter.workspace.claims import has_baselines
 from converter.workspace.files import BuildError, read_output
 from converter.workspace.history import STATE_FOLDER
-from converter.workspace.inputs import load_hand_drawn
+from converter.workspace.inputs import load_bytes, load_hand_drawn
 from converter.workspace.job import Job
-from converter.workspace.names import folded, output_stem
+from converter.workspace.names import folded, is_markdown, output_stem
 from converter.workspace.patterns import (
     IGNORE_FILE_NAME,
     IgnoreFiles,
@@ -40,6 +42,7 @@ class Found:
     scopes: Scopes
     jobs: dict[Path, Job] = field(default_factory=dict)  # by source, in the order of the paths, then by name
     orphans: dict[Path, Job] = field(default_factory=dict)  # generated drawings with no source beside them
+    unasked: dict[Path, Job] = field(default_factory=dict)  # Markdown files that no `include` names
     outs: set[Path] = field(default_factory=set)
     is_scanned: dict[Path, bool] = field(default_factory=dict)  # for each folder that was met
     unreadable: dict[Path, OSError] = field(default_factory=dict)  # folders
@@ -93,6 +96,18 @@ def scan_around(found: Found) -> Found:
     return finder.found
 
 
+def count_unasked_diagrams(found: Found) -> int:
+    """How many of the Markdown files that the scan left have a fence, by the look of it."""
+    from formats.markdown.fences import may_hold_fences
+
+    count = 0
+    for source in found.unasked.keys() - found.jobs.keys():
+        job = found.unasked[source]
+        with suppress(OSError, BuildError):  # it is no source, so nothing is wrong
+            count += may_hold_fences(load_bytes(job).decode(job.options.encoding, "replace"))
+    return count
+
+
 def stamped_source_name(drawing: Path) -> str | None:
     """The name of the source that a file says it was generated from. None if in doubt."""
     try:
@@ -110,9 +125,10 @@ def stamped_source_name(drawing: Path) -> str | None:
 def source_of(file: Path) -> Path:
     """The source beside a generated drawing; for any other file, the file itself."""
     if _names_drawing(file.name):
-        source_name = _sources_by_stem(each.name for each in sorted(file.parent.iterdir())).get(
-            _stem(file.name)
-        )
+        names = sorted(each.name for each in file.parent.iterdir())
+        if source_name := _maker_among(names, file):
+            return file.with_name(source_name)
+        source_name = _sources_by_stem(name for name in names if not is_markdown(name)).get(_stem(file.name))
         if source_name and _is_generated(file, has_source=True):
             return file.with_name(source_name)
     return file
@@ -165,7 +181,13 @@ class _Finder:
         if IGNORE_FILE_NAME in entries:
             ignore_files = read_ignore_file(folder / IGNORE_FILE_NAME, folder) + ignore_files
         prefix = folder_text(folder)
-        sources = _sources_by_stem(entries)
+        present = _sources_by_stem(entries)
+        taken = {
+            name
+            for name in entries
+            if name.lower().endswith(_SOURCE_SUFFIXES) and _takes(scope, name, prefix + name, ignore_files)
+        }
+        sources = _sources_by_stem(sorted(taken))
         for name, entry in entries.items():
             if name.startswith("."):
                 continue
@@ -177,14 +199,21 @@ class _Finder:
                     self._scan(self._scopes.under(scope.config, inner))
                 else:
                     yield inner, ignore_files
-            elif name.lower().endswith(SCANNED_SUFFIXES) and not _COMPOSE_NAME.fullmatch(name):
-                source = sources.get(_stem(name)) if _names_drawing(name) else None
+            elif name in taken:
+                self._take_scanned(scope, folder / name, prefix + name, has_source=False)
+            elif is_markdown(name):
+                if not (scope.excludes(prefix + name) or is_ignored(ignore_files, prefix + name)):
+                    self.found.unasked[folder / name] = scope.named_job(folder / name)
+            elif _names_drawing(name):
+                source = sources.get(_stem(name))
                 if source and not scope.out and not may_be_other_content(source[source.rindex(".") :]):
                     continue  # a Mermaid file always claims the name, so the drawing need not be read
                 text = prefix + name
                 if scope.excludes(text):
                     continue
-                if is_first_visit and _names_drawing(name) and not (source or scope.out):
+                if not source and _stem(name) in present and _maker_among(entries, folder / name):
+                    continue  # its source is there, and is built only by name
+                if is_first_visit and not (source or scope.out):
                     self.found.sourceless.append(folder / name)
                 if scope.includes(text) and not is_ignored(ignore_files, text):
                     self._take_scanned(scope, folder / name, text, has_source=source is not None)
@@ -209,7 +238,9 @@ class _Finder:
             if has_source:
                 return
             jobs = self.found.orphans
-        job = Job(file, scope.root, scope.out, scope.options_for(text), named=False, found=self.found)
+        job = Job(
+            file, scope.root, scope.out, scope.options_for(text), named=False, found=self.found, scope=scope
+        )
         jobs.setdefault(file, job)
 
     def _entries(self, folder: Path) -> dict[str, os.DirEntry[str]]:
@@ -235,6 +266,15 @@ class _Finder:
         return True
 
 
+def _takes(scope: Scope, name: str, path: str, ignore_files: IgnoreFiles) -> bool:
+    return not _COMPOSE_NAME.fullmatch(name) and scope.takes(path, ignore_files)
+
+
+def _maker_among(names: Container[str], drawing: Path) -> str | None:
+    name = stamped_source_name(drawing)
+    return name if name and name in names and _stem(name) == _stem(drawing.name) else None
+
+
 def _names_drawing(name: str) -> bool:
     return name.lower().endswith(DRAWING_SUFFIX)
 
@@ -250,4 +290,15 @@ def _sources_by_stem(names: Iterable[str]) -> dict[str, str]:
 def _is_generated(drawing: Path, *, has_source: bool) -> bool:
     """A copy that a person gave another name is theirs. If in doubt it is not, and its build says why."""
     name = stamped_source_name(drawing)
-    return name is not None and (has_source or _stem(name) == _stem(drawing.name))
+    if name is None:
+        return has_source and _has_baselines(drawing)
+    return has_source or _stem(name) == _stem(drawing.name)
+
+
+def _has_baselines(drawing: Path) -> bool:
+    """These still tell a generated file whose stamps were lost."""
+    try:
+        loaded = load_hand_drawn(drawing, read_output(drawing) or b"").drawing
+    except (OSError, BuildError):
+        return False
+    return loaded is not None and any(map(has_baselines, loaded.document.pages))

@@ -11,7 +11,7 @@ from converter.receipt import Receipt, Status, shown_path
 from converter.verdict import skipped_checks, under_profile
 from converter.workspace.claims import Previous, collisions, in_the_way, source_names
 from converter.workspace.delivery import describe_output
-from converter.workspace.exports import NamedPages, State, leftover_pictures, plan_exports
+from converter.workspace.exports import NamedPages, State, leftover_pictures, outdated_beyond, plan_exports
 from converter.workspace.files import BuildError
 from converter.workspace.inputs import load_drawing
 from converter.workspace.job import Job
@@ -31,25 +31,26 @@ _CAUSES: Final = {
 
 
 def check_source(job: Job, source: Source, previous: Previous, around: Surroundings) -> Receipt:
-    plan = plan_pages(source, job.options.draw)
+    plan = plan_pages(source, job.options.draw, previous.drawing)
     read = [*source.reading.diagnostics, *(found for page in plan for found in page.content.diagnostics)]
     found = under_profile(read, job.options.check)
-    found += collisions(job, (page.name for page in plan), around) or previous.obstacles
+    found += collisions(job, (page.picture_name for page in plan), around) or previous.obstacles
     if has_errors(found):
         return _receipt(job.source, Status.FAILED, found)
     drawing = previous.drawing
     if drawing is None or previous.content is None:
         return _receipt(job.source, Status.STALE, (*found, _stale(previous.path, _CAUSES[State.MISSING])))
     outline = outline_hash(page.id for page in plan)
+    shown = [page for page in plan if not drawing.lacks(page.id)]  # a person deleted the others
     if not (
-        all(page.id in drawing.pages and page.is_met_by(drawing.pages[page.id]) for page in plan)
+        all(page.id in drawing.pages and page.is_met_by(drawing.pages[page.id]) for page in shown)
         and all(
             (stamp.outline, stamp.source_name) == (outline, plan[0].source_name) for stamp in drawing.stamps
         )
     ):
         return _receipt(job.source, Status.STALE, (*found, _stale(previous.path, _CAUSES[State.OUTDATED])))
     added = [(page.page.name, page) for page in drawing.pages.values() if page.stamp is None]
-    pages = [(page.name, drawing.pages[page.id]) for page in plan] + added
+    pages = [(page.picture_name, drawing.pages[page.id]) for page in shown] + added
     return _check_exports(job, drawing, pages, around, found, Previous(previous.path, previous.content))
 
 
@@ -87,7 +88,10 @@ def _check_exports(
     file: Previous,
 ) -> Receipt:
     outputs = [describe_output("drawio", file.path, file.content)] if file.content else []
-    stale = [_stale(path, "shows a page that is gone") for path, _ in leftover_pictures(pages, around)]
+    stale = [
+        _stale(path, "shows a page that is gone") for path, _ in leftover_pictures(drawing, pages, around)
+    ]
+    found += outdated_beyond(drawing, pages, job.options.export, around)
     for export in plan_exports(drawing, pages, job.options.export, around, link=""):
         if export.state is State.FOREIGN:
             found += (in_the_way(export.path),)
@@ -114,7 +118,7 @@ def _orphan(path: Path, source_name: str) -> Receipt:
     message = f"this file was generated from `{source_name}`, which is gone"
     fixes = (
         "if the source was renamed, run `drawd build`",
-        "else delete the file and its exports",
+        "else `drawd clean --remove` moves the file and its exports into history",
         "or rename it, to keep it as a drawing of your own",
     )
     return _receipt(path, Status.STALE, (error("output.orphan", message, None, *fixes),))

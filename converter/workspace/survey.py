@@ -2,23 +2,30 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Final
 
+from converter.workspace.contenders import contenders
 from converter.workspace.history import History
 from converter.workspace.job import Job
-from converter.workspace.names import drawing_name, folded, is_drawing, output_folder, output_stem
+from converter.workspace.names import (
+    drawing_name,
+    folded,
+    is_drawing,
+    is_markdown,
+    output_folder,
+    output_stem,
+    picture_stems,
+)
 from formats.diagnostics import Diagnostic
 from formats.drawio.stamps import text_hash
-from formats.readers import DRAWING_SUFFIX, SOURCE_SUFFIXES
 
 if TYPE_CHECKING:
     from converter.workspace.adoption import Adoption
 
-_SUFFIXES: Final = SOURCE_SUFFIXES | {DRAWING_SUFFIX}
 _MARK_SUFFIX: Final = ".drawd-adopting"
 
 _Key = tuple[str, str]  # an output folder and a stem, both folded
@@ -28,6 +35,7 @@ _Key = tuple[str, str]  # an output folder and a stem, both folded
 class Surroundings:
     folder: Path  # of the outputs
     stem: str
+    names_every_page: bool = False  # in its pictures, as Markdown does
     rivals: list[Job] = field(default_factory=list)  # whose outputs may have the same names
     present: dict[str, list[str]] = field(default_factory=dict)  # files named like the stem, by folded name
     has_drawing: bool = False
@@ -40,6 +48,9 @@ class Surroundings:
     def is_new(self) -> bool:
         return self.was_interrupted or not (self.has_drawing and self.has_history)
 
+    def picture_stems(self, page_names: Iterable[str]) -> list[str]:
+        return picture_stems(self.stem, page_names, names_first=self.names_every_page)
+
     def path_of(self, name: str) -> Path:
         """A file whose name differs only in case is this output, as it would be on Windows."""
         alike = self.present.get(folded(name), [])
@@ -48,15 +59,20 @@ class Surroundings:
 
 def survey(jobs: Sequence[Job]) -> list[Surroundings]:
     listed = cache(list_folder)
-    found = [Surroundings(output_folder(job), output_stem(job.source.name)) for job in jobs]
+    found = [
+        Surroundings(output_folder(job), output_stem(job.source.name), is_markdown(job.source.name))
+        for job in jobs
+    ]
     asking: defaultdict[_Key, list[tuple[Job, Surroundings]]] = defaultdict(list)
     for job, around in zip(jobs, found, strict=True):
         asking[folded(str(around.folder)), folded(around.stem)].append((job, around))
 
     # `x.a.svg` is a page of `x` or the first page of `x.a`, so stems meet if one extends the other.
     others: defaultdict[_Key, list[Job]] = defaultdict(list)
-    for key, other in _contenders(jobs, found, listed):
-        others[key].append(other)
+    for other, out in contenders(
+        [(job, around.folder) for job, around in zip(jobs, found, strict=True)], listed
+    ):
+        others[folded(str(out)), folded(output_stem(other.source.name))].append(other)
     for (folder, stem), group in others.items():
         for prefix in (stem, *dotted_prefixes(stem)):
             for job, around in asking.get((folder, prefix), ()):
@@ -101,38 +117,11 @@ def _note_what_is_new(
         around.was_interrupted = bool(marks) and adoption_mark(job.source.name) in marks
 
 
-def _contenders(
-    jobs: Sequence[Job], found: Sequence[Surroundings], listed: Callable[[Path], list[str]]
-) -> Iterator[tuple[_Key, Job]]:
-    """The jobs, and those of their siblings that are sources and start with the same word."""
-    by_folders: defaultdict[tuple[Path, Path], dict[str, Job]] = defaultdict(dict)
-    for job, around in zip(jobs, found, strict=True):
-        by_folders[job.source.parent, around.folder][job.source.name] = job
-    for (home, out), group in by_folders.items():
-        by_word = {_first_word(name): job for name, job in group.items()}
-        names = [name for name in listed(home) if _suffix(name) in _SUFFIXES]
-        names = [name for name in names if _first_word(name) in by_word]
-        sources = [name for name in names if _suffix(name) in SOURCE_SUFFIXES]
-        stems = {folded(output_stem(name)) for name in sources}
-        drawings = [n for n in names if _suffix(n) == DRAWING_SUFFIX and folded(output_stem(n)) not in stems]
-        for name in sorted({*group, *sources, *drawings}):
-            job = group.get(name) or replace(by_word[_first_word(name)], source=home / name, named=False)
-            yield (folded(str(out)), folded(output_stem(name))), job
-
-
 def list_folder(folder: Path) -> list[str]:
     try:
         return sorted(os.listdir(folder))  # noqa: PTH208 (paths would take most of the time)
     except OSError:  # the build meets the same fault, and reports it
         return []
-
-
-def _first_word(name: str) -> str:
-    return folded(output_stem(name)).partition(".")[0]
-
-
-def _suffix(name: str) -> str:
-    return name[name.rfind(".") :].lower()
 
 
 def dotted_prefixes(name: str) -> Iterator[str]:

@@ -9,20 +9,16 @@ from converter.workspace.history import History
 from converter.workspace.job import Job
 from converter.workspace.last_build import remember
 from converter.workspace.locks import locked
-from converter.workspace.settings import Request
 
 
-def with_upkeep(
-    jobs: Sequence[Job], receipts: Iterable[Receipt | None], request: Request
-) -> Iterator[Receipt | None]:
+def with_upkeep(jobs: Sequence[Job], receipts: Iterable[Receipt]) -> Iterator[Receipt]:
     """`receipts` builds as it is read. No restore runs meanwhile."""
     by_source = {job.source: job for job in jobs}
     with locked(by_source, alone=False):
         for receipt in receipts:
-            if receipt and receipt.version and (job := by_source.get(receipt.source)):
-                with suppress(
-                    OSError, BuildError, OvertakenError
-                ):  # nothing is lost; the next build tries again
-                    remember(job, request)
+            if receipt.version and (job := by_source.get(receipt.source)):
+                with suppress(OSError, BuildError, OvertakenError):  # the next build tries again
+                    if job.scope:
+                        remember(job, job.scope.request)
                     History(job.source).prune(job.options.keep_versions)
             yield receipt
