@@ -6,7 +6,7 @@ from typing import Final
 
 from converter.geometry import Point, Rect, Side, bounds, even
 from converter.layout.constraints import Constraints
-from converter.layout.model import Box, End, EndRoom, Link, Margins, Port, Problem, Size
+from converter.layout.model import PLAIN_END, Box, End, EndRoom, Link, Margins, Port, Problem, Size
 from converter.shapes import outline_of, resolve_style, style_number
 from converter.view import edge_label, vertex_label, view_page
 from converter.view.labels import is_caption
@@ -19,6 +19,8 @@ _MOST_RANKS: Final = 100
 _PLAIN_MARKER_PX: Final = 12
 _LARGEST_MARKER_PX: Final = 30
 _MARKER_SHARES: Final = {"ER": (1, 2), "diamondThin": (0.6, 1)}  # breadth and length, in its size
+_DOT_PX: Final = 30
+_DOT_END: Final = PLAIN_END._replace(gap_px=8)  # a dot would swell to keep its lines further apart
 _END_GAP_PX: Final = 4
 _LABEL_PADDING_PX: Final = Size(4, 2)
 _TITLE_PADDING_PX: Final = 10
@@ -99,6 +101,9 @@ def _box(cell: Cell, parent: str | None, has_children: bool, constraints: Constr
         or box.outline.keeps_aspect
         or is_caption(style)
     )
+    if box.outline.keeps_aspect and max(box.size) <= _DOT_PX:
+        box.end_rooms = (_DOT_END, _DOT_END)
+    box.is_bar = style.get(ROLE_KEY) == Role.BAR and not (is_exact or box.has_chosen_size)
     if cell.id in constraints.pinned:
         box.pin = Point(round(geometry.x), round(geometry.y))
     if style.get(ROLE_KEY) == Role.RECORD:

@@ -63,6 +63,7 @@ class Box:
     has_exact_size: bool = False  # set by hand; only a container may still grow
     is_container: bool = False
     is_lane: bool = False
+    is_bar: bool = False  # it may grow across the flow, to meet its lines squarely
     title: Size = Size(0, 0)  # of a container's title text
     header_px: int = 0  # the height of a container's title bar
     direction: Direction | None = None  # of a container's content; None inherits

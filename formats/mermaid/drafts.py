@@ -97,7 +97,7 @@ class Draft:
         return graph
 
     def _place_notes(self) -> None:
-        """Left and right are the order within a row or, if the flow runs that way, along it."""
+        """In their state's row, off the flow. If that runs sideways, left is above and right below."""
         graph = self.graph
         before: dict[str, list[Node]] = {}
         after: dict[str, list[Node]] = {}
@@ -105,26 +105,21 @@ class Draft:
             target, span = graph.nodes[note.target], self.source.span(note.at)
             node = Node(id=note_id, span=span, label=note.label, parent=target.parent, shape=Shape.NOTE)
             (before if note.side is Direction.LEFT else after).setdefault(target.id, []).append(node)
-            flow = self._flow_around(target)
-            is_along = note.side is None or flow in (Direction.LEFT, Direction.RIGHT)
-            start, end = (target.id, note_id) if note.side in (None, flow) else (note_id, target.id)
-            self.add_edge(
-                Edge(source=start, target=end, span=span, line=Line.DOTTED, head=Head.NONE), note.at
+            link = Edge(source=target.id, target=note_id, span=span, line=Line.DOTTED, head=Head.NONE)
+            self.add_edge(link, note.at)
+            graph.same_rows.append(
+                (note_id, target.id) if note.side is Direction.LEFT else (target.id, note_id)
             )
-            if not is_along:
-                graph.same_rows.append((note_id, target.id)[:: 1 if note.side is Direction.LEFT else -1])
         graph.nodes = {
             node.id: node
             for key, target in graph.nodes.items()
             for node in (*before.get(key, ()), target, *after.get(key, ()))
         }
 
-    def _flow_around(self, node: Node) -> Direction | None:
-        while node.parent is not None:
-            node = self.graph.nodes[node.parent]
-            if node.direction:
-                return node.direction
-        return self.graph.direction
+
+def turn_round(edge: Edge) -> None:
+    """The arrow points as before, but layout puts its other end first."""
+    edge.source, edge.target, edge.tail, edge.head = edge.target, edge.source, edge.head, edge.tail
 
 
 def too_deep(at: int) -> Refusal:

@@ -1,9 +1,11 @@
-"""The Markdown of a Mermaid Markdown string: emphasis, links, bullets and escapes."""
+"""The Markdown of a Mermaid Markdown string: emphasis, code, links, bullets and escapes."""
 
 import re
 from typing import Final
 
 _ESCAPE: Final = re.compile(r"\\([!-/:-@\[-`{-~])")
+_CODE: Final = re.compile(r"(?<![\\`])`([^`\n]++)`(?!`)")
+_MARK: Final = re.compile(r"[*_\\\[<]")
 _BULLET: Final = re.compile(r"(?m)^[-*+] ")
 _LINK: Final = re.compile(r"""\[([^\[\]\n]++)\]\(([^\s()<>"]++)\)""")
 _TAG_OR_MARKS: Final = re.compile(r"(</?[a-zA-Z][^<>]*+>|\*++|_++)")
@@ -12,9 +14,14 @@ _TAGS_BY_LENGTH: Final = {1: "i", 2: "b"}
 
 def markdown_html(text: str) -> str:
     """HTML that is still to be made safe by `formats.markup.from_html`."""
+    text = _CODE.sub(lambda code: f"<code>{_MARK.sub(_entity, code[1])}</code>", text)
     text = _ESCAPE.sub(lambda escape: f"&#{ord(escape[1])};", text)
     text = _LINK.sub(r'<a href="\2">\1</a>', _BULLET.sub("• ", text))
     return _emphasised(_TAG_OR_MARKS.split(text))
+
+
+def _entity(mark: re.Match[str]) -> str:
+    return f"&#{ord(mark[0])};"
 
 
 def _emphasised(pieces: list[str]) -> str:

@@ -53,7 +53,8 @@ def test_shapes(node, shape):
 
 
 def test_every_shape_can_be_asked_for():
-    assert {*SHAPE_BY_NAME.values(), *SHAPE_BY_BRACKETS.values()} == set(Shape)
+    of_other_types = {Shape.ACTOR, Shape.BUST, Shape.CHOICE}
+    assert {*SHAPE_BY_NAME.values(), *SHAPE_BY_BRACKETS.values()} == set(Shape) - of_other_types
 
 
 def test_symbols_show_no_label():

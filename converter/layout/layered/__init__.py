@@ -1,6 +1,7 @@
 """Layered layout with containers and orthogonal lines, after Sugiyama, Tagawa and Toda (1981)."""
 
 from converter.layout.layered.assemble import assemble
+from converter.layout.layered.bars import lengthen_bars
 from converter.layout.layered.containers import fit_container, pack_loose_parts
 from converter.layout.layered.faces import drop_scaffolding, sort_faces
 from converter.layout.layered.graph import Item, Level, Part
@@ -63,6 +64,7 @@ class _Shaper:
                 self._stack(item.inner.wired)
                 self._fit(item, part.level)
                 measure(item, part.level.frame)
+        lengthen_bars(part)
         stack_layers(part, self.problem.rank_gap_px)
 
     def _fit(self, item: Item, level: Level) -> None:

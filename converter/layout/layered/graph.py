@@ -59,6 +59,10 @@ class Item:
         self.outer: Step | None = None  # the step that leads on from a gate, one level up
         self.offset = 0  # of a gate from its side's left or top end; of an elbow's port from its host's y
 
+    @property
+    def is_bar(self) -> bool:
+        return self.box is not None and self.box.is_bar
+
     def end_room(self, side: Side) -> EndRoom:
         return self.box.end_rooms[side % 2] if self.box else PLAIN_END
 
@@ -133,6 +137,7 @@ class Level:
         self.items: list[Item] = []  # nodes and containers; those in its lanes too
         self.lanes: list[Box] = []
         self.rows: list[list[Item]] = []  # items that must share a rank
+        self.satellites: dict[Item, tuple[Item, bool]] = {}
         self.flat_links: list[tuple[Link, Item, Item]] = []  # the links within such a row
         self.gates: list[Item] = []
         self.strands: list[Strand] = []

@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from converter.layout.layered.graph import LOW_FLANK, Item, Kind, Level, Part, Step, keep_order, number
+from converter.layout.layered.satellites import join_hosts
 from converter.layout.layered.sweep import Stack, crossings_below, outer_key, publish, tied_part
 
 
@@ -18,6 +19,7 @@ def order_layers(page: Level, seed: int) -> None:
                 _untangle(Stack(part), seed)
         _publish_flanks(level)
     for level in levels:
+        join_hosts(level)
         _settle_flanks(level)
 
 

@@ -22,7 +22,7 @@ class _Face:
     def __init__(self, item: Item, gates: list[Item | None], frame: Frame, side: Side) -> None:
         self.has_tips = item.box is not None and item.box.outline.has_tips
         self.gap_px = item.end_room(side).gap_px
-        self.is_firm = len(gates) == 1 and not item.inner  # a lone port belongs in the middle
+        self.is_firm = len(gates) == 1 and not (item.inner or item.is_bar)  # a lone port is in the middle
         self.pins: list[int | None] = [item.x]
         self.wishes = [item.x]
         self.start = self.stop = float(item.x)
@@ -155,7 +155,9 @@ def _meeting_point(step: Step, top: _Face, top_at: int, bottom: _Face, bottom_at
         if pin is not None:
             return pin
     wish, other_wish = top.wishes[top_at], bottom.wishes[bottom_at]
-    if top.is_firm != bottom.is_firm:
+    if step.upper.is_bar != step.lower.is_bar:
+        x = other_wish if step.upper.is_bar else wish
+    elif top.is_firm != bottom.is_firm:
         x = wish if top.is_firm else other_wish
     elif step.upper.x == step.lower.x and sum(other.lower is step.lower for other in step.upper.downs) == 1:
         x = step.upper.x

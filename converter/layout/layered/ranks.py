@@ -5,6 +5,7 @@ from typing import Final
 from converter.layout.layered.graph import Item, Kind, Level, Part, Strand, join
 from converter.layout.layered.groups import Groups
 from converter.layout.layered.nesting import row_leaders
+from converter.layout.layered.satellites import satellites_of
 from converter.layout.layered.solver import Solver, least_positions
 from converter.layout.model import Link
 
@@ -14,6 +15,7 @@ _NO_LINK: Final = Link("", "", "", is_visible=False)
 
 def build_layers(level: Level) -> None:
     """Requires: the strands form no cycle. Ensures: each step joins two neighbouring layers of one part."""
+    level.satellites = satellites_of(level)
     _add_ghosts(level)
     _split_into_parts(level)
     leaders = row_leaders(level)
@@ -25,6 +27,8 @@ def build_layers(level: Level) -> None:
 
 def _add_ghosts(level: Level) -> None:
     for _, a, b in level.flat_links:
+        if a in level.satellites or b in level.satellites:
+            continue
         ghost = Item(Kind.GHOST, a.index, a.band)
         level.items.append(ghost)
         level.strands += (Strand(_NO_LINK, a.index, a, ghost), Strand(_NO_LINK, a.index, b, ghost))

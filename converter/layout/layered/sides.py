@@ -12,12 +12,13 @@ _MOST_ELBOWS_ON_A_SIDE: Final = 3
 
 def use_sides(part: Part) -> None:
     """Requires: faces are sorted. Ensures: no crossing is added, as only a face's outermost steps move."""
-    frame = part.level.frame
+    frame, satellites = part.level.frame, part.level.satellites
+    taken = {satellites[item] for item in part.items if item in satellites}
     for layer in part.layers:
         widened: list[Item] = []
         for item in layer:
-            if item.kind is Kind.NODE and (item.ups or item.downs):
-                _Node(item, frame).use_sides(item is layer[0], item is layer[-1])
+            if item.kind is Kind.NODE and (item.ups or item.downs) and not item.is_bar:
+                _Node(item, frame, taken).use_sides(item is layer[0], item is layer[-1])
             if item.elbows:
                 elbows = [elbow for elbow in item.elbows if elbow.kind is Kind.ELBOW]
                 widened += [elbow for elbow in elbows if elbow.side is frame.low]
@@ -63,12 +64,14 @@ def _runs_back(step: Step, item: Item) -> bool:
 
 
 class _Node:
-    def __init__(self, item: Item, frame: Frame) -> None:
+    def __init__(self, item: Item, frame: Frame, taken: set[tuple[Item, bool]]) -> None:
+        """`taken` has the nodes with a satellite, and whether it is on their high side."""
         self.item = item
         self.has_tips = _has_tips(item)
         self.ends = ((frame.low, 0), (frame.high, -1))
         room = 1 if self.has_tips else _MOST_ELBOWS_ON_A_SIDE
         self.room = {frame.low: room, frame.high: 0 if item.loop_px else room}
+        self.room |= {side: 0 for side in self.room if (item, side is frame.high) in taken}
 
     def use_sides(self, is_first: bool, is_last: bool) -> None:
         item = self.item

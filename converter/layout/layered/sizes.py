@@ -106,7 +106,9 @@ def _grow_for_ports(item: Item, frame: Frame) -> None:
             continue
         start, stop = item.box.outline.spans[side]
         gap_px = item.end_room(side).gap_px
-        needed = max(length_for_ports(count, gap_px), even((count - 1) * gap_px / max(stop - start, 0.2)))
+        needed = even((count - 1) * gap_px / max(stop - start, 0.2))
+        if not (item.box.outline.has_tips and item.box.outline.keeps_aspect):  # a dot has no corners
+            needed = max(needed, length_for_ports(count, gap_px))
         width, height = item.size
         growth = needed / max(height if side % 2 else width, 1)
         if growth > 1 and item.box.outline.keeps_aspect:

@@ -7,7 +7,7 @@ from formats.diagnostics import spelling_fixes
 from formats.diagram import Border, Edge, Graph, Head, Node, Shape, Tier
 from formats.limits import MAX_NESTING
 from formats.markup import NO_TEXT, Markup
-from formats.mermaid.drafts import Draft, too_deep
+from formats.mermaid.drafts import Draft, too_deep, turn_round
 from formats.mermaid.source import MAX_REPORTS, Mistake, Source, quoted
 
 _TITLE_LINE_CHARACTERS: Final = 44  # a boundary's title does not wrap by itself
@@ -130,10 +130,10 @@ class Model(Draft):
         lines = (text and f"<b>{text}</b>", _bracketed(relation.technology), relation.description)
         edge.label = Markup("<br>".join(filter(None, lines)))
         if relation.runs_back:
-            edge.source, edge.target, edge.tail, edge.head = edge.target, edge.source, edge.head, edge.tail
+            turn_round(edge)
         start, end = self.graph.nodes[edge.source], self.graph.nodes[edge.target]
         is_pair = start is not end and not (start.is_container or end.is_container)
-        if relation.is_level and is_pair and start.parent == end.parent:
+        if relation.is_level and is_pair:
             self.graph.same_rows.append((start.id, end.id))
 
 

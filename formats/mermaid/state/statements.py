@@ -24,7 +24,7 @@ from formats.mermaid.statements import (
 )
 
 # Mermaid's names take most punctuation, but no hyphen.
-_NAME: Final = r"""\[\*\]|(?!")(?:[^\s:;{}%<>-]++|%(?!%)|-(?=\w))++"""
+_NAME: Final = r"""\[\*\]|(?!")(?:[^\s:;{}%<>&-]++|&(?!lt;)|%(?!%)|-(?=\w))++"""
 _STATE: Final = re.compile(rf"{BLANK}*+({_NAME})(?:{BLANK}*+:::{BLANK}*+([\w-]*\w))?")
 _ARROW: Final = re.compile(rf"{BLANK}*+(-++>|=++>|→)")
 _DESCRIPTION: Final = re.compile(rf"{BLANK}*+:(.*+)")
@@ -37,7 +37,7 @@ _KEYWORD: Final = re.compile(
     rf"|mermaid(?={BLANK}++\w[^\n{{]{{0,500}}+\{{)|--(?![->])|[}}#]"
 )
 _ALIAS: Final = rf'(?i){BLANK}++"([^"]*+)"\s*+as(?=\s)'
-_MARKER: Final = rf"{BLANK}*+(?:<<|\[\[){BLANK}*+(\w*+){BLANK}*+(?:>>|\]\])"
+_MARKER: Final = rf"{BLANK}*+(?:<<|\[\[|&lt;&lt;){BLANK}*+(\w*+){BLANK}*+(?:>>|\]\]|&gt;&gt;)"
 _SHAPE_BY_MARKER: Final = {"fork": Shape.FORK, "join": Shape.FORK, "choice": Shape.CHOICE}
 _NOTE_SIDE: Final = rf"(?i){BLANK}++(left|right){BLANK}++of(?=\s)"
 _NOTE_END: Final = rf"(?im)^{BLANK}*+end{BLANK}++note\b"
@@ -58,7 +58,7 @@ def _label(source: Source, written: str, at: int) -> Markup:
     text = written.strip()
     if text.startswith('"`') and text.endswith('`"'):
         text = text[2:-2]
-    return read_label(source, Text(text, at, is_markdown=not {*"*_\\["}.isdisjoint(text)))
+    return read_label(source, Text(text, at, is_markdown=not {*"*_\\[`"}.isdisjoint(text)))
 
 
 def _read_name(machine: Machine, terminal: str = "start") -> State:

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Final
 
-from formats.diagram import Border, Direction, Graph, Kind, Node, Shape
+from formats.diagram import Border, Direction, Edge, Graph, Head, Kind, Line, Node, Shape
 from formats.markup import NO_TEXT, Markup, from_text, printable, to_text
-from formats.mermaid.drafts import Draft
+from formats.mermaid.drafts import Draft, turn_round
 from formats.mermaid.entries import Entries
 from formats.mermaid.flowchart.metadata import apply_to_edge
 from formats.mermaid.source import Mistake, Source, quoted
@@ -19,6 +19,7 @@ class Part(StrEnum):
     TABLE = "a table"
 
 
+EXTEND: Final = "«extend»"
 _FLAG: Final = ("true", "false")
 _SHAPE_BY_FIGURE: Final = {"normal": Shape.ACTOR, "hollow": Shape.BUST, "awesome": Shape.BUST}
 _BORDER_BY_TYPE: Final = {"rect": Border.SOLID, "package": Border.PACKAGE}
@@ -90,12 +91,22 @@ class Cast(Draft):
         for member in self._members.values():
             self._dress(member, member.part or Part.USE_CASE)
             self.graph.nodes[member.node.id] = member.node
+        for edge in self.graph.edges:
+            self._orient(edge)
         for note in () if source.is_partial else self.notes:
             if note.target not in self._members:
                 message = f"no actor or use case is called {quoted(note.target)}"
                 source.error("unknown-node", message, note.at, "declare it, or correct the name")
         self.notes = [note for note in self.notes if note.target in self._members]
         return self.finish("actor User")
+
+    def _orient(self, edge: Edge) -> None:
+        """What extends or refines a use case comes after it in the flow; an actor's heirs stand beside it."""
+        are_actors = all(self._members[end].part is Part.ACTOR for end in (edge.source, edge.target))
+        if edge.head is Head.HOLLOW_TRIANGLE and are_actors:
+            self.graph.same_rows.append((edge.target, edge.source))
+        elif edge.head is Head.HOLLOW_TRIANGLE or (edge.line is Line.DASHED and edge.label == EXTEND):
+            turn_round(edge)
 
     def _dress(self, member: Member, part: Part) -> None:
         node, chosen = member.node, self._valid_settings(member.entries, part)
