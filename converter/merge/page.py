@@ -8,7 +8,7 @@ from converter.merge.merged import Merged
 from converter.merge.pinning import constrain
 from converter.merge.properties import ARRANGEMENT
 from converter.merge.report import describe_damage, describe_losses
-from converter.merge.rows import fit_records
+from converter.merge.rows import claim_spare_heights, fit_records
 from converter.merge.structure import settle_structure
 from converter.options import DrawOptions
 from formats.diagram import Diagram, Graph
@@ -20,6 +20,7 @@ def merge_page(
 ) -> Merged:
     """`relayout` drops the earlier arrangement, a person's included, and keeps their other edits."""
     edits = read_edits(blueprint, earlier)
+    claim_spare_heights(edits)
     dropped = [cell_id for cell_id, names in edits.kept.items() if relayout and names & ARRANGEMENT]
     for cell_id in dropped:
         edits.forget(cell_id, ARRANGEMENT)

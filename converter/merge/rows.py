@@ -8,6 +8,13 @@ from formats.drawio.document import Cell, Geometry, Page
 from formats.drawio.rows import Stack, stacks_of
 
 
+def claim_spare_heights(edits: Edits) -> None:
+    """Room that a person left below a table's rows is kept as part of the last one."""
+    for stack in stacks_of(edits.saved):
+        if _spare_height(stack) and (last := stack.rows[-1].id) not in (*edits.removed, *edits.added):
+            edits.kept[last] = edits.of(last) | {SIZE}
+
+
 def fit_records(page: Page, fresh: Page, edits: Edits) -> None:
     """`page` is the merged one, and `fresh` the source's."""
     saved = {stack.record.id: stack for stack in stacks_of(edits.saved)}
@@ -35,6 +42,8 @@ def _chosen_sizes(stack: Stack, before: Stack, by_hand: set[str]) -> dict[str, f
     if not by_hand:
         return {}
     chosen = {row.id: _geometry(row).height for row in stack.rows if row.id in by_hand}
+    if (spare := _spare_height(before)) and before.rows[-1].id in chosen:
+        chosen[before.rows[-1].id] += spare
     needed, needed_before = column_widths(stack), column_widths(before)
     columns = list(needed)
     for row in stack.rows if stack.is_table else ():
@@ -60,9 +69,18 @@ def _follow_source_order(page: Page, fresh: Page, edits: Edits, saved: dict[str,
         generated = (row.id for row in saved[key].rows if row.id in fresh.cells)
         was = [places.get(former[row_id], 0) for row_id in generated]
         if was == sorted(was):
-            rows = dict.fromkeys((row.id for row in stack.rows), key)
+            listed = (row.id for row in (*saved[key].rows, *stack.rows))
+            own = {row.id for row in stack.rows}
+            rows = dict.fromkeys(filter(own.__contains__, listed), key)
             for row_id in list(in_saved_order(rows, said[key])):
                 page.cells[row_id] = page.cells.pop(row_id)
+
+
+def _spare_height(stack: Stack) -> float:
+    if not (stack.is_table and stack.rows):
+        return 0
+    last = _geometry(stack.rows[-1])
+    return max(0, _geometry(stack.record).height - last.y - last.height)
 
 
 def _geometry(cell: Cell) -> Geometry:

@@ -53,19 +53,22 @@ class Draft:
         """A statement that only has an effect if something, above or below, is called `name`."""
         self._referred_at.setdefault(name, at)
 
+    def read_list(self, expected: str, example: str) -> tuple[list[str], int]:
+        return read_names(self.source, expected, example)
+
     def read_accessible_text(self, at: int) -> None:
         keyword = self.source.text[at : self.source.position].lower()
         self.accessible_texts[keyword] = read_accessible_text(self.source, at)
 
     def read_class_definition(self, at: int) -> None:
         example = "classDef name fill:#eee,stroke:#333"
-        names, _ = read_names(self.source, "the name of a class", example)
+        names, _ = self.read_list("the name of a class", example)
         self.styling.define_classes(names, read_appearance(self.source, example))
 
     def read_class(self, at: int) -> None:
         example = "class a,b name"
-        ids, ids_at = read_names(self.source, "an id", example)
-        names, names_at = read_names(self.source, "the name of a class", example)
+        ids, ids_at = self.read_list("an id", example)
+        names, names_at = self.read_list("the name of a class", example)
         expect_end(self.source, f"write it as `{example}`")
         for element_id in ids:
             self.refer(element_id, ids_at)
@@ -74,7 +77,7 @@ class Draft:
 
     def read_style(self, at: int) -> None:
         example = "style id fill:#eee,stroke:#333"
-        ids, ids_at = read_names(self.source, "an id", example)
+        ids, ids_at = self.read_list("an id", example)
         appearance = read_appearance(self.source, example)
         for element_id in ids:
             self.refer(element_id, ids_at)
@@ -120,6 +123,7 @@ class Draft:
 def turn_round(edge: Edge) -> None:
     """The arrow points as before, but layout puts its other end first."""
     edge.source, edge.target, edge.tail, edge.head = edge.target, edge.source, edge.head, edge.tail
+    edge.end_labels = edge.end_labels[::-1]
 
 
 def too_deep(at: int) -> Refusal:

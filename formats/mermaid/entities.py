@@ -63,7 +63,7 @@ def read_entities(source: Source, config: Config) -> Graph:
 
 class _Reader:
     def __init__(self, source: Source) -> None:
-        self._source, self._chart, self._nesting = source, Chart(source, "entity"), Nesting(source)
+        self._source, self._chart, self._nesting = source, Chart(source), Nesting(source)
         self._aliased: set[str] = set()
         self._words_end = 0  # of the stray words that were last reported
         self._chart.rules |= {
@@ -79,7 +79,7 @@ class _Reader:
         while self._nesting.innermost:
             self._nesting.close(len(self._source.text))
         self._nesting.set_parents(self._chart.graph.nodes)
-        return self._chart.finish(config, "er")
+        return self._chart.complete(config, "er", "A ||--o{ B : has")
 
     def _read_statement(self, at: int) -> None:
         source = self._source
@@ -140,11 +140,12 @@ class _Reader:
         tail, line, head = (part.lower() for part in relation.groups())
         edge = Edge(source=start.id, target=end.id, span=source.span(at), label=label, line=_LINES[line])
         edge.tail, edge.head = _HEADS[tail], _HEADS[head]
-        self._chart.connect(edge, at)
+        self._chart.add_edge(edge, at)
         self._expect_end("the end of the statement")
 
     def _read_attributes(self, node: Node) -> None:
         source, opens_at = self._source, self._source.position - 1
+        first_line_end = source.line_end(opens_at)
         while gap := source.take(re.compile(r"(?:\s++|%%.*+)*+")):
             at = source.position
             if source.take(re.compile(r"\}")):
@@ -154,6 +155,11 @@ class _Reader:
                 message = f"the attributes of {quoted(node.id)} are not closed"
                 raise Mistake("unclosed", message, opens_at, "add `}` below the last one")
             found = source.take(re.compile(_ATTRIBUTE))
+            if found and "\n" not in gap[0] and at > first_line_end:
+                message = f"as in Mermaid, {quoted(found[0])} is a further attribute"
+                source.warn(
+                    "stray-word", message, at, "put it on a line of its own, or in quotes as a comment"
+                )
             if not found:
                 mistake = unexpected(source, "an attribute", _ATTRIBUTE_FIX)
                 source.error(mistake.code, mistake.message, mistake.at, *mistake.fixes)

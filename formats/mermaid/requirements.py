@@ -54,7 +54,7 @@ def read_requirements(source: Source, config: Config) -> Graph:
 
 class _Reader:
     def __init__(self, source: Source) -> None:
-        self._source, self._chart = source, Chart(source, "requirement or element")
+        self._source, self._chart = source, Chart(source)
         self._related_at: dict[str, int] = {}
         self._chart.rules |= dict.fromkeys(_STEREOTYPES, self._read_definition)
         self._chart.rules["requirementdiagram"] = self._chart.refuse_second_header
@@ -70,7 +70,7 @@ class _Reader:
                         f"no requirement or element is called {quoted(name)}; it is drawn as a plain box"
                     )
                     source.warn("undefined", message, at, "correct the name, or define it")
-        return chart.finish(config, "requirement")
+        return chart.complete(config, "requirement", "element name { }")
 
     def _read_statement(self, at: int) -> None:
         source = self._source
@@ -101,7 +101,7 @@ class _Reader:
             edge.tail, edge.head = Head.CONTAINMENT, Head.NONE
         else:
             edge.line, edge.head = Line.DASHED, Head.OPEN_ARROW
-        self._chart.connect(edge, at)
+        self._chart.add_edge(edge, at)
         for name in (first, second):
             self._related_at.setdefault(name, at)
 

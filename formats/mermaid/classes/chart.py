@@ -8,10 +8,11 @@ from formats.diagram import Direction, Edge, Head, Line, Node, Record, RecordKin
 from formats.limits import MAX_NESTING
 from formats.markup import NO_TEXT, Markup, from_text, to_text
 from formats.mermaid.classes.members import annotation_in, read_member
+from formats.mermaid.drafts import too_deep, turn_round
 from formats.mermaid.labels import Text, read_label
 from formats.mermaid.records.chart import Chart
 from formats.mermaid.records.texts import heading, with_generics
-from formats.mermaid.source import Refusal, Source
+from formats.mermaid.source import Source
 
 _KINDS: Final = {
     "interface": RecordKind.INTERFACE,
@@ -34,7 +35,7 @@ class ClassChart(Chart):
     """No class's name holds a backtick, so the ids of the other nodes have one where they could clash."""
 
     def __init__(self, source: Source) -> None:
-        super().__init__(source, "class")
+        super().__init__(source)
         self.classes: dict[str, Class] = {}
         self._namespaces: dict[str, Node] = {}  # by full name
         self._declared_in: dict[str, str | None] = {}  # the others are only part of a dotted name
@@ -66,7 +67,7 @@ class ClassChart(Chart):
         node.label = read_label(self.source, Text(name, at))
         return self.add(node, at)
 
-    def add_note(self, label: Markup, target: str | None, namespace: str | None, at: int) -> None:
+    def write_note(self, label: Markup, target: str | None, namespace: str | None, at: int) -> None:
         about = f"for {target}" if target else " ".join(to_text(label).split())[:_NOTE_ID_CHARACTERS]
         node = Node(
             id=self._fresh_id(f"note`{about}"), span=self.source.span(at), label=label, shape=Shape.NOTE
@@ -78,7 +79,7 @@ class ClassChart(Chart):
         name = f"{outer}.{name}" if outer else name
         parts = name.split(".")
         if len(parts) > MAX_NESTING:
-            raise Refusal("too-large", f"namespaces are nested over {MAX_NESTING} deep", at, "flatten them")
+            raise too_deep(at)
         for depth, part in enumerate(parts, 1):
             if (path := ".".join(parts[:depth])) not in self._namespaces:
                 node = Node(
@@ -106,7 +107,7 @@ class ClassChart(Chart):
             node.parent = self._id_of(namespace)
             if target in self.classes:
                 edge = Edge(source=node.id, target=target, span=node.span, line=Line.DOTTED, head=Head.NONE)
-                self.connect(edge, at)
+                self.add_edge(edge, at)
             elif target:
                 self.refer(target, at)
 
@@ -131,13 +132,7 @@ class ClassChart(Chart):
         for edge in self.graph.edges if direction in (Direction.DOWN, Direction.UP) else ():
             upper, lower = (edge.tail, edge.head) if direction is Direction.DOWN else (edge.head, edge.tail)
             if lower is Head.HOLLOW_TRIANGLE and upper is not Head.HOLLOW_TRIANGLE:
-                edge.source, edge.target, edge.tail, edge.head = (
-                    edge.target,
-                    edge.source,
-                    edge.head,
-                    edge.tail,
-                )
-                edge.end_labels = edge.end_labels[::-1]
+                turn_round(edge)
 
     def _fresh_id(self, wanted: str) -> str:
         self._repeats[wanted] += 1

@@ -95,7 +95,7 @@ class ClassReader:
         for name, (url, tooltip) in self._clicks:
             if node := chart.graph.nodes.get(name):
                 node.link, node.tooltip = url or node.link, tooltip or node.tooltip
-        return chart.finish(self._config, "class")
+        return chart.complete(self._config, "class", "class Name")
 
     @property
     def _namespace(self) -> str | None:
@@ -149,7 +149,7 @@ class ClassReader:
         edge.line = Line.SOLID if relation["line"] == "--" else Line.DASHED
         edge.label = self._read_text(label)
         edge.end_labels = self._read_text(relation, "start"), self._read_text(relation, "end")
-        chart.connect(edge, first.at)
+        chart.add_edge(edge, first.at)
 
     def _read_class(self, at: int) -> None:
         source, chart = self._source, self._chart
@@ -212,7 +212,7 @@ class ClassReader:
         source, example = self._source, 'note for Name "text"'
         target = self._read_name(_NAME, example).id if source.take(re.compile(rf"{BLANK}++for\b")) else None
         text = expect(source, _STRING, "a text in double quotes", example)
-        self._chart.add_note(self._read_text(text), target, self._namespace, at)
+        self._chart.write_note(self._read_text(text), target, self._namespace, at)
 
     def _read_annotation(self, at: int) -> None:
         example = "<<interface>> Name"
@@ -223,7 +223,7 @@ class ClassReader:
     def _read_css_class(self, at: int) -> None:
         example = 'cssClass "A,B" name'
         listed = expect(self._source, _STRING, "names in double quotes", example)
-        names = self._chart.read_list("the name of a style class", example)
+        names, _ = self._chart.read_list("the name of a style class", example)
         expect_end(self._source, f"write it as `{example}`")
         self._chart.give_classes((name.partition("~")[0].strip() for name in listed[1].split(",")), names, at)
 
