@@ -62,12 +62,12 @@ def assemble(
     saved = previous.pages if previous else {}
     pages = {key: page for key, good in drawn.items() if (page := good or saved.get(key))}
     succeeded = {earlier[key].page.id: key for key, good in drawn.items() if good and key in earlier}
-    # A failed page that is new may be an earlier one under another name, so then none is removed.
-    is_in_doubt = any(key not in pages for key in drawn)
     for key, page in saved.items():
         if key in pages or key in succeeded:
             continue
-        if page.stamp is None or is_in_doubt:
+        # A failed page may be an earlier one under a new name, or have swallowed the next one's text,
+        # so none is removed until all are good.
+        if page.stamp is None or None in drawn.values():
             pages[key] = page
         elif page.edited:
             name = printable(page.page.name)

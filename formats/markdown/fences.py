@@ -60,7 +60,7 @@ def outline_of(text: str) -> Outline:
             heading = tokens[index + 1].content or heading
         elif token.type == "fence" and re.match(_LANGUAGE, token.info):
             column = outline.lines[lines.start].index(token.markup)
-            is_closed = len(lines) == token.content.count("\n") + 2
+            is_closed = len(lines) == token.content.count("\n") + 2 and not _runs_into_another(token)
             outline.fences.append(Fence(lines, column, token.content, _plain(heading, references), is_closed))
         elif token.type == "html_block" and not re.match(_LITERAL_HTML, token.content):
             outline.diagnostics.extend(_fences_in_html(lines, outline.lines))
@@ -69,6 +69,11 @@ def outline_of(text: str) -> Outline:
             outline.diagnostics.append(error("markdown.too-deep", message, Span(lines.start + 1)))
             break
     return outline
+
+
+def _runs_into_another(fence: "Token") -> bool:
+    """Then its closing line is that one's. A line of a flowchart may start with `~~~`, an invisible link."""
+    return re.search(rf"(?m)^ *+{fence.markup}(?:{_LANGUAGE}|(?<=`)\w)", fence.content) is not None
 
 
 def _fences_in_html(block: range, lines: list[str]) -> list[Diagnostic]:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Final
 
 from formats.markdown.fences import Fence, Outline, outline_of
@@ -15,7 +16,7 @@ _NO_PROSE: Final = "> \t\r\n"
 def with_fences_of(earlier: str, present: str) -> str | None:
     """None if prose would be lost, or would not read as before, as behind a fence that is not closed."""
     old, new = outline_of(earlier), outline_of(present)
-    if _prose(old) == _prose(new):
+    if _prose(old) == _prose(new) and ("\r" in earlier) == ("\r" in present):
         return present if new.fences == old.fences else earlier
     if not all(fence.is_closed for fence in (*old.fences, *new.fences)):
         return None
@@ -30,9 +31,12 @@ def with_fences_of(earlier: str, present: str) -> str | None:
         lines = _written(former, old, before) if former else [before.rstrip()] * bool(before.strip(_NO_PROSE))
         pieces[fence.lines.start : fence.lines.stop] = [""] * len(fence.lines)
         pieces[fence.lines.start] = "".join(line + line_end for line in lines)
+        above, below = fence.lines.start - 1, fence.lines.stop
+        if not lines and above >= 0 and not "".join([pieces[above], *new.lines[below : below + 1]]).strip():
+            pieces[above] = ""  # the blank line that set it apart
     for last_line, fences in _homes_of_missing(old, new, pairs).items():
         lines = [line for fence in fences for line in ("", *_written(fence, old, ""))]
-        if not pieces[last_line].endswith(("\n", "\r")):
+        if pieces[last_line] and not pieces[last_line].endswith(("\n", "\r")):
             lines.insert(0, "")
         pieces[last_line] += "".join(line + line_end for line in lines)
     spliced = "".join(pieces)
@@ -76,6 +80,8 @@ def _text_of(block: range, outline: Outline) -> str:
 
 
 def _prose(outline: Outline) -> list[str]:
+    """With one blank line for several, as a fence that comes or goes leaves some."""
+
     def around_fences() -> Iterator[str]:
         start = 0
         for fence in outline.fences:
@@ -84,7 +90,8 @@ def _prose(outline: Outline) -> list[str]:
                 start = fence.lines.stop
         yield from outline.lines[start:]
 
-    return [line for line in around_fences() if line.strip(_NO_PROSE)]
+    lines = ["", *around_fences(), ""]
+    return [line for above, line in pairwise(lines) if (above + line).strip(_NO_PROSE)]
 
 
 def _texts(outline: Outline) -> Counter[str]:

@@ -114,6 +114,7 @@ def test_a_position_is_that_of_the_same_text_in_the_file(first, rest, diagram):
     [
         (f"text\n```mermaid\n{FLOW}\nAnd (some prose.\n", "markdown.unclosed", (2, 1)),
         (f"> ```mermaid\n> graph TD\n> a\n\n{FENCE}", "markdown.unclosed", (1, 3)),
+        (f"```mermaid\n{FLOW}\nThen run:\n```sh\nmake\n```\n", "markdown.unclosed", (1, 1)),
         ("\n- ```mermaid\n  ```\n", "mermaid.empty", (2, 3)),
         ("```mermaid\nzenuml\n```\n", "mermaid.unsupported-type", (2, 1)),
         (f"{FENCE}<div>\n{FENCE}</div>\n", "markdown.fence-in-html", (6, 1)),
@@ -141,6 +142,11 @@ class TestPuttingFencesBack:
         assert (
             with_fences_of(earlier, present) == f"# B\n\nreworded\n\n# A\n\nfirst\n\n{fence('a --> b')}\nlast"
         )
+
+    def test_a_new_paragraph_break_stays_and_going_back_and_forth_adds_no_line(self):
+        one, two = f"a\nb\n\n{FENCE}\nc\n", "a\n\nb\n\nc\n"
+        assert with_fences_of(two, one) == "a\nb\n\nc\n"
+        assert with_fences_of(one, with_fences_of(two, one)) == one
 
     def test_an_open_fence_is_refused_as_it_holds_prose(self):
         assert with_fences_of(FENCE, f"```mermaid\n{FLOW}\nMy new prose\n") is None

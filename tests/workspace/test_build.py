@@ -253,7 +253,7 @@ def test_what_is_never_skipped(folder):
         ("x.xml", HAND_DRAWN, "source.unsupported"),
         ("x.mmd", None, "file.unusable"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_file_that_cannot_be_read_fails_with_the_cause(folder, name, content, code):
     receipt = folder.build(name, content, named=True)

@@ -140,7 +140,7 @@ def test_pictures_stay_through_any_shuffle(folder):
 
 @pytest.mark.parametrize("broken", [CART.replace("[Pay]", "[Pay"), "```mermaid\nzenuml\n```\n"])
 def test_a_broken_fence_keeps_its_page_and_lets_the_others_update(folder, broken):
-    folder.build("x.md", f"{GUIDE}# Stock\n{STOCK}")
+    folder.build("x.md", GUIDE)
     paint(folder)
     folder.build("x.md")
     picture = folder.text("x.Shop.svg")
@@ -152,6 +152,13 @@ def test_a_broken_fence_keeps_its_page_and_lets_the_others_update(folder, broken
     assert folder.build("x.md").status == "failed"
     assert folder.build("x.md", GUIDE).status == "built"
     assert painted(folder) == {"Shop": "Cart"}
+
+
+def test_a_fence_that_runs_into_the_next_costs_neither_its_page(folder):
+    folder.build("x.md", f"{GUIDE}# Stock\n{STOCK}")
+    [found] = folder.build("x.md", f"{GUIDE}# Stock\n{STOCK}".replace("```\n", "", 1)).diagnostics
+    assert (found.code, found.span) == ("markdown.unclosed", (5, 1))
+    assert sorted(pictures(folder)) == sorted(folder.pages("x.drawio")) == ["Mail", "Shop", "Stock"]
 
 
 def test_a_page_that_was_deleted_by_hand_stays_away(folder):
