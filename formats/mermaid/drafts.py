@@ -13,6 +13,7 @@ from formats.mermaid.statements import expect_end, read_accessible_text, read_ap
 from formats.mermaid.styling import Styling
 
 _MAX_ID_CHARACTERS: Final = 60
+_MAX_CLASSES: Final = 32
 
 
 class Note(NamedTuple):
@@ -70,6 +71,8 @@ class Draft:
         ids, ids_at = self.read_list("an id", example)
         names, names_at = self.read_list("the name of a class", example)
         expect_end(self.source, f"write it as `{example}`")
+        if len(names) > _MAX_CLASSES:
+            raise Refusal("too-large", f"this line gives over {_MAX_CLASSES} classes", names_at, "merge some")
         for element_id in ids:
             self.refer(element_id, ids_at)
             for name in names:

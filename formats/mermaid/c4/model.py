@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Final, NamedTuple
 
 from formats.diagnostics import spelling_fixes
-from formats.diagram import Border, Edge, Graph, Head, Node, Shape, Tier
+from formats.diagram import Border, Direction, Edge, Graph, Head, Node, Shape, Tier
 from formats.limits import MAX_NESTING
 from formats.markup import NO_TEXT, Markup
 from formats.mermaid.drafts import Draft, too_deep, turn_round
@@ -51,6 +51,7 @@ class Model(Draft):
         self.is_dynamic = is_dynamic
         self.items: dict[str, Item] = {}
         self.relations: list[Relation] = []
+        self._taken_sides: set[tuple[str, Direction]] = set()
         self._open: list[tuple[Item | None, int]] = []
 
     @property
@@ -129,12 +130,17 @@ class Model(Draft):
         text = f"{relation.step}: {relation.text}".removesuffix(": ") if relation.step else relation.text
         lines = (text and f"<b>{text}</b>", _bracketed(relation.technology), relation.description)
         edge.label = Markup("<br>".join(filter(None, lines)))
+        if self.graph.direction not in (None, Direction.DOWN):
+            return  # up and left would no longer be against and across the flow
         if relation.runs_back:
             turn_round(edge)
-        start, end = self.graph.nodes[edge.source], self.graph.nodes[edge.target]
-        is_pair = start is not end and not (start.is_container or end.is_container)
-        if relation.is_level and is_pair:
-            self.graph.same_rows.append((start.id, end.id))
+        left, right = self.graph.nodes[edge.source], self.graph.nodes[edge.target]
+        sides = {(left.id, Direction.RIGHT), (right.id, Direction.LEFT)}
+        # A row through several boundaries, or with two neighbours on one side, needs long detours.
+        is_free = left is not right and left.parent == right.parent and self._taken_sides.isdisjoint(sides)
+        if relation.is_level and is_free and not (left.is_container or right.is_container):
+            self._taken_sides |= sides
+            self.graph.same_rows.append((left.id, right.id))
 
 
 def set_heads(edge: Edge, at_start: bool, at_end: bool) -> None:
@@ -166,7 +172,9 @@ def _as_boundary(item: Item) -> None:
     node, small = item.node, "font-size:10px;font-weight:normal"
     node.is_container, node.border, node.shape = True, item.sort.border or Border.DASHED, None
     kind = _bracketed(item.sort.name, item.technology) + (item.instances and f" x{item.instances}")
-    node.label = Markup(item.name + _line(_broken(kind), small) + _line(_broken(item.description), small))
+    node.label = Markup(
+        item.name + _line(_broken(kind.lstrip()), small) + _line(_broken(item.description), small)
+    )
 
 
 def _broken(text: str) -> str:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Final
 
-from formats.diagram import Border, Direction, Edge, Graph, Node, Shape
+from formats.diagram import PLAIN, Border, Direction, Edge, Graph, Node, Shape
 from formats.limits import MAX_NESTING
 from formats.markup import NO_TEXT, Markup, from_text, to_text
 from formats.mermaid.drafts import Draft, too_deep
@@ -102,7 +102,11 @@ class Machine(Draft):
         for name, click in self.clicks:
             if node := self.graph.nodes.get(name):
                 node.link, node.tooltip = click.url or node.link, click.tooltip or node.tooltip
-        return self.finish("[*] --> Idle")
+        graph = self.finish("[*] --> Idle")
+        for node in graph.nodes.values():
+            if node.shape in _SHAPE_BY_TERMINAL.values():
+                node.look = PLAIN  # the class `default` would hollow it out
+        return graph
 
     def _add(self, name: str, shape: Shape, at: int) -> State:
         self.count_node(at)
