@@ -263,6 +263,7 @@ class Node(Element):
     position: tuple[float, float] | None = None  # fixed top left corner, relative to the parent
     width_px: float | None = None
     height_px: float | None = None
+    least_size_px: tuple[int, int] | None = None  # if less than is usual for its shape
     emblem: Emblem | None = None
     tips: tuple[Direction, ...] = ()  # where it points, if it is a block arrow
     accent: int | None = None  # which of the theme's accent colours it has; they go round again

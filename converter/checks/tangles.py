@@ -13,6 +13,7 @@ from typing import Final, NamedTuple
 from converter.checks.findings import Finding, counted
 from converter.checks.meter import TooDenseError
 from converter.checks.scene import Scene, Stretch, Wire
+from formats.drawio.document import ROLE_KEY, Role
 
 _SHARED_WITHIN_PX: Final = 2
 _SHARED_LENGTH_PX: Final = 10
@@ -100,7 +101,9 @@ def _crossings(scene: Scene) -> _Crossings:
 
 def _is_fork(a: Wire, b: Wire) -> bool:
     """Whether they branch from one shape, or join into one, as people draw trees and buses."""
-    return not (a.is_generated and b.is_generated) and (a.source is b.source) != (a.target is b.target)
+    are_branches = all(wire.edge.style.get(ROLE_KEY) == Role.BRANCH for wire in (a, b))
+    may_fork = are_branches or not (a.is_generated and b.is_generated)
+    return may_fork and (a.source is b.source) != (a.target is b.target)
 
 
 def _by_direction(stretches: list[Stretch]) -> tuple[list[_Run], list[_Run], list[Stretch]]:

@@ -22,6 +22,10 @@ from formats.markup import printable
 
 def compose(graph: Graph, page_id: str, page_name: str, options: DrawOptions) -> Composition:
     page, theme = titled_page(graph, page_id, page_name, options)
+    if graph.plan:
+        from converter.compose import planned  # most diagrams have none
+
+        graph = planned.dressed(graph, theme)
     constraints = _constraints(graph, options)
     settings = {LAYER_ID: Setting(graph, theme, LAYER_ID, constraints.direction, theme.background)}
 
@@ -45,6 +49,8 @@ def compose(graph: Graph, page_id: str, page_name: str, options: DrawOptions) ->
         constraints.edge_order[cell_id] = len(constraints.edge_order)
         for cell in edge_cells(edge, cell_id, setting):
             page.cells[cell.id], spans[cell.id] = cell, edge.span
+    if graph.plan:
+        planned.add_details(graph, page, theme, spans)
     # Edges were added last, so each is painted after the shapes and containers beside it.
     page.cells = {cell.id: cell for cell in in_document_order(page.cells.values())}
     diagnostics = (*_diagnostics(graph, page), *arrangement_notes(graph, constraints.arrangement))
@@ -71,6 +77,7 @@ def _constraints(graph: Graph, options: DrawOptions) -> Constraints:
         rank_gap_px=options.rank_gap_px if graph.rank_gap_px is None else graph.rank_gap_px,
         directions={node_id(node.id): node.direction for node in nodes if node.direction},
         same_rows=[tuple(map(node_id, row)) for row in graph.same_rows],
+        plan=graph.plan and graph.plan.renamed(node_id, edge_ids(graph.edges)),
         sized={node_id(node.id) for node in nodes if node.width_px or node.height_px},
         pinned={node_id(node.id) for node in nodes if node.position is not None},
     )

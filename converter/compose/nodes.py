@@ -71,6 +71,10 @@ def _themed(node: Node, written: Style, setting: Setting) -> tuple[Mould, Style,
     mould = _OWN_SHAPE if written and _names_shape(written) else MOULDS[shape]
     if node.tier:
         mould = mould._replace(least=_TIER_SIZES.get(shape, _TIER_SIZE), authored_em=mould.wrap_em)
+    if node.least_size_px:
+        width, height = node.least_size_px
+        is_plain = mould.least == MOULDS[Shape.BOX].least
+        mould = mould._replace(least=(min(width, mould.least[0]), height if is_plain else mould.least[1]))
     looks = looks_style(setting.graph.node_look, node.look)
     if shape not in (Shape.BOX, Shape.ROUNDED):  # as in CSS, a corner radius bears only on rectangles
         looks = {key: value for key, value in looks.items() if key not in _CORNER_KEYS}

@@ -2,10 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Final, Protocol
+from typing import TYPE_CHECKING, Final, Protocol
 
 from formats.diagram import Arrangement, Direction
 from formats.drawio.document import Page
+
+if TYPE_CHECKING:
+    from formats.plans import Plan
 
 _REPAIR_ROOM_PX: Final = 20
 
@@ -35,6 +38,7 @@ class Constraints:
     directions: dict[str, Direction] = field(default_factory=dict)  # containers with their own
     edge_order: dict[str, int] = field(default_factory=dict)  # as in the source, which the page does not keep
     same_rows: list[tuple[str, ...]] = field(default_factory=list)
+    plan: "Plan | None" = None
     pinned: set[str] = field(default_factory=set)  # vertices that stay where their geometry says
     sized: set[str] = field(default_factory=set)  # vertices whose size the source chose; it may still grow
     resized: set[str] = field(default_factory=set)  # vertices sized by hand; only containers still grow
@@ -49,6 +53,8 @@ class Constraints:
         if self.script:
             return "scripted"
         asked = (self.direction.value, self.arrangement.value, self.node_gap_px, self.rank_gap_px)
+        if self.plan:
+            return repr((*asked, self.plan))
         return repr(
             (*asked, sorted(self.same_rows), sorted((k, v.value) for k, v in self.directions.items()))
         )

@@ -18,6 +18,10 @@ _SEED_STEP: Final = 100
 
 
 def draw(problem: Problem) -> Drawing:
+    if problem.plan:
+        from converter.layout.planned import draw_planned
+
+        return draw_planned(problem, problem.plan)
     drawing = _draw_as_asked(problem) or _draw_in_layers(problem)
     if any(box.pin for box in problem.boxes.values()):
         from converter.layout.pins import apply_pins

@@ -38,6 +38,7 @@ def problem_of(page: Page, constraints: Constraints) -> Problem:
     for key in _backdrops(page, boxes, constraints):
         del boxes[key]
     edges = [cell for cell in page.cells.values() if cell.source in boxes and cell.target in boxes]
+    edges = [cell for cell in edges if cell.style.get(ROLE_KEY) != Role.BRANCH]
     edges.sort(key=lambda cell: constraints.edge_order.get(cell.id, len(page.cells)))
     end_labels = end_label_cells(page)
     links = [_link(cell, constraints, end_labels) for cell in edges]
@@ -53,6 +54,7 @@ def problem_of(page: Page, constraints: Constraints) -> Problem:
         constraints.rank_gap_px,
         constraints.same_rows,
         constraints.seed,
+        plan=constraints.plan,
     )
 
 

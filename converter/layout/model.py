@@ -1,10 +1,13 @@
 """What layout works on: sized boxes and links in, rectangles and routes out. All in whole pixels."""
 
 from dataclasses import dataclass, field
-from typing import Final, NamedTuple
+from typing import TYPE_CHECKING, Final, NamedTuple
 
 from converter.geometry import RECTANGULAR, Outline, Point, Rect, Side, bounds
 from formats.diagram import Arrangement, Direction
+
+if TYPE_CHECKING:
+    from formats.plans import Plan
 
 CONTAINER_PADDING_PX: Final = 20  # between a container's border or title bar and its content
 TITLE_INDENT_PX: Final = 10  # from a container's left border to its title
@@ -100,6 +103,7 @@ class Problem:
     rank_gap_px: int = 40
     same_rows: list[tuple[str, ...]] = field(default_factory=list)
     seed: int = 0  # another seed gives another, equally valid drawing
+    plan: "Plan | None" = None  # where the source says that boxes stand; it overrules `arrangement`
 
 
 @dataclass(slots=True)

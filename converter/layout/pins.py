@@ -128,6 +128,9 @@ class _Group:
         queue = [box for box in self._boxes if box.pin is not None]
         for box in queue:
             self._put(box, box.pin or Point(0, 0))
+        if self._problem.plan:
+            self._hold_others()
+            return
         usual = _median(list(self._shifts.values()) or [(0, 0)])
         unreached = iter(self._boxes)
         for position in range(len(self._boxes)):
@@ -140,6 +143,16 @@ class _Group:
                     self._place(
                         queue[-1], _median([self._shifts[k] for k in siblings[key] if k in self._shifts])
                     )
+
+    def _hold_others(self) -> None:
+        """Where the source places the boxes, only those that are in the way move."""
+        for box in self._boxes:
+            rect = self._relative[box.id]
+            if box.pin is None and not any(self._blocked_areas(box, area_of(box.with_margins(rect)), (0, 0))):
+                self._put(box, Point(rect.x, rect.y))
+        for box in self._boxes:
+            if box.id not in self._shifts:
+                self._place(box, (0, 0))
 
     def _place(self, box: Box, shift: _Shift) -> None:
         rect = self._relative[box.id]

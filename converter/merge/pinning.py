@@ -46,7 +46,7 @@ def constrain(
     untouched = {cell.id for cell in added if cell.is_edge and not (relayout and _is_attached(page, cell))}
     untouched |= {each for each, names in edits.kept.items() if _is_held(page, page.cells[each], names)}
     placed = {cell_id for cell_id, names in edits.kept.items() if POSITION in names}
-    if not is_guided and not relayout:
+    if (asked.plan or not is_guided) and not relayout:  # a plan is always placed afresh
         placed |= _held_with(page, edits, placed, untouched) - asked.pinned
     _file_edges(page, edits, untouched)
     pinned = _pin(page, edits, placed) | (shapes - _in_the_flow(page, edits) if relayout else shapes)
@@ -59,7 +59,7 @@ def constrain(
         sized=asked.sized - edits.deleted,
         resized=shapes | {cell_id for cell_id, names in edits.kept.items() if SIZE in names},
         untouched=untouched,
-        earlier=edits.saved if is_guided else None,
+        earlier=edits.saved if is_guided or (asked.plan and not relayout) else None,
         is_arranged=bool(shapes or untouched) or any(names & _ARRANGING for names in edits.kept.values()),
     )
 

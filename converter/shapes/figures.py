@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import Final, NamedTuple
 
 from converter.geometry import Point, Rect
+from converter.shapes.arrows import ARROWS
 from converter.shapes.boxes import BOXES
 from converter.shapes.curves import CURVES
 from converter.shapes.model import Figure
@@ -14,12 +15,12 @@ from formats.drawio.document import Style
 Form = tuple[tuple[str, str | None], ...]
 """The keys of a style that bear on its geometry. Cells that differ only in colour share their figures."""
 
-DESIGNS: Final = {**BOXES, **POLYGONS, **CURVES}
+DESIGNS: Final = {**BOXES, **POLYGONS, **CURVES, **ARROWS}
 _FORM_KEYS: Final = frozenset(
     """absoluteArcSize arcSize aspect base bottom boundedLbl direction double dx dy fixedSize flipH flipV
     horizontal left lid margin polyCoords polyline position position2 right rounded shape size startSize
     strokeWidth swimlaneBody swimlaneFillColor swimlaneHead swimlaneLine tabHeight tabPosition tabWidth
-    top""".split()  # noqa: SIM905
+    top arrowSize arrowWidth""".split()  # noqa: SIM905
 )
 _QUARTER_TURNS: Final[dict[str | None, int]] = {"south": 1, "west": 2, "north": 3}
 

@@ -46,6 +46,7 @@ class Role(StrEnum):
 
     TITLE = auto()
     LANE = auto()
+    BRANCH = auto()  # of a mind map: the editor draws it from its ends alone, and those of one topic fork
     BAR = auto()  # a fork or a join, which layout lengthens until its lines are straight
     RECORD = auto()  # a class or a table: one node, whose children are its rows
     END_LABEL = auto()  # a child of an edge at x = -1 or 1, which layout sets beside that end

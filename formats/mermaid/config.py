@@ -67,7 +67,7 @@ class Config:
 
     def word(self, key: str, section: str) -> str:
         """A setting in lower case, or nothing. The section's own wins over the general one."""
-        general, own = self._take(f"config.{key}"), self._take(f"config.{section}.{key}")
+        general, own = self.take(f"config.{key}"), self.take(f"config.{section}.{key}")
         return entry.text.lower() if (entry := own or general) else ""
 
     def apply(self, graph: Graph, section: str) -> None:

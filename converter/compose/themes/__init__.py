@@ -28,6 +28,7 @@ class Theme(NamedTuple):
     line_text: str
     plain: Tone
     tones: Mapping[str, Tone]
+    accents: tuple[str, ...]  # strong colours that text in the background colour is readable on
     lane_bar: str
     containers: tuple[Tone, ...]  # by depth; deeper ones go round again
     shapes: Mapping[Shape, Tone]  # those that are not plain
@@ -46,6 +47,7 @@ def load_theme(name: str) -> Theme:
         line_text=fields["line_text"],
         plain=tones["plain"],
         tones=tones,
+        accents=tuple(fields["accents"]),
         lane_bar=fields["lane_bar"],
         containers=tuple(Tone(**tone) for tone in fields["containers"]),
         shapes={Shape(shape): tones[tone] for shape, tone in fields["shapes"].items()},

@@ -21,6 +21,8 @@ _CROSSING_ALLOWANCE: Final = 1.25  # against a fresh layout; and one more
 
 def draw_like(problem: Problem, earlier: Earlier, is_arranged: bool) -> Drawing:
     """What a person arranged is only patched. Other drawings are laid out again in their old order."""
+    if problem.plan:
+        return draw(_guided(problem, earlier.drawing))
     if is_arranged:
         return _patched(problem, earlier)
     before = earlier.drawing
