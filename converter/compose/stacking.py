@@ -22,7 +22,7 @@ _MEMBER_PADDING_PX: Final = 5
 _TABLE_PADDING_PX: Final = 9
 _DIVIDER_PX: Final = 8
 _HEADING_WRAP_EM: Final = 24
-_MEMBER_WRAP_EM: Final = 36
+_MEMBER_WRAP_EM: Final = 60  # a broken member could be taken for two
 _COLUMN_WRAP_EM: Final = 20
 _NONE_CHOSEN: Final[Mapping[str, float]] = MappingProxyType({})
 

@@ -180,7 +180,8 @@ def _end_labels(loop: Link, side: Side) -> list[tuple[int, int]]:
 
 def _beside_ends(loop: Link, side: Side) -> int:
     """Outside a loop's legs, beyond the gap that it keeps anyway."""
-    return max((along + _LABEL_GAP_PX for along, _ in _end_labels(loop, side)), default=0)
+    labels_px = (along + _LABEL_GAP_PX for along, _ in _end_labels(loop, side))
+    return max([0, *labels_px, *((end.marker.width - _LABEL_GAP_PX) // 2 for end in loop.ends)])
 
 
 def _along_and_across(size: Size, side: Side) -> tuple[int, int]:

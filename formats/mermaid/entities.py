@@ -50,7 +50,7 @@ _KEY: Final = r"(?i:[PFU]K)(?![^\s,\"}])"
 _ATTRIBUTE_WORD: Final = r'`[^`\n]++`|(?:[^\s"{}(~]|\([^()\n]*+\)|~[^\n"]*~|[(~])++'
 _ATTRIBUTE: Final = rf"""(?x) (?P<first> {_ATTRIBUTE_WORD} )
     (?: {BLANK}++ (?! {_KEY} | %% ) (?P<second> {_ATTRIBUTE_WORD} ) )?
-    (?P<keys> (?: (?:{BLANK}|,)++ {_KEY} )*+ ) (?: \s*+ "(?P<comment>[^"]*+)" )?"""
+    (?P<keys> (?: {BLANK}*+ ,? {BLANK}*+ {_KEY} )*+ ) (?: \s*+ "(?P<comment>[^"]*+)" )?"""
 _STATEMENT_LINE: Final = rf"(?i:{_NAME}(?:\[[^\]\n]*+\])?{BLANK}*+(?:\{{|(?:{_CARDINALITY})[-.]{{2}}))"
 _RELATION_FIX: Final = "write a relationship as `A ||--o{ B : label`"
 _ATTRIBUTE_FIX: Final = 'write an attribute as `type name PK, FK "comment"`, one on each line'

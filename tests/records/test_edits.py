@@ -1,6 +1,7 @@
 """Rows that were edited in the real editor, and what a change of the source does to them."""
 
-from itertools import pairwise
+from itertools import combinations, pairwise
+from math import dist
 
 import pytest
 
@@ -8,7 +9,7 @@ from converter.diff import compare
 from converter.view import view_page
 from formats.drawio.read import read_document
 from tests.support.folder import codes
-from tests.support.hands import cells, in_editor, page, rect
+from tests.support.hands import cells, in_editor, in_file, page, rect
 
 CLASSES = (
     'classDiagram\nclass Kiln {\n+int heat\n+int load\n+fire()\n}\nKiln "1" --> "*" Pot\nPot : +int load\n'
@@ -172,6 +173,21 @@ def test_a_relation_that_was_attached_to_a_row_keeps_its_cardinalities(hands, fo
     rebuild(folder, grown(source))
     assert cells(folder)["e-Kiln:Pot"].target == "r-Pot:load"
     assert cells(folder)["e-Kiln:Pot#start"].geometry.offset == offset
+
+
+def test_a_relation_that_is_routed_into_an_arranged_drawing_has_room_for_its_markers(folder):
+    folder.build("x.mmd", TABLES)
+    with in_file(folder, "x.drawio") as hand:
+        hand.move("n-Pot", 30, 0)
+    assert rebuild(folder, TABLES + "Pot }o--o{ Kiln : a\nKiln }o--o{ Pot : b\nKiln }o--o{ Pot : c\n") == []
+    legs = [
+        leg
+        for edge in view_page(page(folder)).edges.values()
+        for leg in (edge.points[:2], edge.points[:-3:-1])
+    ]
+    assert len(legs) == 8
+    assert min(dist(*leg) for leg in legs) > 22
+    assert min(dist(one[0], other[0]) for one, other in combinations(legs, 2)) > 14
 
 
 @BOTH

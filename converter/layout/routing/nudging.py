@@ -10,7 +10,7 @@ from typing import Final, NamedTuple
 
 from converter.geometry import Point
 from converter.layout.model import CLEARANCE_PX, Link, Route
-from converter.layout.routing.paths import EASY
+from converter.layout.routing.paths import EASY, roomy
 from converter.layout.routing.ports import Berth, berths
 from converter.layout.routing.scene import END, LINE, Scene
 
@@ -139,11 +139,11 @@ def _room(scene: Scene, link: Link, index: int, sight_px: float) -> _Room:
     area = (
         (first, at - sight_px, last, at + sight_px) if across else (at - sight_px, first, at + sight_px, last)
     )
-    is_leg = index in (0, len(points) - 2)
+    is_leg, own = index in (0, len(points) - 2), roomy(link)
 
     walls: list[tuple[float, float, int]] = []  # from, to, and the gap to keep
     for item in scene.in_the_way(link, area):
-        gap_px = _GAP_BY_KIND_PX[item[4]]
+        gap_px = own.line_px if item[4] == LINE else _GAP_BY_KIND_PX[item[4]]
         reach_px = 0 if is_leg and item[4] == END else gap_px
         if item[:4][along] < end + reach_px and start - reach_px < item[:4][along + 2]:
             low, high = item[:4][across], item[:4][across + 2]
@@ -158,7 +158,7 @@ def _room(scene: Scene, link: Link, index: int, sight_px: float) -> _Room:
             walls.append((points[other][across], points[other][across], EASY.line_px))
     if not is_leg:
         walls += [
-            (points[i][across], points[i][across], EASY.leg_px) for i in (0, -1) if _adjoins(points, index, i)
+            (points[i][across], points[i][across], own.leg_px) for i in (0, -1) if _adjoins(points, index, i)
         ]
 
     below = [(high, gap_px) for _, high, gap_px in walls if high <= at] + [(at - sight_px, EASY.node_px)]

@@ -28,8 +28,19 @@ DESPERATE: Final = Spacing(node_px=2, line_px=3, text_px=0, leg_px=4, may_trespa
 
 CROSSING_BENDS: Final = 4  # how many bends a crossing is worth
 _MAX_GAP_PX: Final = max(EASY.node_px, EASY.line_px)
+_BESIDE_END_PX: Final = 6
 _FRINGE_PX: Final = 150  # a hurried search keeps to the edges of the rectangle between the ends
 _MIDDLE_LINES: Final = 16
+
+
+def roomy(link: Link) -> Spacing:
+    """EASY, with room for the link's markers and end labels if it has any."""
+    if not link.ends:
+        return EASY
+    label_px = max(min(end.label) if end.label else 0 for end in link.ends)
+    line_px = max(end.marker.width for end in link.ends) + _BESIDE_END_PX + label_px // 2
+    leg_px = max(end.marker.height for end in link.ends) + _BESIDE_END_PX
+    return EASY._replace(line_px=max(line_px, EASY.line_px), leg_px=max(leg_px, EASY.leg_px))
 
 
 def find_path(
@@ -50,7 +61,7 @@ def find_path(
     if not spacing.may_trespass:
         window = _within_enclosure(scene, link, window)
     middle = _middle_ground(scene, link) if scene.is_hurried else None
-    items = _items(scene, link, around([window], _MAX_GAP_PX), middle, spacing)
+    items = _items(scene, link, around([window], max(_MAX_GAP_PX, spacing.line_px)), middle, spacing)
     grid = _grid(items, window, middle, spacing, sources, targets)
     starts, goals = _port_costs(grid, sources), _port_costs(grid, targets)
     goals = {state: cost for state, cost in goals.items() if state not in starts and state ^ 1 not in starts}
@@ -76,8 +87,8 @@ def straight_path(scene: Scene, link: Link) -> list[Point] | None:
             continue
         low, high = sorted((source.border, target.border))
         area = (
-            *source._replace(border=low).point(source.middle - EASY.line_px),
-            *source._replace(border=high).point(source.middle + EASY.line_px),
+            *source._replace(border=low).point(source.middle - roomy(link).line_px),
+            *source._replace(border=high).point(source.middle + roomy(link).line_px),
         )
         if all(item[4] == END or not overlap(item, area) for item in scene.in_the_way(link, area)):
             return [source.point(source.middle), target.point(target.middle)]

@@ -9,7 +9,16 @@ from converter.layout.model import CLEARANCE_PX, Drawing, Link, Problem, Route, 
 from converter.layout.routing.areas import Area, around, label_area, length_of, overlap, segment_areas
 from converter.layout.routing.labels import label_spot
 from converter.layout.routing.nudging import nudge
-from converter.layout.routing.paths import CROSSING_BENDS, DESPERATE, EASY, TIGHT, find_path, straight_path
+from converter.layout.routing.paths import (
+    CROSSING_BENDS,
+    DESPERATE,
+    EASY,
+    TIGHT,
+    Spacing,
+    find_path,
+    roomy,
+    straight_path,
+)
 from converter.layout.routing.ports import berths
 from converter.layout.routing.scene import CONTAINER, Scene
 from converter.layout.routing.search import BEND_PX
@@ -100,9 +109,16 @@ def _window(scene: Scene, link: Link, margin_px: int) -> Area:
     return around([window, *foreign], _NEAR_PX) if foreign else window
 
 
+def _attempts(link: Link) -> Sequence[tuple[Spacing, int]]:
+    if not link.ends:
+        return _ATTEMPTS
+    best = roomy(link)
+    return (best, _NEAR_PX), (best, _FAR_PX), (EASY._replace(leg_px=best.leg_px), _FAR_PX), *_ATTEMPTS
+
+
 def _any_path(scene: Scene, link: Link) -> list[Point]:
     scene.is_hurried = scene.work > _CAREFUL_WORK
-    for spacing, margin_px in _ATTEMPTS:
+    for spacing, margin_px in _attempts(link):
         if points := find_path(scene, link, _window(scene, link, margin_px), spacing):
             return points
     ends = (
@@ -154,7 +170,7 @@ def _think_again(scene: Scene, links: Sequence[Link]) -> None:
             cost = _total_cost(scene, pair)
             old_routes = [scene.take(member) for member in pair]
             for member in pair:
-                if points := find_path(scene, member, _window(scene, member, _NEAR_PX), EASY):
+                if points := find_path(scene, member, _window(scene, member, _NEAR_PX), roomy(member)):
                     scene.put(member, Route(points))
             if (
                 any(member.id not in scene.drawing.routes for member in pair)
@@ -171,7 +187,7 @@ def _straighten(scene: Scene, links: Sequence[Link]) -> list[Link]:
     for link in links:
         old = scene.drawing.routes[link.id].points
         if len(old) > 3 and scene.work < work_limit:
-            points = find_path(scene, link, _window(scene, link, _NEAR_PX), EASY)
+            points = find_path(scene, link, _window(scene, link, _NEAR_PX), roomy(link))
             if points and len(points) < len(old) and _cost(scene, link, points) < _cost(scene, link, old):
                 scene.put(link, Route(points))
                 changed.append(link)
@@ -210,7 +226,7 @@ def _label(scene: Scene, link: Link, size: Size, movable: set[str]) -> bool:
 
 def _give_way(scene: Scene, link: Link) -> bool:
     has_label = scene.drawing.routes[link.id].label_at is not None
-    for spacing, margin_px in _ATTEMPTS:
+    for spacing, margin_px in _attempts(link):
         if points := find_path(scene, link, _window(scene, link, margin_px), spacing):
             scene.put(link, Route(points))
             nudge(scene, [link])
@@ -227,7 +243,7 @@ def _label_on_detour(scene: Scene, link: Link, size: Size, movable: set[str]) ->
         {min(size) // 2 + EASY.leg_px, min(size) + 2 * EASY.leg_px, max(size) + 2 * EASY.leg_px}
     ):
         window = _window(scene, link, _NEAR_PX + leg_px)
-        spacing = EASY._replace(leg_px=leg_px)
+        spacing = EASY._replace(leg_px=max(leg_px, roomy(link).leg_px))
         detours = [
             points
             for ends in [([berth], targets) for berth in sources] + [(sources, [berth]) for berth in targets]
