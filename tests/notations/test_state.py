@@ -45,7 +45,7 @@ def test_descriptions_replace_the_name_and_several_get_a_heading():
 @pytest.mark.parametrize(
     ("marker", "shape"),
     [
-        *(("<<fork>>", Shape.FORK), ("&lt;&lt;join&gt;&gt;", Shape.FORK)),
+        *(("<<fork>>", Shape.FORK), ("<<join>>", Shape.FORK)),
         *(("[[choice]]", Shape.CHOICE), ("<<Choice>>", Shape.CHOICE)),
     ],
 )
@@ -113,7 +113,8 @@ def test_notes_are_named_after_their_state_and_keep_their_lines():
         ("a\n}", [("stray-end", 3)]),
         ("a -->\nb --> c\n--", [("no-target", 2), ("syntax", 4)]),
         ("state Two words {\na\n}", [("syntax", 2)]),
-        ("state h <<history>>", [("unknown-shape", 2)]),
+        ("state h <<history>>\nstate f &lt;&lt;fork&gt;&gt;", [("left-out", 2), ("left-out", 3)]),
+        ("state a : text", [("repaired-keyword", 2)]),
         ("note left of a\ntext\nb --> c", [("unclosed", 2)]),
         ("note over a : x", [("syntax", 2)]),
         ("a -->|x| b", [("syntax", 2)]),

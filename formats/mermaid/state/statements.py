@@ -6,7 +6,7 @@ from functools import partial
 from typing import Final
 
 from formats.diagram import Direction, Node, Shape
-from formats.markup import NO_TEXT, Markup, printable
+from formats.markup import NO_TEXT, Markup, from_text, printable
 from formats.mermaid.drafts import Note
 from formats.mermaid.labels import Text, from_string, read_label
 from formats.mermaid.preamble import second_diagram
@@ -37,7 +37,7 @@ _KEYWORD: Final = re.compile(
     rf"|mermaid(?={BLANK}++\w[^\n{{]{{0,500}}+\{{)|--(?![->])|[}}#]"
 )
 _ALIAS: Final = rf'(?i){BLANK}++"([^"]*+)"\s*+as(?=\s)'
-_MARKER: Final = rf"{BLANK}*+(?:<<|\[\[|&lt;&lt;){BLANK}*+(\w*+){BLANK}*+(?:>>|\]\]|&gt;&gt;)"
+_MARKER: Final = rf"{BLANK}*+(?:<<|\[\[){BLANK}*+((?i:fork|join|choice)){BLANK}*+(?:>>|\]\])"
 _SHAPE_BY_MARKER: Final = {"fork": Shape.FORK, "join": Shape.FORK, "choice": Shape.CHOICE}
 _NOTE_SIDE: Final = rf"(?i){BLANK}++(left|right){BLANK}++of(?=\s)"
 _NOTE_END: Final = rf"(?im)^{BLANK}*+end{BLANK}++note\b"
@@ -126,11 +126,22 @@ def _read_state(machine: Machine, at: int) -> None:
         if source.take(_OPENING):
             machine.open(state, at)
         elif not source.peek(_END):
-            raise unexpected(source, "`{`, `<<choice>>` or the end of the line", _NAME_FIX)
+            _pass_over_rest(source)
     except Mistake:
         if source.text[at : source.line_end(at)].rstrip().endswith("{"):
             machine.open(None, at)
         raise
+
+
+def _pass_over_rest(source: Source) -> None:
+    """Mermaid takes any words after `state name`, unless they open a composite state."""
+    start, end = source.position, source.line_end(source.position)
+    rest = source.text[start:end].strip()
+    if "{" in rest or "-->" in rest:
+        raise unexpected(source, "`{`, `<<choice>>` or the end of the line", _NAME_FIX)
+    fix = "write `<<choice>>`, `<<fork>>` or `<<join>>`" if rest.startswith(("<", "&", "[")) else _NAME_FIX
+    source.warn("left-out", f"as in Mermaid, {quoted(rest)} is passed over", start, fix)
+    source.position = end
 
 
 def _read_declaration(machine: Machine, at: int) -> State:
@@ -140,12 +151,9 @@ def _read_declaration(machine: Machine, at: int) -> State:
     if alias and (title := _label(source, from_string(alias[1], at).written, alias.start(1))):
         state.descriptions.append(title)
     if marker := source.take(re.compile(_MARKER)):
-        if marker[1].lower() not in _SHAPE_BY_MARKER:
-            fix = "write `<<choice>>`, `<<fork>>` or `<<join>>`"
-            raise Mistake("unknown-shape", f"no state is a {quoted(marker[1])}", marker.start(1), fix)
         state.node.shape = _SHAPE_BY_MARKER[marker[1].lower()]
     if description := _read_description(source):
-        state.descriptions.append(description)
+        state.descriptions += [description] if state.descriptions else [from_text(state.node.id), description]
         if not alias:
             source.repair("keyword", "this is read as a description", at, "remove `state` before the name")
     return state
