@@ -110,10 +110,10 @@ def detached_ends(scene: Scene) -> Iterator[Finding]:
         for end, (x, y) in ((wire.source, wire.edge.points[0]), (wire.target, wire.edge.points[-1])):
             if end is None:
                 continue
-            left, top, width, height = end.rect
+            left, top, width, height = whole = end.vertex.bounds
             if left <= x <= left + width and top <= y <= top + height:
                 continue
-            gap_px, label = distance(Rect(x, y, 0, 0), end.rect), end.vertex.label
+            gap_px, label = distance(Rect(x, y, 0, 0), whole), end.vertex.label
             if label and distance(Rect(x, y, 0, 0), bounds((end.rect, label.bounds))) <= _MAX_END_GAP_PX:
                 continue
             if gap_px > _MAX_END_GAP_PX + _asked_gap_px(wire, end):

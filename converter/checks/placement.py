@@ -9,6 +9,7 @@ from converter.checks.measure import SLACK_PX, covers, distance, gaps, overhang
 from converter.checks.scene import Body, Kind, Scene, is_opaque, lies_on
 from converter.spatial import SpatialIndex
 from converter.view.labels import is_caption
+from formats.drawio.document import ROLE_KEY, Role
 
 MIN_NODE_GAP_PX: Final = 20
 _EXPLAINING_LEVELS: Final = 8
@@ -74,8 +75,15 @@ def containers_over_budget(scene: Scene) -> Iterator[Finding]:
 
 def _close_pairs(bodies: list[Body], index: SpatialIndex[Body], least_px: int) -> Iterator[tuple[Body, Body]]:
     for a, b in _pairs(bodies, index, least_px):
+        if _is_in_a_row(a) or _is_in_a_row(b):
+            continue
         if distance(a.rect, b.rect) < least_px - _ROUNDING_PX and not _meet(a, b):
             yield a, b
+
+
+def _is_in_a_row(body: Body) -> bool:
+    """No line needs room between the rows of a sequence diagram, and feet stand as their heads do."""
+    return body.vertex.style.get(ROLE_KEY) in (Role.NOTE, Role.FOOT)
 
 
 def _too_close(a: Body, b: Body, least_px: int) -> Finding:

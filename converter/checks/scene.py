@@ -25,6 +25,7 @@ NODE_ID_PREFIXES: Final = ("n-", "n_")
 
 _STACKING_LAYOUTS: Final = ("stackLayout", "tableLayout", "rack")
 _SEE_THROUGH_SHAPES: Final = ("umlLifeline", "umlFrame")  # messages cross them by design
+_SEQUENCE_ROLES: Final = frozenset({Role.LIFELINE, Role.FOOT, Role.NOTE, Role.MARK, Role.FRAME, Role.GUARD})
 _OPEN_SHAPES: Final = ("partialRectangle", "curlyBracket")  # these reach round what they mark
 _CONTOUR_BY_PERIMETER: Final[Mapping[str | None, Contour]] = {
     "rhombusPerimeter": Contour.DIAMOND,
@@ -39,6 +40,13 @@ class Kind(Enum):
     PART = auto()  # a row, port or badge, which counts as the shape that it belongs to
     NOTE = auto()  # only text
     ORNAMENT = auto()  # may lie anywhere, and be crossed
+
+
+_KIND_BY_ROLE: Final[Mapping[str | None, Kind]] = {
+    **dict.fromkeys((Role.TITLE, Role.GUARD), Kind.NOTE),
+    **dict.fromkeys((Role.LIFELINE, Role.FOOT, Role.NOTE), Kind.NODE),
+    **dict.fromkeys((Role.MARK, Role.FRAME), Kind.ORNAMENT),
+}
 
 
 @dataclass(slots=True, eq=False)
@@ -73,7 +81,7 @@ class Wire:
     source: Body | None
     target: Body | None
     is_generated: bool
-    bends: int  # a curve has none
+    bends: int  # a curve has none, nor has a message: its loop is no detour
 
 
 class Stretch(NamedTuple):
@@ -184,6 +192,10 @@ def _bodies(view: PageView) -> _Bodies:
             continue
         contour = _CONTOUR_BY_PERIMETER.get(vertex.style.get("perimeter"), Contour.BOX)
         body = Body(vertex, vertex.bounds, contour, parent, order, order, is_generated(vertex.cell.id))
+        if role := vertex.style.get(ROLE_KEY):
+            body.is_generated |= role in _SEQUENCE_ROLES
+            if role == Role.LIFELINE:  # only its head is in anything's way
+                body.rect = body.rect._replace(height=style_number(vertex.style, "size", body.rect.height))
         if parent:
             around = parent.vertex.style
             body.is_stacked = (
@@ -206,8 +218,8 @@ def _bodies(view: PageView) -> _Bodies:
 def _kind(body: Body) -> Kind:
     """Requires the kinds of its children."""
     vertex, style = body.vertex, body.vertex.style
-    if style.get(ROLE_KEY) == Role.TITLE:
-        return Kind.NOTE
+    if kind := _KIND_BY_ROLE.get(style.get(ROLE_KEY)):
+        return kind
     if style.get("shape") in _SEE_THROUGH_SHAPES and not body.is_generated:
         return Kind.ORNAMENT
     if body.has_content or style.get(ROLE_KEY) == Role.LANE:
@@ -227,7 +239,8 @@ def _kind(body: Body) -> Kind:
 
 
 def _joins_generated(edge: EdgeView) -> bool:
-    return is_generated(edge.cell.source) and is_generated(edge.cell.target)
+    is_message = edge.style.get(ROLE_KEY) == Role.MESSAGE
+    return is_message or (is_generated(edge.cell.source) and is_generated(edge.cell.target))
 
 
 def _wires(view: PageView, bodies: _Bodies) -> Iterator[Wire]:
@@ -238,7 +251,7 @@ def _wires(view: PageView, bodies: _Bodies) -> Iterator[Wire]:
             continue
         is_curved = edge.style.get("curved") == "1"
         points = straightened(along_curve(edge.points) if is_curved else edge.points)
-        bends = 0 if is_curved else max(0, len(points) - 2)
+        bends = 0 if is_curved or edge.style.get(ROLE_KEY) == Role.MESSAGE else max(0, len(points) - 2)
         yield Wire(
             edge,
             order,
@@ -258,7 +271,14 @@ def _texts(view: PageView, bodies: _Bodies) -> Iterator[Text]:
         edge = item if isinstance(item, EdgeView) else item.parent
         if isinstance(edge, EdgeView):
             yield Text(item.cell, label.bounds, order, _joins_generated(edge), edge=edge)
-        elif (body := bodies.get(item)) and (
-            body.kind in (Kind.CONTAINER, Kind.NOTE) or is_caption(item.style)
-        ):
+        elif (body := bodies.get(item)) and _has_open_text(body):
             yield Text(item.cell, label.bounds, order, body.is_generated, body)
+
+
+def _has_open_text(body: Body) -> bool:
+    style = body.vertex.style
+    role = style.get(ROLE_KEY)
+    is_named_figure = role == Role.LIFELINE and "participant" in style
+    return (
+        body.kind in (Kind.CONTAINER, Kind.NOTE) or role == Role.FRAME or is_named_figure or is_caption(style)
+    )

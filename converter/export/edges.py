@@ -46,7 +46,7 @@ def _end_of(
             canvas.omit(Omission.ARROWHEAD, name)
         return "", end
     size = paint.style_length(style, f"{side}Size", _ARROW_SIZE_PX)
-    head = arrowhead(name, size, paint.stroke_width(style), side == "start")
+    head = arrowhead(name, size, paint.stroke_width(style), (side == "start") != (style.get("flipV") == "1"))
     canvas.covered.append(Rect(end.x, end.y, 0, 0).grown(head.reach_px))
     angle = degrees(atan2(end.y - before.y, end.x - before.x))
     ending = f'{stroke} transform="translate({_pair(end)}){f"rotate({number(angle)})" if angle else ""}"/>'

@@ -55,7 +55,6 @@ def _figure(canvas: Canvas, style: Style, width: float, height: float) -> list[s
     if figure.unknown_shape:
         canvas.omit(Omission.SHAPE, figure.unknown_shape)
     stroke = paint.stroke(canvas, style)
-    stroke += paint.dashes(style) if stroke else ""
     elements: list[str] = []
     silhouette: list[str] = []
     for path in figure.paths:
@@ -65,7 +64,10 @@ def _figure(canvas: Canvas, style: Style, width: float, height: float) -> list[s
             data = path.svg_data()
             if is_filled or not elements:
                 silhouette.append(paint.silhouette(style, data, is_filled, is_stroked))
-            elements.append(f'<path d="{data}"{fill}{stroke if is_stroked else ""}/>')
+            dashes = paint.dashes(
+                style if path.is_dashed is None else style | {"dashed": f"{path.is_dashed:d}"}
+            )
+            elements.append(f'<path d="{data}"{fill}{stroke + dashes if is_stroked else ""}/>')
     return (
         [paint.shadow("".join(silhouette)), *elements] if elements and paint.has_shadow(style) else elements
     )

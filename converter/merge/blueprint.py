@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from converter.compose import Composition
 from converter.merge.baseline import Marks, cached_key, format_marks, marks_of
-from converter.merge.ledger import Ledger, record_of
+from converter.merge.ledger import Ledger, as_step, record_of
 from converter.merge.properties import BENDS, POSITION, SIZE, Properties, page_properties, properties_of
-from formats.drawio.document import Page
+from formats.drawio.document import ROLE_KEY, Page, Role
 from formats.drawio.stamps import key_of, text_hash
 
 
@@ -40,4 +40,14 @@ def blueprint_of(composition: Composition) -> Blueprint:
     layout_hash = key_of(constraints.fingerprint())
     everything = (marks_of(page_properties(page)), *marks.values())
     content_hash = text_hash(layout_hash, *ledger, *map(format_marks, everything))
+    if script := constraints.script:
+        content_hash = text_hash(content_hash, script.fingerprint())
+        guards = {
+            cell.parent: cell.value
+            for cell in reversed(page.cells.values())
+            if cell.style.get(ROLE_KEY) == Role.GUARD
+        }
+        for number, (cell_id, anchors) in enumerate(script.steps.items()):
+            key = cached_key(cell_id)
+            ledger[key] = as_step(ledger[key], number, anchors, guards.get(cell_id, ""))
     return Blueprint(composition, properties, marks, ledger, layout_hash, content_hash)

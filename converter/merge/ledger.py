@@ -20,6 +20,7 @@ class Kind(StrEnum):
     EDGE = "e"  # known by its ends; its id may shift when a parallel edge comes or goes
     NAMED_EDGE = "n"
     RIDER = "r"  # a further label of an edge
+    STEP = "t"  # known by its place among the others; its anchors are that number, its sort and its nodes
     ROW = "w"  # of a record, or a cell of such a row; known by its parent and its name there
 
 
@@ -47,6 +48,12 @@ def record_of(
         cached_mark(look),
         tuple([key_for(anchor or "") for anchor in anchors] + name),
     )
+
+
+def as_step(record: Record, number: int, anchors: tuple[str, ...], riders: str) -> Record:
+    """`riders` is the text of the cells in it, such as a frame's condition, which tells more than its own."""
+    keys = (f"{number:0{KEY_LENGTH}}", *map(cached_key, anchors))
+    return Record(Kind.STEP, record.label, cached_mark(record.look + riders), keys)
 
 
 def kind_of(page: Page, cell: Cell) -> Kind:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from converter.merge.baseline import Baseline, cached_key, read_baseline
 from converter.merge.blueprint import Blueprint
-from converter.merge.ledger import Ledger, parse_ledger, record_of
+from converter.merge.ledger import Kind, Ledger, parse_ledger, record_of
 from converter.merge.pairing import pair_cells
 from converter.merge.properties import LABEL, properties_of
 from formats.drawio.document import Cell, Page
@@ -36,6 +36,8 @@ def match_page(blueprint: Blueprint, earlier: HashedPage) -> Match:
         if key not in ledger:
             cell, baseline = page.cells[cell_id], baselines[cell_id]
             record = record_of(page, cell, properties_of(page, cell), lambda each: keys.get(each, ""))
+            if (today_record := blueprint.ledger.get(key)) and today_record.kind == Kind.STEP:
+                record = today_record  # its place is not on the page, so its id must do
             ledger[key] = record._replace(label=baseline.source_mark(LABEL)) if baseline else record
 
     paired = pair_cells(ledger, blueprint.ledger)

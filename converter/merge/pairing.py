@@ -32,6 +32,7 @@ def pair_cells(old: Ledger, new: Ledger) -> dict[str, str]:
     pairing.rows()
     pairing.by_key(Kind.NAMED_EDGE)
     pairing.by_anchors(*_EDGES)
+    pairing.steps()
     pairing.by_anchors(Kind.RIDER)
     return pairing.former
 
@@ -99,6 +100,14 @@ class _Pairing:
                 if alike := waiting.get((tuple(map(self.former.get, record.anchors)), likeness(record))):
                     self._join(key, alike.popleft())
 
+    def steps(self) -> None:
+        old, new = _of_kind(self._old, Kind.STEP), _of_kind(self._new, Kind.STEP)
+        if old and new:
+            from converter.merge.steps import pair_steps  # a graph has none
+
+            for new_key, old_key in pair_steps(old, new, self.former).items():
+                self._join(new_key, old_key)
+
     def _join(self, new_key: str, old_key: str) -> None:
         del self._new[new_key], self._old[old_key]
         self.former[new_key] = old_key
@@ -111,8 +120,8 @@ def _of_kind(ledger: Ledger, *kinds: Kind) -> Ledger:
 def _ties(ledger: Ledger) -> _Ties:
     ties = defaultdict(list)
     for key, record in ledger.items():
-        if record.kind in _EDGES:
-            source, target = record.anchors
+        if record.kind in _EDGES or (record.kind == Kind.STEP and record.anchors[3:]):
+            source, target = record.anchors[-2:]
             ties[source].append(("to", target))
             ties[target].append(("from", source))
         elif record.kind == Kind.SHAPE:

@@ -10,17 +10,18 @@ from converter.shapes.curves import CURVES
 from converter.shapes.model import Figure
 from converter.shapes.pen import Insets, is_on
 from converter.shapes.polygons import POLYGONS
+from converter.shapes.sequences import SEQUENCES
 from formats.drawio.document import Style
 
 Form = tuple[tuple[str, str | None], ...]
 """The keys of a style that bear on its geometry. Cells that differ only in colour share their figures."""
 
-DESIGNS: Final = {**BOXES, **POLYGONS, **CURVES, **ARROWS}
+DESIGNS: Final = {**BOXES, **POLYGONS, **CURVES, **SEQUENCES, **ARROWS}
 _FORM_KEYS: Final = frozenset(
-    """absoluteArcSize arcSize aspect base bottom boundedLbl direction double dx dy fixedSize flipH flipV
-    horizontal left lid margin polyCoords polyline position position2 right rounded shape size startSize
-    strokeWidth swimlaneBody swimlaneFillColor swimlaneHead swimlaneLine tabHeight tabPosition tabWidth
-    top arrowSize arrowWidth""".split()  # noqa: SIM905
+    """absoluteArcSize arcSize arrowSize arrowWidth aspect base bottom boundedLbl direction double dx
+    dy fixedSize flipH flipV height horizontal left lid lifelineDashed margin participant polyCoords
+    polyline position position2 right rounded shape size startSize strokeWidth swimlaneBody
+    swimlaneFillColor swimlaneHead swimlaneLine tabHeight tabPosition tabWidth top width""".split()  # noqa: SIM905
 )
 _QUARTER_TURNS: Final[dict[str | None, int]] = {"south": 1, "west": 2, "north": 3}
 

@@ -21,6 +21,7 @@ class Path(NamedTuple):
     steps: tuple[Step, ...]
     fill_key: str | None = "fillColor"  # the style key that holds its fill colour; None is unfilled
     is_stroked: bool = True
+    is_dashed: bool | None = None  # None leaves it to the style
 
     def mapped(self, move: Callable[[Point], Point]) -> "Path":
         steps = tuple(Step(command, tuple(map(move, points))) for command, points in self.steps)

@@ -3,15 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from formats.drawio.document import Cell, Geometry, Page, Point
+from formats.drawio.document import ROLE_KEY, Cell, Geometry, Page, Point, Role
 
 
 def normalize(page: Page) -> None:
     """File each edge under its ends' common container, and put the cells into document order.
 
-    An edge that is on another layer than that container stays there.
+    An edge that is on another layer than that container stays there. So does a message that is
+    filed in its own lifeline, so as to be dragged with it.
     """
     for cell in page.cells.values():
+        if cell.style.get(ROLE_KEY) == Role.MESSAGE and cell.parent in (cell.source, cell.target):
+            continue
         if cell.is_edge and cell.source is not None and cell.target is not None:
             container = common_container(page, cell.source, cell.target)
             if container != cell.parent and layer_of(page, container) == layer_of(page, cell.id):

@@ -17,7 +17,7 @@ TypeReader = Callable[[Source, Config], Diagram]
 # `-beta` and `-v2` may follow a keyword.
 MODULE_BY_KEYWORD: Final[Mapping[str, str | None]] = {
     **dict.fromkeys(("flowchart", "flowchart-elk", "graph"), "flowchart"),
-    "sequenceDiagram": None,
+    "sequenceDiagram": "sequence",
     "classDiagram": "classes",
     "erDiagram": "entities",
     **dict.fromkeys(("requirementDiagram", "requirement"), "requirements"),

@@ -1,0 +1,281 @@
+"""The statements of a sequence diagram. Mermaid's own rule comes first, and a repair only where it fails."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Final, TypeVar
+
+from formats.colours import parse_colour
+from formats.diagnostics import spelling_fixes
+from formats.diagram import Look
+from formats.mermaid.entries import read_entries
+from formats.mermaid.labels import Text, plain_text, read_label
+from formats.mermaid.preamble import second_diagram
+from formats.mermaid.sequence.arrows import ARROW, MAX_NAME_CHARACTERS, MESSAGE, TIPS
+from formats.mermaid.sequence.timeline import DIVIDER_BY_KEYWORD, Timeline
+from formats.mermaid.source import Mistake, Source, quoted
+from formats.mermaid.statements import (
+    ACCESSIBLE_KEYWORD,
+    BLANK,
+    expect,
+    read_accessible_text,
+    safe_link,
+    unexpected,
+)
+from formats.sequence import (
+    Box,
+    Divider,
+    Message,
+    Note,
+    Opening,
+    Participant,
+    ParticipantKind,
+    Placement,
+    Worded,
+)
+
+_Worded = TypeVar("_Worded", bound=Worded)
+
+_FRAMES: Final = ("loop", "alt", "opt", "par_over", "par", "critical", "break")
+_IN_A_BOX: Final = ("participant", "actor", "create", "destroy", "end")
+_END: Final = re.compile(rf"{BLANK}*+(?:[#%].*+|(?=[;\n]|\Z))")
+_TEXT: Final = re.compile(r"(?:[^#\n;]++|#\w{1,32}+;)*+")
+_WRAP: Final = re.compile(r":?(no)?wrap:")
+# Patterns that many files do without are compiled when first used.
+_ID: Final = rf"{BLANK}*+([^<>:\n,;@#\s][^<>:\n,;@#]{{0,{MAX_NAME_CHARACTERS}}}+)"
+_ID_WITH_MORE: Final = rf"(?i){BLANK}*+([^<>:\n,;@\s]++)(?={BLANK}*+@\{{|{BLANK}++as\s)"
+_DATA: Final = rf"{BLANK}*+@\{{"
+_ALIAS: Final = rf"(?i){BLANK}++as\b"
+_NAME: Final = rf"{BLANK}*+([^+<>:\n,;\s][^+<>:\n,;]*+)"
+_NOTE: Final = rf"(?i){BLANK}++(?:(left|right){BLANK}++of|over)\b"
+_NUMBER: Final = r"(\d{1,15}+(?:\.\d\d?+)?+|\.\d\d?+)"
+_NUMBERING: Final = rf"(?i)(?:{BLANK}++(?:(off)|{_NUMBER}(?:{BLANK}++{_NUMBER})?+))?+"
+_COLOUR: Final = rf"{BLANK}*+((?i:rgb|hsl)a?{BLANK}*+\([^()\n]*+\)|#?\w++)"
+_ADDRESSES: Final = r"(?:[^\n;]|;(?=\S))*+"  # an address may hold `#` and `;`
+
+
+class Statements:
+    def __init__(self, source: Source, timeline: Timeline) -> None:
+        self._source, self._timeline = source, timeline
+
+    def read_one(self, at: int) -> None:
+        source = self._source
+        if source.take(_END):  # a comment
+            return
+        found = source.take(_KEYWORD)
+        keyword = found[0].lower() if found else ""
+        if self._timeline.innermost == "box" and keyword not in _IN_A_BOX:
+            self._timeline.close(at)
+            source.is_partial = True
+            fix = "close the box with `end` above this line"
+            source.error("syntax", "a box can hold only `participant` and `actor` lines", at, fix)
+        _READERS.get(keyword, Statements._message)(self, keyword, at)
+        if not source.take(_END):
+            raise unexpected(source, "the end of the statement", "put each statement on a line of its own")
+
+    def _message(self, _: str, at: int) -> None:
+        source, timeline = self._source, self._timeline
+        found = source.peek(MESSAGE)
+        if not found or not (found["colon"] or len(found["target"].split()) == 1):
+            raise self._no_message(at)
+        source.position = found.end()
+        if not found["colon"]:
+            source.repair("colon", "this message is drawn without a text", found.end(), "add `:` and a text")
+        sender, receiver = (
+            timeline.mention(found[end].strip(), found.start(end)) for end in ("source", "target")
+        )
+        arrow = found["arrow"].lower()
+        message = Message(span=source.span(at), source=sender.id, target=receiver.id, is_dashed="--" in arrow)
+        message.tail, message.head = TIPS[arrow.replace("--", "-")]
+        message.dots = bool(found["source_dot"]), bool(found["target_dot"])
+        timeline.send(self._worded(message), at)
+        if sign := found["sign"]:
+            timeline.activate((receiver if sign == "+" else sender).id, found.start("sign"), sign == "+")
+
+    def _no_message(self, at: int) -> Mistake:
+        source = self._source
+        line = source.text[at : source.line_end(at)]
+        if re.search(r"->|<-|=>|--", line.partition(":")[0]):
+            fix = "write it as `A->>B: text`, with an arrow such as `->>`, `-->>`, `-)` or `-x`"
+            return unexpected(source, "a message", fix)
+        fixes = spelling_fixes(line.split()[0][:40], _READERS) or ("write a message as `A->>B: text`",)
+        return unexpected(source, "a message or a keyword", *fixes)
+
+    def _participant(self, keyword: str, at: int) -> None:
+        source, is_created = self._source, keyword == "create"
+        if is_created:
+            pattern = rf"(?i){BLANK}++(participant|actor)\b"
+            keyword = expect(source, pattern, "`participant` or `actor`", "create participant A")[1].lower()
+        example = f"{keyword} A as Label"
+        found = source.take(re.compile(_ID_WITH_MORE)) or expect(source, _ID, "an id", example)
+        name = found[1].strip()
+        if " as " in name:
+            message = f"as in Mermaid, all of {quoted(name)} is the id, as an id before `as` has no spaces"
+            source.warn("no-effect", message, found.start(1), f"write it as `{example}`")
+        participant = self._timeline.declare(name, at, is_created)
+        if keyword == "actor":
+            participant.kind = ParticipantKind.ACTOR
+        if source.take(re.compile(_DATA)):
+            self._participant_data(participant)
+        if source.take(re.compile(_ALIAS)):
+            self._worded(participant)
+
+    def _participant_data(self, participant: Participant) -> None:
+        source = self._source
+        for key, (text, span) in read_entries(source).items():
+            if key == "alias":
+                participant.label = read_label(source, Text(text, source.position - 1)) or participant.label
+            elif key == "type" and text.lower() in tuple(ParticipantKind):
+                participant.kind = ParticipantKind(text.lower())
+            elif key == "type":
+                fixes = spelling_fixes(text[:40], ParticipantKind) or (
+                    f"use one of {', '.join(ParticipantKind)}",
+                )
+                source.warn("left-out", f"a participant has no type {quoted(text)}", span, *fixes)
+            else:
+                source.warn("left-out", f"a participant has no {quoted(key)}", span, "use `type` or `alias`")
+
+    def _lifetime(self, keyword: str, at: int) -> None:
+        name = expect(self._source, _ID, "a participant", f"{keyword} A")[1].strip()
+        if keyword == "destroy":
+            self._timeline.destroy(name, at)
+        else:
+            self._timeline.activate(name, at, starts=keyword == "activate")
+
+    def _note(self, _: str, at: int) -> None:
+        source, example = self._source, "note over A,B: text"
+        side = expect(source, _NOTE, "`left of`, `right of` or `over`", example)[1]
+        names = [expect(source, _NAME, "a participant", example)]
+        if not side and source.take(re.compile(",")):
+            names.append(expect(source, _NAME, "a participant", example))
+        expect(source, ":", "`:` and a text", example if not side else f"note {side} of A: text")
+        ids = dict.fromkeys(self._timeline.mention(name[1].strip(), name.start(1)).id for name in names)
+        note = Note(span=source.span(at), placement=Placement((side or "over").lower()), participants=(*ids,))
+        self._timeline.add(self._worded(note), at)
+
+    def _frame(self, keyword: str, at: int) -> None:
+        if keyword == "par_over":
+            self._source.note("not-drawn", "`par_over` is drawn as `par`, so that no texts overlap", at)
+        opening = Opening(span=self._source.span(at), operator=keyword.removesuffix("_over"))
+        self._timeline.open(keyword, self._worded(opening), at)
+
+    def _band(self, keyword: str, at: int) -> None:
+        band = Opening(span=self._source.span(at), operator="", look=self._fill())
+        self._timeline.open(keyword, band, at)
+        if rest := self._text().strip():
+            message = f"{quoted(rest)} is no colour, and a `rect` shows no text"
+            self._source.warn("left-out", message, at, "write it as `rect rgb(230, 240, 255)`")
+
+    def _box(self, keyword: str, at: int) -> None:
+        self._timeline.open(keyword, self._worded(Box(span=self._source.span(at), look=self._fill())), at)
+
+    def _divider(self, keyword: str, at: int) -> None:
+        self._timeline.divide(keyword, self._worded(Divider(span=self._source.span(at))), at)
+
+    def _end(self, _: str, at: int) -> None:
+        self._timeline.close(at)
+
+    def _autonumber(self, _: str, at: int) -> None:
+        off, start, step = expect(self._source, _NUMBERING, "numbers", "autonumber 10 5").groups()
+        self._timeline.is_numbered = not off
+        if start:
+            self._timeline.next_number, self._timeline.number_step = float(start), float(step or 1)
+
+    def _title(self, _: str, at: int) -> None:
+        self._timeline.diagram.title = plain_text(self._text().removeprefix(":"))
+
+    def _accessible_text(self, _: str, at: int) -> None:
+        diagram = self._timeline.diagram
+        diagram.description = f"{diagram.description}\n{read_accessible_text(self._source, at)}".strip()
+
+    def _menu(self, keyword: str, at: int) -> None:
+        """A click opens the first link. All are the cell's data, which the editor shows as a tooltip."""
+        source, example = self._source, "link A: Label @ https://example.com"
+        name = expect(source, _NAME, "a participant", example)
+        expect(source, ":", "`:`", example)
+        participant = self._timeline.mention(name[1].strip(), name.start(1))
+        if keyword == "links" and source.take(re.compile(rf"{BLANK}*+\{{")):
+            links = {label: entry.text for label, entry in read_entries(source).items()}
+        else:
+            label, sign, url = expect(source, _ADDRESSES, "a link", example)[0].partition("@")
+            links = {label.strip(): url} if sign and keyword == "link" else {}
+        if keyword in ("properties", "details"):
+            source.note("not-drawn", f"`{keyword}` is for a web page, and is passed over", at)
+        elif not links:
+            source.warn("left-out", "this line gives no link", at, f"write it as `{example}`")
+        for label, written in links.items():
+            if address := safe_link(source, written.replace("&amp;", "&").replace("&equals;", "="), at):
+                participant.link = participant.link or address
+                participant.data[label] = address
+
+    def _second_header(self, _: str, at: int) -> None:
+        raise second_diagram(at)
+
+    def _fill(self) -> Look:
+        """The colour at the cursor, if there is one."""
+        found = self._source.peek(re.compile(_COLOUR))
+        colour = found and parse_colour(found[1])
+        if not found or not colour:
+            return Look()
+        self._source.position = found.end()
+        return Look(fill=colour[0], fill_opacity=colour[1])
+
+    def _worded(self, element: _Worded) -> _Worded:
+        at = self._source.position
+        written = self._text().strip()
+        if wrap := _WRAP.match(written):
+            element.wraps, written = not wrap[1], written[wrap.end() :]
+        element.label = read_label(self._source, Text(written, at))
+        return element
+
+    def _text(self) -> str:
+        """Up to the end of the statement."""
+        source, start = self._source, self._source.position
+        while source.take(_TEXT) and source.text.startswith(";", source.position):
+            if self._is_statement_at(source.position + 1):
+                break
+            message = "this `;` is read as text, as no statement follows it"
+            source.repair("semicolon", message, source.position, "write `#59;` for it")
+            source.position += 1
+        if cut := source.peek(re.compile(r"#\S.*")):
+            message = f"as in Mermaid, {quoted(cut[0])} is a comment, and is not drawn"
+            source.warn("left-out", message, cut.start(), "write `#35;` for the `#`")
+        return source.text[start : source.position]
+
+    def _is_statement_at(self, at: int) -> bool:
+        text = self._source.text
+        gap = re.compile(rf"{BLANK}*+").match(text, at)
+        at = gap.end() if gap else at
+        if not (found := _KEYWORD.match(text, at)):
+            return bool(_END.match(text, at) or ((message := MESSAGE.match(text, at)) and message["colon"]))
+        keyword = found[0].lower()
+        if keyword in DIVIDER_BY_KEYWORD.values():
+            return DIVIDER_BY_KEYWORD.get(self._timeline.innermost) == keyword
+        return bool(re.compile(_SEQUELS.get(keyword, "")).match(text, found.end()))
+
+
+_READERS: Final[Mapping[str, Callable[[Statements, str, int], None]]] = {
+    **dict.fromkeys(("participant", "actor", "create"), Statements._participant),
+    **dict.fromkeys(("activate", "deactivate", "destroy"), Statements._lifetime),
+    **dict.fromkeys(_FRAMES, Statements._frame),
+    **dict.fromkeys(DIVIDER_BY_KEYWORD.values(), Statements._divider),
+    **dict.fromkeys(("links", "link", "properties", "details"), Statements._menu),
+    **dict.fromkeys(("acctitle", "accdescr"), Statements._accessible_text),
+    "note": Statements._note,
+    "rect": Statements._band,
+    "box": Statements._box,
+    "end": Statements._end,
+    "autonumber": Statements._autonumber,
+    "title": Statements._title,
+    "sequencediagram": Statements._second_header,
+}
+# What must follow these words if they are to be keywords, and not prose after a semicolon.
+_SEQUELS: Final = {
+    "end": _END.pattern,
+    "note": _NOTE,
+    "create": rf"(?i){BLANK}++(?:participant|actor)\b",
+    **dict.fromkeys(("links", "link", "properties", "details"), rf"{_NAME}:"),
+}
+# A keyword before an arrow, or with a hyphen and more, names a participant.
+_KEYWORD: Final = re.compile(
+    rf"(?i){ACCESSIBLE_KEYWORD}|(?!acc)(?:{'|'.join(_READERS)})\b(?!-\w|{BLANK}*+(?:\(\))?+{ARROW}[^:\n]*+:)"
+)
