@@ -23,6 +23,7 @@ class Composition(NamedTuple):
     constraints: Constraints
     spans: dict[str, Span]  # by cell id
     diagnostics: tuple[Diagnostic, ...]
+    unsaid_keys: tuple[str, ...] = ()  # of styles: drawd chose them, so a hand edit outlives a change
 
 
 def titled_page(diagram: Diagram, page_id: str, page_name: str, options: DrawOptions) -> tuple[Page, Theme]:

@@ -54,7 +54,8 @@ def compose(graph: Graph, page_id: str, page_name: str, options: DrawOptions) ->
     # Edges were added last, so each is painted after the shapes and containers beside it.
     page.cells = {cell.id: cell for cell in in_document_order(page.cells.values())}
     diagnostics = (*_diagnostics(graph, page), *arrangement_notes(graph, constraints.arrangement))
-    return Composition(page, constraints, spans, diagnostics)
+    unsaid_keys = planned.unsaid_keys(graph) if graph.plan else ()
+    return Composition(page, constraints, spans, diagnostics, unsaid_keys)
 
 
 def _outside_in(graph: Graph) -> Iterator[tuple[Node, bool]]:

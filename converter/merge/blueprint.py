@@ -5,7 +5,15 @@ from typing import NamedTuple
 from converter.compose import Composition
 from converter.merge.baseline import Marks, cached_key, format_marks, marks_of
 from converter.merge.ledger import Ledger, as_step, record_of
-from converter.merge.properties import BENDS, POSITION, SIZE, Properties, page_properties, properties_of
+from converter.merge.properties import (
+    BENDS,
+    POSITION,
+    SIZE,
+    STYLE,
+    Properties,
+    page_properties,
+    properties_of,
+)
 from formats.drawio.document import ROLE_KEY, Page, Role
 from formats.drawio.stamps import key_of, text_hash
 
@@ -28,6 +36,7 @@ class Blueprint(NamedTuple):
 def blueprint_of(composition: Composition) -> Blueprint:
     page, constraints = composition.page, composition.constraints
     properties, marks, ledger = {}, {}, {}
+    unsaid: list[str] = []
     for cell in page.cells.values():
         if cell.parent is None:
             continue
@@ -35,11 +44,12 @@ def blueprint_of(composition: Composition) -> Blueprint:
         for name, chosen in ((POSITION, constraints.pinned), (SIZE, constraints.sized), (BENDS, ())):
             if cell.id not in chosen:
                 said.pop(name, None)
+        unsaid += (said.pop(STYLE.format(key), "") for key in composition.unsaid_keys)
         marks[cell.id] = marks_of(said)
         ledger[cached_key(cell.id)] = record_of(page, cell, said)
     layout_hash = key_of(constraints.fingerprint())
     everything = (marks_of(page_properties(page)), *marks.values())
-    content_hash = text_hash(layout_hash, *ledger, *map(format_marks, everything))
+    content_hash = text_hash(layout_hash, *ledger, *map(format_marks, everything), *unsaid)
     if script := constraints.script:
         content_hash = text_hash(content_hash, script.fingerprint())
         guards = {

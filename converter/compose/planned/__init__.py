@@ -35,6 +35,11 @@ def add_details(graph: Graph, page: Page, theme: Theme, spans: dict[str, Span]) 
         page.cells[cell.id], spans[cell.id] = cell, span
 
 
+def unsaid_keys(graph: Graph) -> tuple[str, ...]:
+    """A new main branch of a mind map shifts the colours of later ones, which nobody asked for."""
+    return ("fillColor", "strokeColor", "fontColor") if isinstance(graph.plan, Branches) else ()
+
+
 def _emblems(graph: Graph, page: Page, theme: Theme) -> Iterator[tuple[Cell, Span]]:
     for node in graph.nodes.values():
         if node.emblem:

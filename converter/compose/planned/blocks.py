@@ -15,7 +15,8 @@ _LEAST_BLOCK: Final = (80, 40)
 _LEAST_SHAFT: Final = (20, 20)
 _HEAD_PX: Final = 20
 _BARB_PX: Final = 10  # how far a head stands out beside the shaft
-_NECK_PX: Final = 14  # keeps heads at right angles apart
+_NECK_PX: Final = 12  # keeps heads at right angles apart
+_HALF_NECK_PX: Final = 7
 _COLUMN_PX: Final = 100  # a usual column with its gap
 _CLOCKWISE: Final = (Direction.UP, Direction.RIGHT, Direction.DOWN, Direction.LEFT)
 _SPACING_KEYS: Final = ("spacingTop", "spacingRight", "spacingBottom", "spacingLeft")
@@ -77,11 +78,11 @@ def _outline(has_tip: list[bool], margins: list[int], width: float, height: floa
     for side, (dx, dy) in enumerate(((1, 0), (0, 1), (-1, 0), (0, -1))):
         (x0, y0), (x1, y1) = corners[side], corners[side - 3]
         length = abs(x1 - x0) + abs(y1 - y0)
-        half = [(0, _NECK_PX), (-_BARB_PX, _NECK_PX)]
+        half = [(_HALF_NECK_PX, 0), (_HALF_NECK_PX, _NECK_PX), (_HALF_NECK_PX + _BARB_PX, _NECK_PX)]
         head = [
-            *half,
+            *((length / 2 - aside, out) for aside, out in half),
             (length / 2, _NECK_PX + _HEAD_PX),
-            *((length - along, out) for along, out in half[::-1]),
+            *((length / 2 + aside, out) for aside, out in reversed(half)),
         ]
         steps = [(0, 0), *head] if has_tip[side] else [(0, 0)]
         strokes += ((x0 + along * dx + out * dy, y0 + along * dy - out * dx) for along, out in steps)

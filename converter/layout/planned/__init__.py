@@ -11,7 +11,6 @@ from typing import Final
 from converter.geometry import Rect, bounds
 from converter.layout.model import Box, Drawing, Problem, Size
 from converter.layout.planned.family import Rects
-from converter.layout.routing import route_links
 from formats.plans import Branches, Compass, Grid, Plan
 
 _GAP_TO_PINS_PX: Final = 20
@@ -28,8 +27,10 @@ def draw_planned(problem: Problem, plan: Plan) -> Drawing:
         from converter.layout.planned.compass import route_compass
 
         route_compass(problem, plan, drawing)
-    else:
-        route_links(problem, drawing, [link for link in problem.links if not link.is_untouched])
+    elif problem.links:
+        from converter.layout.planned.facing import route_facing
+
+        route_facing(problem, drawing)
     return drawing
 
 

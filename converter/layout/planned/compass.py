@@ -12,13 +12,14 @@ from typing import Final
 
 from converter.geometry import Rect, Side, bounds
 from converter.layout.model import LINE_GAP_PX, TITLE_INDENT_PX, Box, Drawing, Link, Port, Problem, Size
+from converter.layout.planned.facing import port_at
 from converter.layout.planned.family import Family, Rects
 from converter.layout.planned.stations import BADGE_PX, Stations, X, Y
 from converter.layout.routing import route_links
 from converter.spatial import SpatialIndex
 from formats.plans import Bearing, Compass
 
-_PULL: Final = 4  # of a straight link, against 1 for the borders of a container
+_PULL: Final = 8  # of a straight link, against 2 for the borders of a container
 _MOST_ROUNDS: Final = 30  # of parting boxes, before nodes in different containers are no longer lined up
 _LABEL_LEGS_PX: Final = 40
 _CORRIDOR_PX: Final = 12  # to either side of a straight link
@@ -51,9 +52,8 @@ def _aimed(link: Link, bearing: Bearing | None, rects: Rects) -> Link:
     def aimed(port: Port | None, end: str, meant: str) -> Port | None:
         if not port or port.fraction != 0.5 or end == meant or meant not in rects:
             return port
-        axis = port.side % 2
-        fraction = (rects[meant].centre[axis] + 0.01 - rects[end][axis]) / rects[end][axis + 2]
-        return Port(port.side, fraction) if 0 < fraction < 1 else port
+        in_line = port_at(rects[end], port.side, rects[meant].centre[port.side % 2])
+        return in_line if 0 < in_line.fraction < 1 else port
 
     if bearing is None:
         return link
@@ -106,6 +106,7 @@ class _Placing:
         boxes = {key: self._with_room_for_ports(box) for key, box in problem.boxes.items()}
         self._stations = Stations(replace(problem, boxes=boxes), family, plan.badged)
         self._lined_up: list[Bearing] = []
+        self._parting = self._parting_edges(problem)
 
     def settle(self) -> Rects | None:
         """None if some boxes cannot be parted."""
@@ -122,6 +123,19 @@ class _Placing:
             elif self._is_cautious or 2 * rounds >= _MOST_ROUNDS or not self._clear_corridors(rects, rooms):
                 break
         return rects
+
+    def _parting_edges(self, problem: Problem) -> set[str]:
+        """The links that set whole containers apart: the first between any two, and all that end on one."""
+        firsts = {
+            frozenset(self._family.siblings_around(each.source, each.target) or ()): each.edge
+            for each in reversed(self._bearings)
+            if _is_straight(each)
+        }
+        boxes = problem.boxes
+        on_groups = (
+            k.id for k in problem.links if boxes[k.source].is_container or boxes[k.target].is_container
+        )
+        return {*firsts.values(), *on_groups}
 
     def _with_room_for_ports(self, box: Box) -> Box:
         if box.is_container or box.has_exact_size:
@@ -149,6 +163,11 @@ class _Placing:
                 if bearing.source_side != bearing.target_side and not self._point(axis, bearing):
                     unmet.add(bearing.edge)
             self._line_up(axis)
+        paths = self._family.paths
+        for key, side, other in (end for bearing in self._bearings for end in _ends(bearing)):
+            for container in paths[key][:-1] if side == Side.TOP else ():
+                if container not in paths[other]:
+                    stations.keep_from_title(key, container)
         self._lined_up = [bearing for bearing in self._lined_up if bearing.edge not in unmet]
 
     def _point(self, axis: int, bearing: Bearing) -> bool:
@@ -159,11 +178,11 @@ class _Placing:
                 lanes = max(self._port_counts[end[:2]] for end in _ends(bearing)) // 2
                 label_px = self._labels[bearing.edge][axis] if bearing.edge in self._labels else 0
                 extra_px = max(0, label_px + _LABEL_LEGS_PX - self._stations.gap_px) + LINE_GAP_PX * lanes
+                around = self._family.siblings_around(*pair)
+                if around and around != pair and bearing.edge in self._parting:
+                    self._stations.order(axis, *around, extra_px)
                 if not _is_straight(bearing):
                     return self._order(axis, *pair, extra_px // 2, _PULL // 2)
-                around = self._family.siblings_around(*pair)
-                if around and around != pair:
-                    self._stations.order(axis, *around, extra_px)
                 return self._order(axis, *pair, extra_px, _PULL)
         return True
 

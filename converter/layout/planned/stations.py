@@ -14,6 +14,7 @@ X, Y = 0, 1
 BADGE_PX: Final = 24  # that an icon takes before a container's title
 _LEAST_HALVES_PX: Final = (44, 30)  # small nodes take as much room as usual ones, so that ranks line up
 _WAY_ROUND_PX: Final = 10  # further padding, in which a line can pass between a node and a border
+_BORDER_PULL: Final = 2  # against 1 towards the corner of a shelf
 _MOST_IN_ONE_ROW: Final = 4
 _SHELF_ASPECT: Final = 1.6
 _CLASHES_AT_ONCE: Final = 3  # of one box; settling these settles most others
@@ -52,6 +53,12 @@ class Stations:
     def join(self, axis: int, one: str, other: str) -> bool:
         return self.axes[axis].join(self.mark(axis, one), self.mark(axis, other))
 
+    def keep_from_title(self, key: str, container: str) -> None:
+        """A line from the node's top must pass beside the container's title."""
+        if self.problem.boxes[container].title.width or container in self._badged:
+            gap_px = self._title_px(self.problem.boxes[container]) + _WAY_ROUND_PX // 2
+            self.axes[X].order(self.mark(X, container), self.mark(X, key), gap_px)
+
     def shelve(self, parts: Sequence[Sequence[str]]) -> None:
         """Set groups of siblings that nothing links in rows, in their order."""
         across, down = self.axes
@@ -61,8 +68,8 @@ class Stations:
         tops = [down.add_mark() for _ in range(ceil(len(parts) / count) + 1)]
         for number, part in enumerate(parts):
             for axis, lines, at in ((X, lefts, number % count), (Y, tops, number // count)):
-                for reach in map(self._reaches[axis].__getitem__, part):
-                    self.axes[axis].order(lines[at], reach.near, reach.before_px, 1)
+                for place, reach in enumerate(map(self._reaches[axis].__getitem__, part)):
+                    self.axes[axis].order(lines[at], reach.near, reach.before_px, int(place == 0))
                     self.axes[axis].order(reach.far, lines[at + 1], reach.after_px + self.gap_px)
                 self.axes[axis].order(lines[at], lines[at + 1], 0, 1)
 
@@ -110,15 +117,17 @@ class Stations:
         )
         return _Reach(near, near, *(max(half_px + px, _LEAST_HALVES_PX[axis]) for px in margins))
 
+    def _title_px(self, box: Box) -> int:
+        return box.title.width + 2 * TITLE_INDENT_PX + BADGE_PX * (box.id in self._badged)
+
     def _enclose(self, box: Box) -> None:
         is_badged, members = box.id in self._badged, self.family.members[box.id]
-        title_px = box.title.width + 2 * TITLE_INDENT_PX + BADGE_PX * is_badged
-        least = max(box.size.width, title_px), box.size.height
+        least = max(box.size.width, self._title_px(box)), box.size.height
         padding_px = self.gap_px // 2 + _WAY_ROUND_PX
         bar_px = max(title_bar_px(box), BADGE_PX * is_badged, _WAY_ROUND_PX) - _WAY_ROUND_PX
         for axis, reaches in enumerate(self._reaches):
             outer = reaches[box.id]
-            self.axes[axis].order(outer.near, outer.far, least[axis], 1)
+            self.axes[axis].order(outer.near, outer.far, least[axis], _BORDER_PULL)
             for inner in map(reaches.__getitem__, members):
                 before_px, after_px = (
                     inner.before_px + padding_px + bar_px * axis,
