@@ -200,7 +200,7 @@ class Column(StrEnum):
 @dataclass(frozen=True, slots=True)
 class Row:
     name: str  # what stays the same when the source changes the row's details
-    span: Span
+    span: Span = field(compare=False)
     texts: dict[Column, Markup]
     look: Look = PLAIN  # of its `TEXT`
 

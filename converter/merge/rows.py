@@ -49,7 +49,8 @@ def _chosen_sizes(stack: Stack, before: Stack, by_hand: set[str]) -> dict[str, f
     for row in stack.rows if stack.is_table else ():
         for index, cell in enumerate(stack.cells[row.id][:-1]):
             width = _geometry(cell).width
-            if cell.id in by_hand and needed[index] <= max([width, *needed_before[index : index + 1]]):
+            is_chosen = cell.id in by_hand and cell.style.get("colspan", "1") == "1"
+            if is_chosen and needed[index] <= max([width, *needed_before[index : index + 1]]):
                 chosen[cell.id] = columns[index] = width
     width = _geometry(stack.record).width
     least, least_before = least_width(stack.record, columns), least_width(before.record, needed_before)

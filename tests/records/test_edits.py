@@ -118,6 +118,17 @@ def test_a_table_that_was_made_taller_stays_so(hands, folder, source):
         assert rect(folder, "n-Kiln").height == height + 50 + rect(folder, f"r-Kiln:{name}").height
 
 
+@pytest.mark.parametrize("source", [TABLES], ids=["table"])
+def test_merged_cells_do_not_widen_their_column(hands, folder, source):
+    width = rect(folder, "r-Kiln:heat:keys").width
+    with hands() as hand:
+        hand.style("r-Kiln:load:keys", "colspan", "2")
+    assert rect(folder, "r-Kiln:load:keys").width > width
+    rebuild(folder, grown(source))
+    assert cells(folder)["r-Kiln:load:keys"].style["colspan"] == "2"
+    assert rect(folder, "r-Kiln:heat:keys").width == width
+
+
 @BOTH
 def test_a_deleted_row_stays_away_and_the_record_closes_up(hands, folder, source):
     height = rect(folder, "n-Kiln").height
