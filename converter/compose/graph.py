@@ -77,6 +77,7 @@ def _constraints(graph: Graph, options: DrawOptions) -> Constraints:
         node_gap_px=options.node_gap_px if graph.node_gap_px is None else graph.node_gap_px,
         rank_gap_px=options.rank_gap_px if graph.rank_gap_px is None else graph.rank_gap_px,
         directions={node_id(node.id): node.direction for node in nodes if node.direction},
+        lanes=[node_id(node.id) for node in nodes if node.is_lane],
         same_rows=[tuple(map(node_id, row)) for row in graph.same_rows],
         plan=graph.plan and graph.plan.renamed(node_id, edge_ids(graph.edges)),
         sized={node_id(node.id) for node in nodes if node.width_px or node.height_px},

@@ -37,6 +37,7 @@ class Constraints:
     rank_gap_px: int = 40
     directions: dict[str, Direction] = field(default_factory=dict)  # containers with their own
     edge_order: dict[str, int] = field(default_factory=dict)  # as in the source, which the page does not keep
+    lanes: list[str] = field(default_factory=list)  # in their order
     same_rows: list[tuple[str, ...]] = field(default_factory=list)
     plan: "Plan | None" = None
     pinned: set[str] = field(default_factory=set)  # vertices that stay where their geometry says
@@ -56,7 +57,12 @@ class Constraints:
         if self.plan:
             return repr((*asked, self.plan))
         return repr(
-            (*asked, sorted(self.same_rows), sorted((k, v.value) for k, v in self.directions.items()))
+            (
+                *asked,
+                self.lanes,
+                sorted(self.same_rows),
+                sorted((k, v.value) for k, v in self.directions.items()),
+            )
         )
 
     def loosened(self, repair_round: int) -> "Constraints":

@@ -125,6 +125,7 @@ class Drawing:
     rects: dict[str, Rect] = field(default_factory=dict)
     routes: dict[str, Route] = field(default_factory=dict)
     title_indents: dict[str, int] = field(default_factory=dict)  # where not TITLE_INDENT_PX, to dodge lines
+    see_through: set[str] = field(default_factory=set)  # containers that would hide a hand-placed box
     is_anchored: bool = False  # its coordinates are the page's, as something on it must not move
 
     def extent(self, problem: Problem) -> Rect:

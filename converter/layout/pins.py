@@ -126,8 +126,14 @@ class _Group:
     def settle(self, siblings: dict[str, dict[str, None]]) -> None:
         """Pinned boxes first; then outwards along the links, each box moved as its neighbours were."""
         queue = [box for box in self._boxes if box.pin is not None]
-        for box in queue:
-            self._put(box, box.pin or Point(0, 0))
+        for box in sorted(queue, key=lambda box: box.is_container):
+            rect, pin = self._relative[box.id], box.pin or Point(0, 0)
+            # Its content decides a container's size, so whoever pinned it could not know that it would fit.
+            area = area_of(Rect(*pin, rect.width, rect.height))
+            if box.is_container and any(overlap(item, area) for item in self._taken.near(area)):
+                self._place(box, (pin.x - rect.x, pin.y - rect.y))
+            else:
+                self._put(box, pin)
         if self._problem.plan:
             self._hold_others()
             return

@@ -23,6 +23,8 @@ def apply_drawing(page: Page, problem: Problem, drawing: Drawing, constraints: C
         cell, rect = page.cells[box.id], drawing.rects[box.id]
         base = drawing.rects[box.parent] if box.parent else origin
         cell.geometry = Geometry(rect.x - base.x, rect.y - base.y, rect.width, rect.height)
+        if box.id in drawing.see_through:
+            cell.style |= {"fillColor": "none", "swimlaneFillColor": "none"}
         if "direction" in cell.style:
             cell.style["anchorPointDirection"] = "0"  # or its ports would turn with it
         if box.is_container and not box.is_lane and box.title.width:

@@ -41,6 +41,8 @@ def constrain(
     page: Page, edits: Edits, asked: Constraints, *, is_guided: bool, relayout: bool
 ) -> Constraints:
     """`is_guided` says whether the saved page is still a guide to where things go."""
+    if not relayout:
+        _inherit_places(page, edits)
     added = [page.cells[cell_id] for cell_id in edits.added]
     shapes = {cell.id for cell in added if _is_placed(cell)}
     untouched = {cell.id for cell in added if cell.is_edge and not (relayout and _is_attached(page, cell))}
@@ -64,6 +66,14 @@ def constrain(
     )
 
 
+def _inherit_places(page: Page, edits: Edits) -> None:
+    """What a person moved with its container was placed by hand, also once the container is gone."""
+    gone = {cell_id for cell_id, names in edits.removed.items() if POSITION in names}
+    for cell in edits.saved.cells.values() if gone else ():
+        if cell.parent in gone and cell.id in page.cells and cell.id not in edits.added and _is_placed(cell):
+            edits.kept[cell.id] = edits.of(cell.id) | {POSITION}
+
+
 def _is_placed(cell: Cell) -> bool:
     return cell.is_vertex and cell.geometry is not None and not cell.geometry.relative
 
@@ -85,6 +95,7 @@ def _held_with(page: Page, edits: Edits, placed: set[str], untouched: set[str]) 
     held = placed | {end for edge in bent for end in (edge.source, edge.target) if end in page.cells}
     held |= {container for cell_id in held for container in ancestors_of(page, cell_id)}
     cells = (page.cells[cell_id] for cell_id in held if cell_id in edits.match.baselines)
+    cells = (cell for cell in cells if cell.style.get(ROLE_KEY) != Role.LANE)  # lanes lie side by side
     return {cell.id for cell in cells if _is_placed(cell) and cell.parent == saved[cell.id].parent}
 
 
@@ -114,7 +125,7 @@ def _file_edges(page: Page, edits: Edits, untouched: set[str]) -> None:
 
 
 def _pin(page: Page, edits: Edits, placed: set[str]) -> set[str]:
-    """Keep cells where they were on the saved page. New containers around them are pinned to suit."""
+    """Keep cells where they were on the saved page. Layout fits new containers around them."""
     corners = {cell_id: origin_of(edits.saved, cell_id) for cell_id in placed}
     inside: defaultdict[str | None, list[Point]] = defaultdict(list)
     for cell in reversed(in_document_order(page.cells.values())) if placed else ():
@@ -131,7 +142,7 @@ def _pin(page: Page, edits: Edits, placed: set[str]) -> set[str]:
             is_saved = parent in edits.saved.cells
             base = origin_of(edits.saved, parent) if is_saved else corners.get(parent, Point(0, 0))
             cell.geometry.x, cell.geometry.y = corner.x - base.x, corner.y - base.y
-    return set(corners)
+    return placed
 
 
 def _corner_around(container: Cell, corners: list[Point]) -> Point:

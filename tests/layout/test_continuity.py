@@ -60,6 +60,15 @@ def earlier_of(problem, drawing):
     return Earlier(drawing, linked={link.id for link in problem.links})
 
 
+def place_of(box, problem, drawing):
+    """On the page, or in its lane: a lane may have to make way for its neighbour."""
+    outermost = box
+    while outermost.parent:
+        outermost = problem.boxes[outermost.parent]
+    x, y, *_ = drawing.rects[outermost.id] if outermost.is_lane else (0, 0)
+    return drawing.rects[box.id].moved(-x, -y)[:2]
+
+
 def with_leaf(problem, rng):
     host = rng.choice([box for box in problem.boxes.values() if not box.is_container])
     leaf = replace(random_box(rng, f"leaf{len(problem.boxes)}"), parent=host.parent)
@@ -130,14 +139,14 @@ def test_patching_an_arranged_drawing_moves_no_pin_and_adds_no_defect(seed):
     drawing = draw(problem)
     nodes = [box for box in problem.boxes.values() if not box.is_container]
     held = rng.choice(nodes)
-    rect = drawing.rects[held.id]
+    place = place_of(held, problem, drawing)
     for _ in range(2):
         x, y, *_ = drawing.rects.get(held.parent, (0, 0))
-        held.pin = Point(rect.x - x, rect.y - y)
+        held.pin = Point(drawing.rects[held.id].x - x, drawing.rects[held.id].y - y)
         grown = with_leaf(problem, rng)
         problem, drawing = grown, draw_like(grown, earlier_of(problem, drawing), is_arranged=True)
         assert defects(problem, drawing) == []
-        assert drawing.rects[held.id][:2] == rect[:2]
+        assert place_of(held, problem, drawing) == place
 
 
 def test_adding_a_leaf_flips_few_pairs():
@@ -172,3 +181,36 @@ def test_thirty_edits_do_not_rot_a_drawing(seed):
         problem, drawing = grown, draw_like(grown, earlier_of(problem, drawing), is_arranged=False)
     assert defects(problem, drawing) == []
     assert crossings(drawing) <= 1.25 * crossings(draw(problem)) + 1
+
+
+def nudged(text, *names):
+    saved = laid_out(text)
+    for name in names:
+        saved.cells[f"n-{name}"].geometry.x += 10
+    return saved, [f"n-{name}" for name in names]
+
+
+def test_wrapping_nodes_in_a_container_leaves_them_where_they_are():
+    chart = "a --> b --> c & e --> g\n"
+    saved, pins = nudged(f"flowchart TD\n{chart}", "e")
+    before, after = rects(saved), rects(laid_out(f"flowchart TD\nsubgraph all\n{chart}end", saved, pins))
+    assert {key: after[key] for key in before} == before
+
+
+def test_new_steps_go_into_the_flow_if_what_follows_was_not_placed_by_hand():
+    saved, pins = nudged("flowchart TD\na --> b --> c", "a")
+    after = rects(laid_out("flowchart TD\na --> x --> y --> b --> c", saved, pins))
+    assert sorted(after, key=lambda key: after[key].y) == ["a", "x", "y", "b", "c"]
+    assert after["x"].centre.x == after["y"].centre.x == after["a"].centre.x
+
+
+def test_a_new_sibling_stands_in_its_row():
+    saved, pins = nudged("flowchart TD\nboss --> a & b & c", "boss")
+    after = rects(laid_out("flowchart TD\nboss --> a & b & c & d", saved, pins))
+    assert after["d"].y == after["a"].y
+
+
+def test_a_container_shrinks_when_its_content_goes():
+    saved, pins = nudged("flowchart TD\ntop --> a\nsubgraph s\na --> b --> c\nend", "top")
+    after = rects(laid_out("flowchart TD\ntop --> a\nsubgraph s\na\nend", saved, pins))
+    assert after["s"].bottom == after["a"].bottom + 20

@@ -1,9 +1,11 @@
 """Draws a page close to how it was drawn before, so that a small edit makes a small change."""
 
 from bisect import bisect_right, insort
+from collections import defaultdict
 from dataclasses import replace
 from typing import Final
 
+from converter.geometry import Rect
 from converter.layout.continuity.boxes import keep_boxes, kept_sizes
 from converter.layout.continuity.earlier import Earlier
 from converter.layout.continuity.lines import keep_routes
@@ -52,8 +54,21 @@ def _patched(problem: Problem, earlier: Earlier) -> Drawing:
     drawing = Drawing(
         keep_boxes(problem, earlier, draw), {}, dict(earlier.drawing.title_indents), is_anchored=True
     )
+    drawing.see_through = _covering_containers(problem, drawing)
     route_links(problem, drawing, keep_routes(problem, drawing, earlier.drawing))
     return drawing
+
+
+def _covering_containers(problem: Problem, drawing: Drawing) -> set[str]:
+    """Those that lie over a sibling that is painted first. Only pins can bring that about."""
+    painted: defaultdict[str | None, list[Rect]] = defaultdict(list)
+    covering = set()
+    for key, box in problem.boxes.items():
+        rect = drawing.rects[key]
+        if box.is_container and not box.has_exact_size and any(map(rect.overlaps, painted[box.parent])):
+            covering.add(key)
+        painted[box.parent].append(rect)
+    return covering
 
 
 def _has_same_boxes(problem: Problem, earlier: Earlier) -> bool:

@@ -21,6 +21,7 @@ class Earlier:
 
     drawing: Drawing = field(default_factory=Drawing)  # with the routes that still suit their links
     regrouped: set[str] = field(default_factory=set)  # boxes that had another container
+    emptied: set[str | None] = field(default_factory=set)  # containers that lost a member
     reshaped: set[str] = field(default_factory=set)  # boxes that had another outline
     linked: set[str] = field(default_factory=set)  # links that were there, and asked for the same
     has_lost_cells: bool = False
@@ -31,8 +32,14 @@ def read_earlier(earlier_page: Page, page: Page, problem: Problem) -> Earlier:
     for key, vertex in view.vertices.items():
         if box := problem.boxes.get(key):
             earlier.drawing.rects[key] = _whole(vertex.bounds)
-            if (vertex.parent.cell.id if vertex.parent else None) != box.parent:
+            # A container that appears or vanishes around a box gives it no other home.
+            was_in = next((each.cell.id for each in _around(vertex) if each.cell.id in problem.boxes), None)
+            is_in = box.parent
+            while is_in and is_in not in view.vertices:
+                is_in = problem.boxes[is_in].parent
+            if was_in != is_in:
                 earlier.regrouped.add(key)
+                earlier.emptied.add(was_in)
             if outline_of(vertex.style) != box.outline:
                 earlier.reshaped.add(key)
             if box.is_container and vertex.style.get("align") == "left":
@@ -41,6 +48,7 @@ def read_earlier(earlier_page: Page, page: Page, problem: Problem) -> Earlier:
                 )
         elif key not in page.cells and vertex.style.get(ROLE_KEY) != Role.TITLE:
             earlier.has_lost_cells = True
+            earlier.emptied.add(vertex.cell.parent)
     earlier.has_lost_cells |= any(key not in page.cells for key in view.edges)
     for link in problem.links:
         edge, style = view.edges.get(link.id), page.cells[link.id].style
