@@ -112,7 +112,9 @@ def _convert_page(
         from converter.merge.drift import describe_page  # a page without hand edits does without it
 
         found += under_profile(describe_page(blueprint_of(composition), drawn), options.check)
-    report = report or check_page(view_page(drawn.page), composition.spans, options.check)
+    report = report or check_page(
+        view_page(drawn.page), composition.spans, options.check, is_edited=drawn.edited
+    )
     result = _result(planned.name, drawn, found, report, options.check)
     return replace(result, losses=losses) if result.drawn else result
 
@@ -188,7 +190,7 @@ def _lay_out(merged: Merged, repair_round: int, spans: Mapping[str, Span], optio
         lay_out(page, constraints)
     merged.reapply(page)
     normalize(page)
-    return _Attempt(page, check_page(view_page(page), spans, options))
+    return _Attempt(page, check_page(view_page(page), spans, options, is_edited=merged.holds_edits))
 
 
 def _result(

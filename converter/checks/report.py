@@ -26,12 +26,15 @@ class CheckReport(NamedTuple):
     defect_count: int  # of those that another layout could mend
 
 
-def check_page(view: PageView, spans: Mapping[str, Span], options: CheckOptions) -> CheckReport:
+def check_page(
+    view: PageView, spans: Mapping[str, Span], options: CheckOptions, *, is_edited: bool = False
+) -> CheckReport:
     """`spans` gives, by cell id, the place in the source that a finding points to.
+    `is_edited` says that a generated page holds hand edits, which changes the fixes.
 
     Drawing defects are warnings in every profile: `verdict.under_profile` makes errors of them.
     """
-    run = _Run(Scene(view, options.budgets), spans, options.profile)
+    run = _Run(Scene(view, options.budgets), spans, options.profile, is_edited)
     results = [run.check(rule, Severity.ERROR) for rule in STRUCTURE_RULES]
     if run.diagnostics:
         results += [Check(rule.name, "skipped", "the page's structure is broken") for rule in DRAWING_RULES]
@@ -41,7 +44,8 @@ def check_page(view: PageView, spans: Mapping[str, Span], options: CheckOptions)
 
 
 class _Run:
-    def __init__(self, scene: Scene, spans: Mapping[str, Span], profile: Profile) -> None:
+    def __init__(self, scene: Scene, spans: Mapping[str, Span], profile: Profile, is_edited: bool) -> None:
+        self._is_edited = is_edited
         self._scene, self._spans, self._profile = scene, spans, profile
         self._explained: set[frozenset[str]] = set()
         self.diagnostics: list[Diagnostic] = []
@@ -97,7 +101,7 @@ class _Run:
         cells, evidence = finding.cells, finding.evidence
         names = [name_of(self._scene.view, cell) for cell in cells]
         ids = [each for cell in cells for each in (cell.id, cell.source, cell.target, cell.parent)]
-        fix = rule.source_fix if any(map(is_generated, ids[:4])) else rule.editor_fix
+        fixes = rule.fixes(is_generated=any(map(is_generated, ids[:4])), is_edited=self._is_edited)
         return Diagnostic(
             f"check.{rule.name}",
             finding.message.format(*names, **evidence),
@@ -105,5 +109,5 @@ class _Run:
             severity,
             names[0].replace("`", ""),
             {"cells": [cell.id for cell in cells], **evidence},
-            (fix.format(*names, **evidence),),
+            tuple(fix.format(*names, **evidence) for fix in fixes),
         )

@@ -25,6 +25,15 @@ class Rule(NamedTuple):
     is_budget: bool = False  # holds only in the `showcase` profile
     measure: Callable[[Scene], str] | None = None  # reported in every profile
 
+    def fixes(self, *, is_generated: bool, is_edited: bool) -> tuple[str, ...]:
+        """On a page with hand edits, the source is seldom what put a cell there."""
+        if not is_generated:
+            return (self.editor_fix,)
+        if not is_edited or self.editor_fix == self.source_fix:
+            return (self.source_fix,)
+        other = _RELAYOUT if self.layout_can_mend else f"or in the source, {self.source_fix}"
+        return (f"in draw.io, {self.editor_fix}", other)
+
 
 _CELLS: Final = Needs("cells", lambda scene: scene.view.page.cells)
 _NODES: Final = Needs("nodes", lambda scene: scene.nodes)
@@ -33,6 +42,7 @@ _EDGES: Final = Needs("edges", lambda scene: scene.wires)
 _LABELS: Final = Needs("labels outside nodes", lambda scene: scene.texts)
 _TEXT: Final = Needs("text", lambda scene: [item for item in scene.view.items if item.label])
 
+_RELAYOUT: Final = "or build with `--relayout`, which drops the positions, sizes and bends set by hand"
 _UNPIN: Final = "change or remove the fixed position of {0} or {1}; if neither has one, try another direction"
 _REARRANGE: Final = "try another direction, or declare the nodes in another order"
 _SHORTEN: Final = "shorten the label of {0} or break it into lines, or try another direction"

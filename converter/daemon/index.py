@@ -11,10 +11,12 @@ from converter.workspace.names import (
     EXPORT_SUFFIXES,
     drawing_name,
     folded,
+    is_drawing,
     is_markdown,
     output_folder,
     output_stem,
 )
+from converter.workspace.older_buffers import former_names
 from converter.workspace.patterns import IGNORE_FILE_NAME
 from converter.workspace.scopes import Scopes
 from converter.workspace.settings import CONFIG_NAME
@@ -51,6 +53,8 @@ class Index:
         scope = self.found.scope_of.get(path.parent)
         if scope and is_markdown(path.name) and not scope.includes(path.as_posix()):
             return False
+        if is_drawing(path) and any(path.is_relative_to(out) for out in self._outs):
+            return True
         return any(self.owners(path)) or (
             path.name.lower().endswith(SCANNED_SUFFIXES) and self.would_scan(path)
         )
@@ -63,6 +67,12 @@ class Index:
             stem = folded(output.name)
             while stem := stem.rpartition(".")[0]:
                 yield from claims.get(stem, ())
+
+    def former_owners(self, paths: Set[Path]) -> list[Job]:
+        """The jobs whose drawing was one of these before a rename. An open editor may save it there again."""
+        strays = {path for path in paths if is_drawing(path) and not any(self.owners(path)) and path.exists()}
+        jobs = self.jobs.values() if strays else ()
+        return [job for job in jobs if not strays.isdisjoint(former_names(job.source))]
 
     def rivals(self, job: Job) -> list[Job]:
         """The jobs that want the outputs of this one, itself among them if it is still a job."""

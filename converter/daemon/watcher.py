@@ -111,6 +111,7 @@ class Watcher:
         touched = [] if all(map(self._is_known_file, changed)) else self._scan_again(changed)
         for path in changed:
             touched += [self.index.jobs[path]] if path in self.index.jobs else self.index.owners(path)
+        touched += self.index.former_owners(changed)
         # Two sources that want one output both fail, and the one that is left recovers.
         rivals = {rival.source: rival for job in touched for rival in self.index.rivals(job)}
         return [rivals[source] for source in sorted(rivals)]

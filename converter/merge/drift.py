@@ -79,7 +79,7 @@ def _reconnected(edits: Edits, fresh: Page, cell: Cell) -> str | None:
         if name in edits.of(cell.id) and mine != theirs:
             if mine:
                 return f"was made to {name} at {name_cell(edits.saved, mine)} by hand"
-            if theirs not in edits.deleted:
+            if theirs not in edits.deleted and theirs not in edits.match.pasted:  # the merge attaches it
                 return f"was taken off {name_cell(fresh, theirs or '')} by hand"
     return None
 

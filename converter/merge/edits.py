@@ -15,12 +15,15 @@ from converter.merge.baseline import (
 )
 from converter.merge.bends import were_carried_along
 from converter.merge.blueprint import Blueprint
+from converter.merge.inheriting import chosen_by_hand
 from converter.merge.ledger import Kind
 from converter.merge.matching import Match, match_page
 from converter.merge.properties import (
     BENDS,
     LABEL,
     LABEL_PLACE,
+    LAYER,
+    PARENT,
     PORTS,
     SETTING,
     Properties,
@@ -33,7 +36,7 @@ from formats.drawio.stamps import HashedPage
 NOTHING: Final[frozenset[str]] = frozenset()
 
 _REMOVABLE: Final = dict.fromkeys((*PORTS, LABEL_PLACE))  # layout's, so neither side need still have them
-_THEME_SIGN: Final = SETTING.format("background")
+BACKGROUND: Final = SETTING.format("background")  # only the theme chooses it
 
 
 class Conflict(NamedTuple):
@@ -58,6 +61,7 @@ class Edits:
     removed: dict[str, frozenset[str]] = field(default_factory=dict)  # by the source, with what was set
     unknown: list[str] = field(default_factory=list)  # generated cells without a baseline
     has_ledger: bool = True
+    is_same_theme: bool = True
 
     @property
     def saved(self) -> Page:
@@ -83,13 +87,17 @@ def read_edits(blueprint: Blueprint, earlier: HashedPage) -> Edits:
     edits.has_ledger = bool(earlier.stamp and without_sum(earlier.stamp.ledger))
     page_baseline = _compare_page(edits, blueprint.page, earlier)
     for cell in match.saved.cells.values():
-        if cell.id in match.baselines:
+        if cell.id in match.forerunners:
+            _compare_forerunner(edits, blueprint.properties[cell.id], cell)
+        elif cell.id in match.baselines:
             _compare_cell(edits, blueprint, cell)
         elif cell.parent is not None:
             edits.added.append(cell.id)
-    theme = page_properties(blueprint.page).get(_THEME_SIGN)
-    _find_deleted(edits, blueprint, page_baseline.source_mark(_THEME_SIGN) == value_mark(_THEME_SIGN, theme))
-    order = [match.former[cell_id] for cell_id in match.saved.cells if cell_id in blueprint.properties]
+    theme = page_properties(blueprint.page).get(BACKGROUND)
+    edits.is_same_theme = page_baseline.source_mark(BACKGROUND) == value_mark(BACKGROUND, theme)
+    _find_deleted(edits, blueprint)
+    generated = blueprint.properties.keys() - match.forerunners
+    order = [match.former[cell_id] for cell_id in match.saved.cells if cell_id in generated]
     present = set(order)
     edits.is_reordered = order != [key for key in match.ledger if key in present]
     return edits
@@ -116,6 +124,15 @@ def _compare_cell(edits: Edits, blueprint: Blueprint, cell: Cell) -> None:
         edits.removed[cell.id] = frozenset(changed)
     elif kept := _settle(edits, cell.id, changed, saved, said, baseline):
         edits.kept[cell.id] = kept
+
+
+def _compare_forerunner(edits: Edits, said: Properties, cell: Cell) -> None:
+    saved = properties_of(edits.saved, cell)
+    for name in chosen_by_hand(saved, said, edits.match.baselines[cell.id]):
+        if said.get(name) is None or name in (PARENT, LAYER):
+            edits.kept[cell.id] = edits.of(cell.id) | {name}
+        else:
+            edits.conflicts.append(Conflict(cell.id, name, saved.get(name), said[name]))
 
 
 def _stand_in(edits: Edits, cell: Cell, said: Properties) -> Baseline:
@@ -148,7 +165,7 @@ def _settle(
     return frozenset(kept)
 
 
-def _find_deleted(edits: Edits, blueprint: Blueprint, is_same_theme: bool) -> None:
+def _find_deleted(edits: Edits, blueprint: Blueprint) -> None:
     """Another theme changes every cell's look, and says nothing about any one of them."""
     match = edits.match
     for cell_id in blueprint.properties:
@@ -156,7 +173,7 @@ def _find_deleted(edits: Edits, blueprint: Blueprint, is_same_theme: bool) -> No
             old, new = match.ledger[match.former[cell_id]], blueprint.ledger[cached_key(cell_id)]
             if old.label != new.label:
                 edits.returned[cell_id] = "changed its label"
-            elif old.look != new.look and is_same_theme and new.kind != Kind.LAYER:
+            elif old.look != new.look and edits.is_same_theme and new.kind != Kind.LAYER:
                 edits.returned[cell_id] = "changed its style or data"
             else:
                 edits.deleted.add(cell_id)

@@ -5,10 +5,10 @@ from typing import Final
 from converter.compose.refit import FIT_KEYS, Lettering, refit
 from converter.merge.edits import Edits
 from converter.merge.properties import LABEL, SIZE, STYLE, copy_properties, style_name
+from converter.merge.wording import label_markup
 from converter.options import DrawOptions
 from formats.diagram import Graph
-from formats.drawio.document import Cell, Page
-from formats.markup import Markup, from_text
+from formats.drawio.document import Page
 
 _LETTERING: Final = frozenset({LABEL, *map(STYLE.format, ("fontSize", "fontFamily", "fontStyle"))})
 _FITTED: Final = frozenset({SIZE, *map(STYLE.format, FIT_KEYS)})
@@ -27,8 +27,3 @@ def fit_lettering(page: Page, edits: Edits, graph: Graph, options: DrawOptions) 
     fitted = refit(graph, options, changes).cells
     for cell_id in changes:
         copy_properties(_FITTED - edits.of(cell_id), fitted[cell_id], page.cells[cell_id])
-
-
-def label_markup(cell: Cell) -> Markup:
-    is_html = cell.style.get("html") == "1" or cell.style.get("whiteSpace") == "wrap"
-    return Markup(cell.value) if is_html else from_text(cell.value)

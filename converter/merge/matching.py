@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from converter.merge.baseline import Baseline, cached_key, read_baseline
 from converter.merge.blueprint import Blueprint
+from converter.merge.forerunners import find_forerunners
 from converter.merge.ledger import Kind, Ledger, parse_ledger, record_of
 from converter.merge.pairing import pair_cells
 from converter.merge.properties import LABEL, properties_of
@@ -20,6 +21,7 @@ class Match(NamedTuple):
     former: dict[str, str]  # the key that a cell had: all that are saved, and those deleted by hand
     baselines: dict[str, Baseline | None]  # of the saved cells that were generated
     pasted: set[str]  # cut and pasted, and so given a random id by the editor
+    forerunners: set[str]  # drawn by hand, and now the source's; any baseline is that of what they copied
 
     def key_for(self, cell_id: str) -> str:
         """For a cell that is new, one that no baseline holds."""
@@ -44,9 +46,12 @@ def match_page(blueprint: Blueprint, earlier: HashedPage) -> Match:
     former = {each: paired[key] for each in blueprint.properties if (key := cached_key(each)) in paired}
     today_by_key = {key: cell_id for cell_id, key in former.items()}
     today = {page.root.id: blueprint.page.root.id}
+    today |= {cell_id: today_by_key.get(key, "") for cell_id, key in keys.items()}
+    heirs = find_forerunners(blueprint, page, today, former)
+    former |= {heir: cached_key(cell_id) for cell_id, heir in heirs.items()}
     taken = set(blueprint.page.cells)
     for cell in cells:
-        new_id = today_by_key.get(keys.get(cell.id, ""))
+        new_id = today_by_key.get(keys.get(cell.id, "")) or heirs.get(cell.id)
         if new_id is None:
             new_id = cell.id
             while new_id in taken:
@@ -55,9 +60,8 @@ def match_page(blueprint: Blueprint, earlier: HashedPage) -> Match:
             former[new_id] = keys.get(cell.id) or cached_key(cell.id)
         today[cell.id] = new_id
     pasted = {today[cell_id] for cell_id, key in keys.items() if key != cached_key(cell_id)}
-    return Match(
-        _renamed(page, today), ledger, former, {today[each]: baselines[each] for each in keys}, pasted
-    )
+    generated = {today[each]: baselines[each] for each in (*keys, *heirs)}
+    return Match(_renamed(page, today), ledger, former, generated, pasted, set(heirs.values()))
 
 
 def _generated_keys(

@@ -1,6 +1,7 @@
 """Merges what the source says with a page as it was saved."""
 
 from converter.merge.blueprint import Blueprint
+from converter.merge.colours import Choices, keep_colours, keep_text_readable
 from converter.merge.combining import combined_page
 from converter.merge.edits import read_edits
 from converter.merge.fitting import fit_lettering
@@ -20,12 +21,15 @@ def merge_page(
 ) -> Merged:
     """`relayout` drops the earlier arrangement, a person's included, and keeps their other edits."""
     edits = read_edits(blueprint, earlier)
+    choices = Choices(diagram, blueprint.page)
+    keep_colours(edits, choices)
     claim_spare_heights(edits)
     dropped = [cell_id for cell_id, names in edits.kept.items() if relayout and names & ARRANGEMENT]
     for cell_id in dropped:
         edits.forget(cell_id, ARRANGEMENT)
     settle_structure(edits, blueprint)
     page = combined_page(blueprint, edits)
+    keep_text_readable(page, edits, choices)
     if isinstance(diagram, Graph):  # a script sizes its cells as it places them
         fit_lettering(page, edits, diagram, options)
     fit_records(page, blueprint.page, edits)

@@ -59,7 +59,7 @@ class _Pairing:
             }
             for side in (self._old, self._new)
         )
-        pairs = _unique_pairs(old, new)
+        pairs = unique_pairs(old, new)
         left = set(pairs.values())
         for new_key, old_key in pairs.items():
             is_free = old_key not in self._all_new and new_key not in self._all_old
@@ -75,7 +75,7 @@ class _Pairing:
                 known = {key: key for key in self.former.values()}
                 old = _surroundings(self._old, old_ties, known, with_label)
                 new = _surroundings(self._new, new_ties, self.former, with_label)
-                for new_key, old_key in _unique_pairs(old, new).items():
+                for new_key, old_key in unique_pairs(old, new).items():
                     self._join(new_key, old_key)
 
     def rows(self) -> None:
@@ -143,7 +143,7 @@ def _surroundings(
     return found
 
 
-def _unique_pairs(old: Mapping[str, Hashable], new: Mapping[str, Hashable]) -> dict[str, str]:
+def unique_pairs(old: Mapping[str, Hashable], new: Mapping[str, Hashable]) -> dict[str, str]:
     """The old key for each new key, where they alone have some sign."""
     holders: defaultdict[Hashable, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
     for side, signs in enumerate((old, new)):

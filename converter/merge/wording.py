@@ -3,12 +3,16 @@
 from collections.abc import Sequence
 from typing import Final
 
-from converter.merge.fitting import label_markup
-from formats.drawio.document import ROLE_KEY, Cell, Page, Role
-from formats.markup import printable, to_text
+from formats.drawio.document import ROLE_KEY, Cell, Page, Role, known_as
+from formats.markup import Markup, from_text, printable, to_text
 
 _LONGEST_VALUE: Final = 60
 _NODE_PREFIX: Final = "n-"
+
+
+def label_markup(cell: Cell) -> Markup:
+    is_html = cell.style.get("html") == "1" or cell.style.get("whiteSpace") == "wrap"
+    return Markup(cell.value) if is_html else from_text(cell.value)
 
 
 def label_text(cell: Cell) -> str:
@@ -43,6 +47,7 @@ def name_cells(page: Page, cell_ids: Sequence[str]) -> str:
 def _short_name(page: Page, cell_id: str | None) -> str:
     if cell_id is None:
         return "(loose end)"
+    cell_id = known_as(page.cells[cell_id]) if cell_id in page.cells else cell_id
     if cell_id.startswith(_NODE_PREFIX):
         return cell_id.removeprefix(_NODE_PREFIX)
     return label_text(page.cells[cell_id]) or cell_id

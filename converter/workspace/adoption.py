@@ -15,7 +15,8 @@ from converter.workspace.exports import owner_hash
 from converter.workspace.files import BuildError, OvertakenError, describe_failure, move_file, replace_file
 from converter.workspace.history import History
 from converter.workspace.job import Job
-from converter.workspace.names import drawing_name, folded
+from converter.workspace.names import drawing_name, folded, output_stem
+from converter.workspace.older_buffers import former_names, remember_names
 from converter.workspace.survey import Surroundings, adoption_mark
 from formats.diagnostics import Diagnostic, Severity, warning
 
@@ -53,7 +54,10 @@ def adopt(job: Job, around: Surroundings) -> None:
             raise OvertakenError(drawing) from None
         moved.insert(0, drawing)
         _remove_emptied_folders(job, adoption.drawing.parent, former.parent)
+    names = former_names(adoption.history_of) if adoption.history_of else {}
     has_history = adoption.history_of is not None and _take_history(job, adoption.history_of, around)
+    was_at = adoption.drawing or around.folder / drawing_name(output_stem(former.name))
+    remember_names(job.source, former_names(job.source) | names | {was_at: former})
     with suppress(OSError):
         mark.unlink()
     taken = [f"`{path.name}`" for path in moved] + ["the history"] * has_history

@@ -36,6 +36,7 @@ from converter.workspace.history import Entry, History, Reason, made_from
 from converter.workspace.inputs import load_bytes, load_hand_drawn, load_reading
 from converter.workspace.job import Job, Mode
 from converter.workspace.names import drawing_name, is_drawing
+from converter.workspace.older_buffers import saves_under_former_names
 from converter.workspace.survey import Surroundings, survey
 from formats.diagnostics import Diagnostic, Severity, error, has_errors
 from formats.drawio.stamps import HashedDocument
@@ -80,6 +81,7 @@ def build_source(job: Job, mode: Mode, around: Surroundings | None = None) -> Re
             except OvertakenError:  # a save landed during the build, which must now take it into account
                 if not attempts_left:
                     raise
+        around.reports += saves_under_former_names(job.source, around.path_of(drawing_name(around.stem)))
     except Exception as failure:
         receipt = failed_receipt(job.source, *_explain(failure))
     if around and around.reports:

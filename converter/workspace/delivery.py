@@ -13,6 +13,7 @@ from converter.workspace.exports import Export, State
 from converter.workspace.files import BuildError, describe_failure, replace_file
 from converter.workspace.history import Entry, History, Reason, Version, made_from
 from converter.workspace.job import Job, Mode
+from converter.workspace.older_buffers import overwritten_edits
 from formats.diagnostics import Diagnostic, Severity, has_errors, warning
 from formats.drawio.stamps import HashedDocument, bytes_hash
 from formats.drawio.write import write_document
@@ -46,8 +47,11 @@ class Delivery:
             self.changed = True
             version = None
             if self.mode.write:
+                saved = previous.drawing
+                overwritten = list(overwritten_edits(self.job.source, saved, drawing)) if saved else []
                 version = self._preserve(previous, drawing)
                 replace_file(previous.path, content, previous.content)
+                self.diagnostics += overwritten
                 self.written.append(previous.path)
             self.diagnostics += (_held_by(version, loss) if version else loss for loss in drawing.losses)
         if previous.path != self.job.source:

@@ -3,10 +3,12 @@
 import os
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Final
 
-from converter.plan import Source, plan_pages
+from converter.options import Profile
+from converter.plan import PlannedPage, Source, plan_pages
 from converter.receipt import Receipt, Status, shown_path
 from converter.verdict import skipped_checks, under_profile
 from converter.workspace.claims import Previous, collisions, in_the_way, source_names
@@ -49,6 +51,8 @@ def check_source(job: Job, source: Source, previous: Previous, around: Surroundi
         )
     ):
         return _receipt(job.source, Status.STALE, (*found, _stale(previous.path, _CAUSES[State.OUTDATED])))
+    if drawing.edited and job.options.check.profile is not Profile.STANDARD:
+        found += under_profile(_drift(job, plan, drawing), job.options.check)
     added = [(page.page.name, page) for page in drawing.pages.values() if page.stamp is None]
     pages = [(page.picture_name, drawing.pages[page.id]) for page in shown] + added
     return _check_exports(job, drawing, pages, around, found, Previous(previous.path, previous.content))
@@ -77,6 +81,23 @@ def orphans_in_output_folders(jobs: Sequence[Job], found: Sequence[Surroundings]
                 folders = [path.parent, *(home / path.parent.relative_to(out) for home in homes)]
                 if not any(os.path.lexists(folder / name) for folder in folders for name in names):
                     yield _orphan(path, min(names))
+
+
+def _drift(job: Job, plan: Sequence[PlannedPage], drawing: HashedDocument) -> Iterator[Diagnostic]:
+    """What a build would say of the hand edits. It takes composing, but no layout."""
+    from converter.compose import compose
+    from converter.merge.blueprint import blueprint_of
+    from converter.merge.drift import describe_page
+    from converter.merge.pages import page_deleted
+
+    for page in plan:
+        if drawing.lacks(page.id):
+            yield page_deleted(page.name)
+        elif (drawn := drawing.pages[page.id]).edited:
+            blueprint = blueprint_of(compose(page.content.diagram, page.id, page.name, job.options.draw))
+            place = {"page": page.name} if len(drawing.pages) > 1 else {}
+            for found in describe_page(blueprint, drawn):
+                yield replace(found, evidence={**found.evidence, **place})
 
 
 def _check_exports(
@@ -117,7 +138,7 @@ def _stale(path: Path, cause: str) -> Diagnostic:
 def _orphan(path: Path, source_name: str) -> Receipt:
     message = f"this file was generated from `{source_name}`, which is gone"
     fixes = (
-        "if the source was renamed, run `drawd build`",
+        "if the source was renamed, run `drawd build`; if it has a drawing already, move this file over that",
         "else `drawd clean --remove` moves the file and its exports into history",
         "or rename it, to keep it as a drawing of your own",
     )

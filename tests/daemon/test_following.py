@@ -193,3 +193,22 @@ def test_a_folder_that_is_moved_into_a_new_one_is_still_watched(folder):
         assert watch.next_result() == ("new/a/x.mmd", "built")
         assert watch.stop() == 0
     assert watch.log[1:] == ["stopped"]
+
+
+@pytest.mark.parametrize("place", ["", "site/"])
+def test_a_save_under_the_name_from_before_a_rename_is_told_with_advice_that_works(folder, place):
+    folder.write("x.mmd", SHOP)
+    with watching(folder.path, *QUICK, *(("--out", place) if place else ())) as watch:
+        watch.next_receipt()
+        buffer = folder.text(f"{place}x.drawio").replace("fillColor=#edf3fe", f"fillColor={PINK}", 1)
+        for old, new in ("xy", "yz"):
+            (folder / f"{old}.mmd").rename(folder / f"{new}.mmd")
+            assert codes(watch.next_receipt()) == ["output.adopted"]
+        folder.write(f"{place}x.drawio", buffer)
+        [found] = watch.next_receipt()["diagnostics"]
+        assert found["code"] == "output.former-name"
+        assert f"move `{place}x.drawio` over `{place}z.drawio`" in found["fixes"][0]
+        (folder / f"{place}x.drawio").replace(folder / f"{place}z.drawio")
+        receipt = watch.next_receipt()
+        assert (receipt["status"], codes(receipt)) == ("built", [])
+        assert PINK in folder.text(f"{place}z.svg")
