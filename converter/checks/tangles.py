@@ -42,7 +42,7 @@ def shared_stretches(scene: Scene) -> Iterator[Finding]:
     level, upright, slanted = _by_direction(scene.stretches)
     lengths: dict[tuple[Wire, Wire], float] = defaultdict(float)
     for a, b, length_px in (*_shared_runs(level), *_shared_runs(upright), *_shared_slants(scene, slanted)):
-        if a is not b:
+        if _bundle(a) is not _bundle(b):
             lengths[(a, b) if a.order < b.order else (b, a)] += length_px
     for (a, b), length_px in sorted(lengths.items(), key=lambda item: (item[0][0].order, item[0][1].order)):
         if length_px > _SHARED_LENGTH_PX and not _is_fork(a, b):
@@ -101,9 +101,12 @@ def _crossings(scene: Scene) -> _Crossings:
 
 def _is_fork(a: Wire, b: Wire) -> bool:
     """Whether they branch from one shape, or join into one, as people draw trees and buses."""
-    are_branches = all(wire.edge.style.get(ROLE_KEY) == Role.BRANCH for wire in (a, b))
-    may_fork = are_branches or not (a.is_generated and b.is_generated)
-    return may_fork and (a.source is b.source) != (a.target is b.target)
+    return not (a.is_generated and b.is_generated) and (a.source is b.source) != (a.target is b.target)
+
+
+def _bundle(wire: Wire) -> object:
+    """The branches of one topic of a mind map grow from one stem, and count as one line."""
+    return (wire.edge.style.get(ROLE_KEY) == Role.BRANCH and wire.source) or wire
 
 
 def _by_direction(stretches: list[Stretch]) -> tuple[list[_Run], list[_Run], list[Stretch]]:
@@ -154,9 +157,11 @@ def _slanted_pairs(scene: Scene, slanted: list[Stretch]) -> Iterator[tuple[Stret
         return
     index = scene.index(scene.stretches)
     for stretch in slanted:
+        own = _bundle(stretch.wire)
         for other in index.meeting(stretch.rect.grown(_SHARED_WITHIN_PX)):
             is_slanted = min(other.rect.width, other.rect.height) > _SLANT_PX
-            if other.wire.order > stretch.wire.order or (other.wire is not stretch.wire and not is_slanted):
+            is_other = _bundle(other.wire) is not own
+            if is_other and (other.wire.order > stretch.wire.order or not is_slanted):
                 yield stretch, other
 
 

@@ -139,8 +139,8 @@ def _read_topic(source: Source, at: int) -> tuple[str, Shape | None, Text]:
     brackets = next((pair for pair in _SHAPE_BY_BRACKETS if source.text.startswith(pair[0], opened_at)), None)
     text = brackets and _read_between(source, *brackets)
     if brackets and text and source.take(_LINE_END):
-        if len(found[0].split()) > 1:
-            message = f"as in Mermaid, {quoted(found[0])} is taken for an id, and is not shown"
+        if " " in found[0]:
+            message = f"as in Mermaid, {quoted(found[0].strip())} is taken for an id, and is not shown"
             source.warn("left-out", message, at, 'to show the whole line, write `["…"]` around it')
         return found[0].strip(), _SHAPE_BY_BRACKETS[brackets], text
     source.position = at + len(line)

@@ -41,7 +41,7 @@ _INSCRIPTION: Final = _PART | parse_style(
 _CASE: Final = "rounded=1;absoluteArcSize=1;arcSize=5"
 _PIECES: Final[Mapping[Glyph | None, tuple[_Piece, ...]]] = {
     Glyph.CLOUD: (_Piece("shape=cloud", -4, 3, 46, 33),),
-    Glyph.DATABASE: (_Piece("shape=datastore", 5, 2, 30, 36),),
+    Glyph.DATABASE: (_Piece("shape=cylinder", 5, 2, 30, 36),),
     Glyph.DISK: (
         _Piece(_CASE, 5, 2, 30, 36),
         _Piece("ellipse", 10, 7, 20, 20),
@@ -71,12 +71,16 @@ def dressed(node: Node, theme: Theme) -> Node:
     if node.is_container:
         return node
     if node.emblem is None:
-        look = Look(fill=theme.line, stroke=theme.line)
-        return replace(node, look=look, width_px=_JUNCTION_PX, height_px=_JUNCTION_PX)
-    colour, style = theme.accents[_ACCENTS[node.emblem.glyph]], resolve_style(Cell("", style=_INSCRIPTION))
-    widest_word = label_block(node.emblem.text, style, None).widest_word
+        # A dot, which becomes a bar if several edges share a side.
+        look, style = Look(fill=theme.line, stroke=theme.line), f"arcSize={_JUNCTION_PX};{node.style}"
+        return replace(
+            node, shape=Shape.FORK, look=look, style=style, width_px=_JUNCTION_PX, height_px=_JUNCTION_PX
+        )
+    colour = theme.accents[_ACCENTS[node.emblem.glyph]]
+    lettering = resolve_style(Cell("", style=_INSCRIPTION))
+    widest_word = label_block(node.emblem.text, lettering, None).widest_word
     width = max(_TILE_PX, on_grid(widest_word + 2 * _TEXT_PADDING_PX + WRAP_SLACK_PX))
-    text_px = label_block(node.emblem.text, style, width - 2 * _TEXT_PADDING_PX - WRAP_SLACK_PX).height
+    text_px = label_block(node.emblem.text, lettering, width - 2 * _TEXT_PADDING_PX - WRAP_SLACK_PX).height
     return replace(
         node,
         shape=Shape.ROUNDED,

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import Final, NamedTuple
 
-from converter.geometry import Rect
+from converter.geometry import Rect, Side
 from converter.layout.model import Problem
 from converter.layout.planned.family import Rects
 from formats.plans import Branches
@@ -18,6 +18,7 @@ _LEAST_GAP_PX: Final = 20
 _MAIN_GAP_PX: Final = 10  # more between main branches
 _REACH_PER_RISE: Final = 0.16  # branches that climb far need a wider gap, or they would run together
 _MOST_EXTRA_REACH_PX: Final = 160
+_CLOUD_CLEARANCE: Final = 0.016  # of the height of all its siblings
 
 
 class _Band(NamedTuple):
@@ -40,13 +41,14 @@ def place_branches(problem: Problem, plan: Branches) -> Rects:
     for key, _ in reversed(plan.parents):
         if key in problem.boxes and key != root:
             half = (problem.boxes[key].size.height + 1) // 2
-            offsets[key], band = _stacked([bands[child] for child in children[key]], gap_px)
+            offsets[key], band = _stacked(_cleared(problem, children[key], bands, gap_px), gap_px)
             bands[key] = _Band(max(half, band.above), max(half, band.below))
 
     width, height = problem.boxes[root].size
     rects = {root: Rect(-(width // 2), -(height // 2), width, height)}
     for way, mains in zip((1, -1), _sides(problem, root, children[root], bands, gap_px), strict=True):
-        waiting = [(root, mains, _stacked([bands[key] for key in mains], gap_px + _MAIN_GAP_PX)[0])]
+        wider_px = gap_px + _MAIN_GAP_PX
+        waiting = [(root, mains, _stacked(_cleared(problem, mains, bands, wider_px), wider_px)[0])]
         for parent, keys, rises in waiting:
             home = rects[parent]
             extra_px = min(_MOST_EXTRA_REACH_PX, _REACH_PER_RISE * max(map(abs, rises), default=0))
@@ -72,6 +74,18 @@ def _children(problem: Problem, plan: Branches) -> defaultdict[str | None, list[
         if key in problem.boxes:
             children[heirs[parent]].append(key)
     return children
+
+
+def _cleared(problem: Problem, siblings: Sequence[str], bands: dict[str, _Band], gap_px: int) -> list[_Band]:
+    """A branch runs on into the bounds of a cloud. If it is steep, it gets there well above or below it."""
+    clear_px = round(_CLOUD_CLEARANCE * sum(sum(bands[key]) + gap_px for key in siblings))
+    boxes = map(problem.boxes.__getitem__, siblings)
+    return [
+        _Band(*(max(px, clear_px) for px in bands[box.id]))
+        if box.outline.inset(Side.LEFT, 0.5, *box.size) > 1
+        else bands[box.id]
+        for box in boxes
+    ]
 
 
 def _stacked(bands: Sequence[_Band], gap_px: int) -> tuple[list[int], _Band]:

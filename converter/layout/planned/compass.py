@@ -22,6 +22,7 @@ from formats.plans import Bearing, Compass
 _PULL: Final = 8  # of a straight link, against 2 for the borders of a container
 _MOST_ROUNDS: Final = 30  # of parting boxes, before nodes in different containers are no longer lined up
 _LABEL_LEGS_PX: Final = 40
+_CORNER_PX: Final = 8  # that the router keeps free of ports
 _CORRIDOR_PX: Final = 12  # to either side of a straight link
 
 
@@ -140,11 +141,11 @@ class _Placing:
     def _with_room_for_ports(self, box: Box) -> Box:
         if box.is_container or box.has_exact_size:
             return box
-        most = max(self._port_counts.get((box.id, side), 0) for side in Side)
-        least_px = LINE_GAP_PX * (most // 2 * 2 + 1) + 4 if most > 1 else 0
-        if min(box.size) >= least_px - LINE_GAP_PX // 2:
-            return box
-        return replace(box, size=Size(*(max(length, least_px) for length in box.size)))
+        lengths = []
+        for length, sides in zip(box.size, ((Side.TOP, Side.BOTTOM), (Side.LEFT, Side.RIGHT)), strict=True):
+            beside_middle = max(self._port_counts.get((box.id, side), 0) for side in sides) // 2
+            lengths.append(max(length, beside_middle and 2 * (LINE_GAP_PX * beside_middle + _CORNER_PX)))
+        return replace(box, size=Size(*lengths))
 
     def _grant_wishes(self) -> None:
         stations = self._stations
@@ -177,7 +178,8 @@ class _Placing:
                 pair = (key, other) if side in (Side.RIGHT, Side.BOTTOM) else (other, key)
                 lanes = max(self._port_counts[end[:2]] for end in _ends(bearing)) // 2
                 label_px = self._labels[bearing.edge][axis] if bearing.edge in self._labels else 0
-                extra_px = max(0, label_px + _LABEL_LEGS_PX - self._stations.gap_px) + LINE_GAP_PX * lanes
+                lanes_px = lanes * (LINE_GAP_PX + min(label_px, LINE_GAP_PX))
+                extra_px = max(0, label_px + _LABEL_LEGS_PX - self._stations.gap_px) + lanes_px
                 around = self._family.siblings_around(*pair)
                 if around and around != pair and bearing.edge in self._parting:
                     self._stations.order(axis, *around, extra_px)

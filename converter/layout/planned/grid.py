@@ -118,7 +118,7 @@ def place_grid(problem: Problem, plan: Grid) -> Rects:
     containers = [None, *(key for key in family.paths if problem.boxes[key].is_container)]
     frames = {key: _Frame(tables.get(key, Table(key, 0, 1, ())), family.members[key]) for key in containers}
     for link in problem.links:
-        if link.is_visible and not link.is_untouched:
+        if link.is_visible:
             _reserve(problem, family, frames, link)
 
     degrees = Counter(end for link in problem.links for end in (link.source, link.target))

@@ -43,8 +43,8 @@ def route(problem: Problem, drawing: Drawing, wanted: Sequence[Link]) -> None:
     for link in wanted:
         drawing.routes.pop(link.id, None)
     scene = Scene(problem, drawing)
-    _add_loops(scene, wanted)
-    lines = sorted((link for link in wanted if link.source != link.target), key=lambda k: _urgency(scene, k))
+    _add_loops(scene, [link for link in wanted if _is_loop(problem, link)])
+    lines = sorted((link for link in wanted if not _is_loop(problem, link)), key=lambda k: _urgency(scene, k))
     for link in lines:
         has_ports = link.source_port or link.target_port
         if points := _any_path(scene, link) if has_ports else straight_path(scene, link):
@@ -56,6 +56,11 @@ def route(problem: Problem, drawing: Drawing, wanted: Sequence[Link]) -> None:
     nudge(scene, lines)
     nudge(scene, _straighten(scene, lines))
     _add_labels(scene, lines)
+
+
+def _is_loop(problem: Problem, link: Link) -> bool:
+    """In a plan a link keeps the sides that it names, even from a box to itself."""
+    return link.source == link.target and not (problem.plan and link.source_port and link.target_port)
 
 
 def _urgency(scene: Scene, link: Link) -> tuple[bool, float]:
