@@ -5,7 +5,7 @@ from typing import Final, NamedTuple
 
 from converter.checks.scene import is_generated
 from converter.view import PageView
-from formats.drawio.document import Cell
+from formats.drawio.document import Cell, known_as
 
 _LONGEST_NAME: Final = 40
 
@@ -39,6 +39,8 @@ def name_of(view: PageView, cell: Cell) -> str:
 def _short_name(view: PageView, cell_id: str | None) -> str:
     if cell_id is None:
         return "(loose end)"
+    if cell_id in view.vertices:
+        cell_id = known_as(view.vertices[cell_id].cell)
     if is_generated(cell_id):
         name = cell_id[len("n-") :]
     else:

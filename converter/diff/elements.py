@@ -1,12 +1,12 @@
 """A page's cells as things that a reader would name, hidden ones included."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Final
 
 from converter.diff.changes import Sort
 from converter.geometry import Point, Rect
 from converter.view.placeholders import shown_value
-from formats.drawio.document import Cell, Geometry, Page, format_style
+from formats.drawio.document import ROLE_KEY, Cell, Geometry, Page, Role, format_style, known_as
 from formats.drawio.normalize import in_document_order
 from formats.drawio.rows import depth_in_record
 from formats.markup import to_text
@@ -47,6 +47,11 @@ def elements_of(page: Page) -> Elements:
         if cell.parent is None:
             continue
         parent = found.get(cell.parent)
+        if cell.style.get(ROLE_KEY) == Role.MESSAGE:  # it joins participants, whatever bars it ends on
+            ends = (
+                known_as(page.cells[end]) if end in page.cells else end for end in (cell.source, cell.target)
+            )
+            cell = replace(cell, source=next(ends), target=next(ends))
         geometry = cell.geometry or _NO_GEOMETRY
         x, y = parent.corner if parent else (0, 0)
         sort = _sort(cell, parent)
@@ -66,6 +71,8 @@ def name_of(elements: Elements, cell_id: str | None) -> str | None:
     element = elements.get(cell_id or "")
     if element is None:
         return None
+    if (owner := known_as(element.cell)) != cell_id:
+        return f"mark on {name_of(elements, owner)}"
     if element.sort is not Sort.EDGE:
         return element.text or f"#{cell_id}"
     ends = (elements.get(end or "") for end in (element.cell.source, element.cell.target))

@@ -126,5 +126,10 @@ class Document:
     attributes: dict[str, str] = field(default_factory=dict)  # of <mxfile>
 
 
+def known_as(cell: Cell) -> str:
+    """The id of the cell that a reader takes it for: an activation stands for its lifeline."""
+    return cell.parent or cell.id if cell.style.get(ROLE_KEY) == Role.MARK else cell.id
+
+
 def blank_page(page_id: str, name: str) -> Page:
     return Page(page_id, name, {ROOT_ID: Cell(ROOT_ID), LAYER_ID: Cell(LAYER_ID, ROOT_ID)})

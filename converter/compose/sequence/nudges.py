@@ -47,12 +47,15 @@ class Nudges:
     def resized(self, cell_id: str) -> Rect | None:
         return self.saved_rect(cell_id) if cell_id in self._constraints.resized else None
 
-    def drop_px(self, cell_id: str, is_in_a_row: bool = True) -> float:
+    def drop_px(self, cell_id: str) -> float:
         """How far below its given place a person dragged a vertex."""
         saved, given = self.dragged(cell_id), self._given_before(cell_id)
-        if not (saved and given):
-            return 0
-        return saved.y - (self._saved_y(given) if is_in_a_row else given.y)
+        return saved.y - self._saved_y(given) if saved and given else 0
+
+    def head_drop_px(self, cell_id: str) -> float | None:
+        """The same for a lifeline, which may also have joined others that were dragged. None if it is new."""
+        saved, given = self.saved_rect(cell_id), self._given_before(cell_id)
+        return saved.y - given.y if saved and given else None
 
     def stretch_px(self, cell_id: str) -> float:
         saved, given = self.resized(cell_id), self._given_before(cell_id)

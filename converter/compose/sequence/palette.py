@@ -5,6 +5,7 @@ from typing import Final, NamedTuple
 
 from converter.compose.colouring import (
     LINE_CONTRAST,
+    TEXT_CONTRAST,
     looks_style,
     paint_for,
     readable,
@@ -49,6 +50,7 @@ _ON_THE_LINE: Final = (
 )
 _PART: Final = "part=1;connectable=0;html=1"  # a click on it selects its lifeline
 _BACKDROP: Final = f"{_ROUNDED};html=1;connectable=0;pointerEvents=0"
+_LOOP: Final = "rounded=1;arcSize=10;align=left;spacingLeft=5"
 _GUARD: Final = "html=1;align=left;verticalAlign=middle;fontSize=11;connectable=0;fillColor=none"
 _TIPS: Final[Mapping[Tip, Style]] = {  # each key follows `start` or `end`
     Tip.NONE: {"Arrow": "none"},
@@ -58,8 +60,9 @@ _TIPS: Final[Mapping[Tip, Style]] = {  # each key follows `start` or `end`
     **{tip: {"Arrow": "async", "Size": "10"} for tip in (Tip.UPPER_HALF, Tip.LOWER_HALF)},
     **{tip: {"Arrow": "openAsync", "Size": "11"} for tip in (Tip.UPPER_BARB, Tip.LOWER_BARB)},
 }
-_BACKDROP_CONTRAST: Final = 7  # of text on a backdrop, which is made paler until it is reached
-_LEAST_OPACITY: Final = 10
+_AMPLE_CONTRAST: Final = 5.5
+_FAINT_OPACITY: Final = 10
+_KEPT_SHARE: Final = 0.9  # of its contrast with the page, for an ink that is weak even there
 
 
 class Palette:
@@ -102,12 +105,11 @@ class Palette:
         )
 
     def message(self, message: Message) -> Style:
-        if message.source == message.target:
-            style = parse_style("html=1;edgeStyle=none;rounded=1;arcSize=10;align=left;spacingLeft=5")
-        else:
-            style = parse_style(
-                "html=1;edgeStyle=elbowEdgeStyle;elbow=vertical;rounded=0;verticalAlign=bottom"
-            )
+        # Lifelines and bars meet a straight line level with its next point. An elbow would do so too, but
+        # loses its height once a lifeline's head is dragged over that point.
+        style = parse_style("html=1;edgeStyle=none")
+        is_loop = message.source == message.target
+        style |= parse_style(_LOOP if is_loop else "rounded=0;verticalAlign=bottom")
         if message.tail is not Tip.NONE:
             style |= {f"start{key}": value for key, value in _TIPS[message.tail].items()}
         style |= {f"end{key}": value for key, value in _TIPS[message.head].items()}
@@ -149,17 +151,19 @@ class Palette:
     def _wash(self, look: Look, usual: str, grounds: list[str]) -> Style:
         """A fill that leaves every text on it readable."""
         inks = (self._ink, self._theme.line_text)
-        inks_on = [(ink, ground) for ink in inks for ground in grounds]
-        opacity = round(100 * (1 if look.fill_opacity is None else look.fill_opacity))
-        while True:
-            style: Style = {"fillColor": look.fill or usual, "fillOpacity": str(opacity)}
-            if opacity <= _LEAST_OPACITY or all(
-                contrast_ratio(ink, seen_colour(style, "fillColor", ground))
-                >= min(_BACKDROP_CONTRAST, 0.62 * contrast_ratio(ink, self.background))
-                for ink, ground in inks_on
+        style: Style = {"fillColor": look.fill or usual}
+        for opacity in range(round(100 * (1 if look.fill_opacity is None else look.fill_opacity)), -1, -1):
+            style["fillOpacity"] = str(opacity)
+            colours = {seen_colour(style, "fillColor", ground) for ground in grounds}
+            # Some contrast is kept in hand for a band within this one.
+            least = _AMPLE_CONTRAST if opacity > _FAINT_OPACITY else TEXT_CONTRAST + 0.1
+            if all(
+                contrast_ratio(ink, colour) >= min(least, _KEPT_SHARE * contrast_ratio(ink, self.background))
+                for ink in inks
+                for colour in colours
             ):
-                return style
-            opacity -= 5
+                break
+        return style
 
     def _line(self) -> str:
         usual = readable(self._theme.line_text, self.background, LINE_CONTRAST)

@@ -104,12 +104,11 @@ def _place_heads(sheet: Sheet, plot: Plot) -> float:
     title = sheet.page.cells.get(TITLE_ID)
     top = _MARGIN_PX + (title_size(title)[1] + _MARGIN_PX if title else 0) + _box_bar_px(sheet, plot)
     line = top + max((head.depth for head in heads.values()), default=0)
-    known = [node_id(name) for name in heads if sheet.nudges.saved_rect(node_id(name))]
-    drops = {cell_id: sheet.nudges.drop_px(cell_id, is_in_a_row=False) for cell_id in known}
+    drops = {name: px for name in heads if (px := sheet.nudges.head_drop_px(node_id(name))) is not None}
     usual_px = min(drops.values(), key=abs, default=0)  # a new one joins the others if all were dragged
     for name, head in heads.items():
         sheet.nudges.give(node_id(name), line - head.depth)
-        sheet.tops[name] = line - head.depth + drops.get(node_id(name), usual_px)
+        sheet.tops[name] = line - head.depth + drops.get(name, usual_px)
     return line + max((sheet.tops[name] + head.depth - line for name, head in heads.items()), default=0)
 
 
