@@ -2,12 +2,12 @@
 
 import random
 import re
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from formats.diagnostics import has_errors
+from formats.diagram import Graph
 from formats.limits import MAX_EDGES, MAX_NESTING, MAX_NODES
 from formats.markup import printable
 from tests.support.mermaid import HEADER, findings, flowchart, page_of
@@ -16,9 +16,9 @@ ROOT = Path(__file__).parents[2]
 SAMPLES = [path.read_text(encoding="utf-8") for path in sorted((ROOT / "samples").glob("*.mmd"))]
 
 
-def meaning(graph):
-    elements = [replace(element, span=None) for element in (*graph.nodes.values(), *graph.edges)]
-    return replace(graph, nodes={}, edges=[]), elements
+def meaning(diagram):
+    """All of it but where things stand in the source."""
+    return re.sub(r"Span\(line=\d+, column=\d+\)", "", repr(diagram))
 
 
 @pytest.mark.parametrize(
@@ -268,7 +268,7 @@ def test_damaged_samples_give_a_sound_graph_or_an_error_with_a_place():
         for found in page.diagnostics:
             assert 1 <= found.span.line <= text.count("\n") + 1
             assert found.message.isprintable()
-        if not has_errors(page.diagnostics):
+        if not has_errors(page.diagnostics) and isinstance(page.diagram, Graph):
             nodes = page.diagram.nodes
             assert all(edge.source in nodes and edge.target in nodes for edge in page.diagram.edges)
             assert all(node.parent is None or nodes[node.parent].is_container for node in nodes.values())
@@ -276,11 +276,13 @@ def test_damaged_samples_give_a_sound_graph_or_an_error_with_a_place():
 
 
 def test_the_manual_lists_every_code_and_its_examples_are_clean():
-    manual = (ROOT / "docs" / "mermaid.md").read_text(encoding="utf-8")
+    pages = [ROOT / "docs/mermaid.md", *sorted((ROOT / "docs/mermaid").glob("*.md"))]
+    manual = "\n".join(page.read_text(encoding="utf-8") for page in pages)
     code = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "formats" / "mermaid").rglob("*.py"))
     calls = re.findall(r'(Mistake|Refusal|\.error|\.warn|\.note|\.repair)\(\s*"([a-z-]+)"', code)
     codes = {f"repaired-{name}" if call == ".repair" else name for call, name in calls} | {"unlisted"}
-    assert set(re.findall(r"^\| `mermaid\.([a-z-]+)`", manual, re.MULTILINE)) == codes
+    first_columns = " ".join(re.findall(r"^\| (`mermaid\.[^|]*)", manual, re.MULTILINE))
+    assert set(re.findall(r"`mermaid\.([a-z-]+)`", first_columns)) == codes
     examples = re.findall(r"```mermaid\n(.*?)```", manual, re.DOTALL)
     assert examples
     assert [findings(example) for example in examples] == [[]] * len(examples)

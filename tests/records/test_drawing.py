@@ -14,7 +14,7 @@ from tests.support.hands import cells, page, rect
 from tests.support.pictures import colour_at, page_of, shape, tree_of, warnings_of
 
 SAMPLES = Path(__file__).parents[2] / "samples"
-NAMES = ["lending-library", "ferry-bookings", "vaccine-fridge"]
+NAMES = ["lending_library", "ferry_bookings", "vaccine_fridge"]
 STRICT = replace(QUICK, check=CheckOptions(Profile.STRICT))
 
 

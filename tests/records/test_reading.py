@@ -243,7 +243,7 @@ def test_one_mistake_gives_one_diagnostic(text, code, severity, line):
     assert [found[:3] for found in findings(text)] == [(code, severity, line)]
 
 
-@pytest.mark.parametrize("name", ["lending-library", "ferry-bookings", "vaccine-fridge"])
+@pytest.mark.parametrize("name", ["lending_library", "ferry_bookings", "vaccine_fridge"])
 def test_damaged_text_gives_a_sound_graph(name):
     chance, whole = random.Random(name), (SAMPLES / f"{name}.mmd").read_text(encoding="utf-8")
     for _ in range(150):
