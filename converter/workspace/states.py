@@ -1,6 +1,7 @@
 """The states that the commands about versions work on: a version, or what is on the disk now."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from converter.workspace.names import drawing_name, is_drawing
 from converter.workspace.survey import survey
 from formats.diagnostics import Diagnostic, error, has_errors, spelling_fixes
 from formats.drawio.stamps import HashedDocument, bytes_hash
+from formats.drawio.write import legal_text, write_document
 from formats.limits import MAX_SOURCE_BYTES
 
 
@@ -38,8 +40,24 @@ def read_present(job: Job) -> Present:
 
 
 def holds(version: Version, source: bytes | None, content: bytes | None) -> bool:
-    """Whether a version has these very bytes. What is None need not be held."""
-    return content in (None, read_output(version.path)) and source in (None, source_in(version))
+    """Whether a version has these very bytes, a rename aside. What is None need not be held."""
+    name = version.path.parent.parent.name  # a history is named after its source
+    held = read_output(version.path)
+    return source in (None, source_in(version)) and (
+        content in (None, held) or (held is not None and content == _restamped(version.path, held, name))
+    )
+
+
+def _restamped(path: Path, content: bytes, source_name: str) -> bytes | None:
+    """What a build makes of a drawing that only has a former name of its source in its stamps."""
+    drawing = load_drawing(path, content).drawing
+    if drawing is None:
+        return None
+    pages = [
+        (page.stamped(page.stamp._replace(source_name=legal_text(source_name))) if page.stamp else page).page
+        for page in drawing.pages.values()
+    ]
+    return write_document(replace(drawing.document, pages=pages)).encode()
 
 
 def source_in(version: Version) -> bytes | None:

@@ -107,3 +107,18 @@ def test_an_adopted_history_keeps_labels_and_sources_and_follows_what_is_there(p
     project.run("restore", "sub/y.mmd", "good", "--export", "none")
     assert project.text("sub/y.mmd") == FLOW + "d\n"
     assert 'id="n-d"' in project.text("sub/y.drawio")
+
+
+def test_a_rename_is_told_once_and_adds_no_empty_versions(project):
+    project.write("x.mmd", FLOW)
+    project.run("build", "--export", "none")
+    project.edit("x.drawio", '"Beta"', '"Mine"')
+    project.run("build", "--export", "none")
+    (project / "x.mmd").rename(project / "y.mmd")
+    project.run("build", "--export", "none")
+    project.run("snapshot", "y.mmd", "moved", "--export", "none")
+    project.run("restore", "y.mmd", "1", "--keep-source", "--export", "none")
+    assert [(v["label"], v["summary"]) for v in project.json("history", "y.mmd")][1:] == [
+        ("moved", 'relabelled "Beta" to "Mine"'),
+        (None, 'renamed the file to "y"; relabelled "Mine" to "Beta"'),
+    ]
