@@ -6,18 +6,18 @@ from typing import Final, NamedTuple
 
 from formats.diagnostics import spelling_fixes
 from formats.diagram import Edge, Emblem, Glyph, Graph, Head, Node, Shape
-from formats.limits import MAX_EDGES, MAX_NESTING, MAX_NODES
+from formats.limits import MAX_NESTING
 from formats.markup import NO_TEXT, Markup, from_text
 from formats.mermaid.config import Config
+from formats.mermaid.drafts import Draft, too_deep
 from formats.mermaid.labels import Text, from_string, plain_text, read_label
 from formats.mermaid.planned import finish_planned
-from formats.mermaid.source import MAX_REPORTS, Mistake, Refusal, Source, quoted
+from formats.mermaid.source import MAX_REPORTS, Mistake, Source, quoted
 from formats.mermaid.statements import (
     ACCESSIBLE_KEYWORD,
     BLANK,
     expect,
     expect_end,
-    read_accessible_text,
     read_each,
 )
 from formats.plans import Alignment, Bearing, Compass
@@ -53,34 +53,32 @@ def read_architecture(source: Source, config: Config) -> Graph:
     """Read from just after the word `architecture`."""
     reader = _Reader(source, all_markdown=config.word("markdownAlwaysOn", "architecture") != "false")
     read_each(source, reader.read_statement)
-    return finish_planned(source, config, reader.graph, reader.finish(), "architecture")
+    plan = reader.plan()
+    return finish_planned(source, config, reader.finish("service a(server)[Text]"), plan, "architecture")
 
 
-class _Reader:
+class _Reader(Draft):
     def __init__(self, source: Source, all_markdown: bool) -> None:
-        self.graph = Graph()
-        self._source, self._all_markdown = source, all_markdown
+        super().__init__(source)
+        self._all_markdown = all_markdown
         self._parents: dict[str, _Name] = {}
         self._edges: list[tuple[Edge, _End, _End]] = []
         self._alignments: list[tuple[bool, list[_Name]]] = []
-        self._accessible_texts = {"accTitle": "", "accDescr": ""}
         self._unknown: set[str] = set()
 
     def read_statement(self, at: int) -> None:
-        keyword = self._source.take(_KEYWORD)
+        keyword = self.source.take(_KEYWORD)
         _RULES[keyword[0] if keyword else ""](self, at)
 
-    def finish(self) -> Compass:
+    def plan(self) -> Compass:
         """Names may be used before they are declared."""
-        self.graph.description = "\n".join(filter(None, self._accessible_texts.values()))
         for name, parent in self._parents.items():
             self._nest(self.graph.nodes[name], parent)
         for name, parent in self._parents.items():
             if len(self._lineage(name)) > MAX_NESTING + 1:
-                raise Refusal(
-                    "too-deep", f"groups are nested over {MAX_NESTING} deep", parent.at, "flatten them"
-                )
+                raise too_deep(parent.at)
         bearings = [bearing for each in self._edges if (bearing := self._connect(*each))]
+        self.graph.edges = [edge for edge in self.graph.edges if edge.source]
         alignments = (
             Alignment(is_row, tuple(name.text for name in names if self._service(name)))
             for is_row, names in self._alignments
@@ -98,7 +96,7 @@ class _Reader:
     def read_service(self, at: int) -> None:
         example = "service id(server)[Title] in group"
         node = self._declare(at, example)
-        text = self._source.take(_TEXT_ICON)
+        text = self.source.take(_TEXT_ICON)
         node.emblem = Emblem(text=self._label(text)) if text else self._read_icon(node) or Emblem()
         self._read_rest(node, example)
 
@@ -108,7 +106,7 @@ class _Reader:
         self._read_parent(node, "junction id in group")
 
     def read_alignment(self, _at: int) -> None:
-        source, example = self._source, "align row a b"
+        source, example = self.source, "align row a b"
         way = expect(source, rf"{BLANK}++(row|column)\b", "`row` or `column`", example)
         listed = expect(source, rf"(?:{BLANK}++{_ID}){{2,}}+", "two or more services", example)
         expect_end(source, f"write it as `{example}`")
@@ -120,14 +118,10 @@ class _Reader:
         self._alignments.append((way[1] == "row", list(names.values())))
 
     def read_title(self, _at: int) -> None:
-        self.graph.title = plain_text(expect(self._source, r"(?:(?!%%).)*+", "a title", "title Text")[0])
-
-    def read_accessible(self, at: int) -> None:
-        keyword = self._source.text[at : self._source.position]
-        self._accessible_texts[keyword] = read_accessible_text(self._source, at)
+        self.graph.title = plain_text(expect(self.source, r"(?:(?!%%).)*+", "a title", "title Text")[0])
 
     def read_edge(self, at: int) -> None:
-        source = self._source
+        source = self.source
         start = expect(source, _END, "a service, a group or an edge", _EDGE_EXAMPLE)
         expect(source, rf"{BLANK}*+:", "`:` and a side", _EDGE_EXAMPLE)
         source_side = self._read_side()
@@ -141,31 +135,29 @@ class _Reader:
         expect(source, rf"{BLANK}*+:", "`:` and a service", _EDGE_EXAMPLE)
         stop = expect(source, _END, "a service", _EDGE_EXAMPLE)
         expect_end(source, "write one edge on each line")
-        if len(self._edges) == MAX_EDGES:
-            raise Refusal("too-large", f"the diagram has over {MAX_EDGES:,} edges", at, "split it")
+        self.add_edge(edge, at)
         self._edges.append((edge, _end(start, source_side), _end(stop, target_side)))
 
     def _read_side(self) -> int:
-        found = expect(self._source, _SIDE, "a side: `L`, `R`, `T` or `B`", _EDGE_EXAMPLE)
+        found = expect(self.source, _SIDE, "a side: `L`, `R`, `T` or `B`", _EDGE_EXAMPLE)
         side = found[1].upper()
         if side != found[1]:
-            self._source.repair(
+            self.source.repair(
                 "letter-case", f"`{found[1]}` is read as `{side}`", found.start(1), f"write `{side}`"
             )
         return _SIDES.index(side)
 
     def _declare(self, at: int, example: str) -> Node:
-        found = expect(self._source, rf"{BLANK}++({_ID})", "an id", example)
+        found = expect(self.source, rf"{BLANK}++({_ID})", "an id", example)
         if earlier := self.graph.nodes.get(found[1]):
             message = f"{quoted(found[1])} is declared on line {earlier.span.line} already"
             raise Mistake("duplicate", message, found.start(1), "give each its own id")
-        if len(self.graph.nodes) == MAX_NODES:
-            raise Refusal("too-large", f"the diagram has over {MAX_NODES:,} nodes", at, "split it")
-        node = self.graph.nodes[found[1]] = Node(id=found[1], span=self._source.span(at))
+        self.count_node(at)
+        node = self.graph.nodes[found[1]] = Node(id=found[1], span=self.source.span(at))
         return node
 
     def _read_icon(self, node: Node) -> Emblem | None:
-        found = self._source.take(_ICON)
+        found = self.source.take(_ICON)
         if not found:
             return None
         name = found[1].removeprefix("mermaid-architecture:")
@@ -175,13 +167,13 @@ class _Reader:
         return Emblem(text=from_text(name.rpartition(":")[2]))
 
     def _read_rest(self, node: Node, example: str) -> None:
-        node.label = self._label(self._source.take(_LABEL))
+        node.label = self._label(self.source.take(_LABEL))
         self._read_parent(node, example)
 
     def _read_parent(self, node: Node, example: str) -> None:
-        if found := self._source.take(_PARENT):
+        if found := self.source.take(_PARENT):
             self._parents[node.id] = _Name(found[1], found.start(1))
-        expect_end(self._source, f"write it as `{example}`")
+        expect_end(self.source, f"write it as `{example}`")
 
     def _label(self, found: re.Match[str] | None) -> Markup:
         if not found:
@@ -190,7 +182,7 @@ class _Reader:
         text = Text(written, found.start(1))
         if len(written) > 1 and written[0] == written[-1] in "\"'":
             text = from_string(re.sub(r"""\\(["'])""", r"\1", written[1:-1]), found.start(1))
-        return read_label(self._source, text._replace(is_markdown=text.is_markdown or self._all_markdown))
+        return read_label(self.source, text._replace(is_markdown=text.is_markdown or self._all_markdown))
 
     def _known(self, name: _Name) -> Node | None:
         nodes = self.graph.nodes
@@ -198,14 +190,14 @@ class _Reader:
             self._unknown.add(name.text)
             fixes = spelling_fixes(name.text[:40], nodes) if len(nodes) < 10 * MAX_REPORTS else ()
             message = f"nothing is called {quoted(name.text)}"
-            self._source.error("unknown-node", message, name.at, *fixes or ["declare it"])
+            self.source.error("unknown-node", message, name.at, *fixes or ["declare it"])
         return nodes.get(name.text)
 
     def _service(self, name: _Name) -> Node | None:
         node = self._known(name)
         if node and node.is_container:
             fix = "name a service in it; for an edge that ends on the group, write `service{group}`"
-            self._source.error("not-a-service", f"{quoted(name.text)} is a group", name.at, fix)
+            self.source.error("not-a-service", f"{quoted(name.text)} is a group", name.at, fix)
             return None
         return node
 
@@ -219,10 +211,10 @@ class _Reader:
     def _nest(self, node: Node, name: _Name) -> None:
         parent = self._known(name)
         if parent and not parent.is_container:
-            self._source.error("nesting", f"{quoted(parent.id)} is no group", name.at, "name a group")
+            self.source.error("nesting", f"{quoted(parent.id)} is no group", name.at, "name a group")
         elif parent and node.id in self._lineage(parent.id):
             message = f"{quoted(node.id)} would be inside itself"
-            self._source.error("nesting", message, name.at, "name another group")
+            self.source.error("nesting", message, name.at, "name another group")
         elif parent:
             node.parent = parent.id
 
@@ -231,7 +223,6 @@ class _Reader:
         if not (source and target):
             return None
         edge.source, edge.target = self._anchor(start, source, target), self._anchor(stop, target, source)
-        self.graph.edges.append(edge)
         return Bearing(source.id, start.side, target.id, stop.side)
 
     def _anchor(self, end: _End, node: Node, other: Node) -> str:
@@ -242,7 +233,7 @@ class _Reader:
             return node.parent
         reason = "its group holds the other end too" if node.parent else "it is in no group"
         message = f"`{{group}}` has no effect on {quoted(node.id)}, as {reason}"
-        self._source.warn("no-effect", message, end.name.at, "remove `{group}`")
+        self.source.warn("no-effect", message, end.name.at, "remove `{group}`")
         return node.id
 
 
@@ -257,6 +248,6 @@ _RULES: Final[Mapping[str, Callable[[_Reader, int], None]]] = {
     "junction": _Reader.read_junction,
     "align": _Reader.read_alignment,
     "title": _Reader.read_title,
-    "accTitle": _Reader.read_accessible,
-    "accDescr": _Reader.read_accessible,
+    "accTitle": _Reader.read_accessible_text,
+    "accDescr": _Reader.read_accessible_text,
 }

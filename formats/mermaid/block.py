@@ -7,26 +7,22 @@ from dataclasses import dataclass, field
 from typing import Final
 
 from formats.diagram import Direction, Edge, Graph, Node, Shape
-from formats.limits import MAX_EDGES, MAX_NESTING, MAX_NODES
+from formats.limits import MAX_NESTING
 from formats.markup import NO_TEXT, Markup, from_text, to_text
+from formats.mermaid.brackets import SHAPE_BY_BRACKETS, read_shape
 from formats.mermaid.config import Config
-from formats.mermaid.flowchart.brackets import read_shape
-from formats.mermaid.flowchart.links import no_target, read_link
-from formats.mermaid.flowchart.shapes import SHAPE_BY_BRACKETS
+from formats.mermaid.drafts import Draft, too_deep
 from formats.mermaid.labels import Text, from_string, read_label
+from formats.mermaid.links import no_target, read_link
 from formats.mermaid.planned import finish_planned
 from formats.mermaid.source import Mistake, Refusal, Source, quoted
 from formats.mermaid.statements import (
     ACCESSIBLE_KEYWORD,
     BLANK,
     expect,
-    read_accessible_text,
-    read_appearance,
     read_each,
-    read_names,
     unexpected,
 )
-from formats.mermaid.styling import Styling
 from formats.plans import Grid, Slot, Table
 
 MAX_SPAN: Final = 1000
@@ -66,40 +62,32 @@ def read_block(source: Source, config: Config) -> Graph:
     """Read from just after the word `block`."""
     reader = _Reader(source, config.is_on("markdownAlwaysOn"))
     read_each(source, reader.read_statement)
-    return finish_planned(source, config, reader.graph, reader.finish(), "block")
+    plan = reader.plan()
+    return finish_planned(source, config, reader.finish('a["Text"]'), plan, "block")
 
 
-class _Reader:
+class _Reader(Draft):
     def __init__(self, source: Source, all_markdown: bool) -> None:
-        self.graph = Graph()
-        self._source, self._all_markdown = source, all_markdown
-        self._styling = Styling(source)
+        super().__init__(source)
+        self._all_markdown = all_markdown
         self._open = [_Level(None)]
         self._levels = list(self._open)
         self._level_by_id: dict[str, _Level] = {}
         self._homes: dict[str, _Level] = {}
         self._nodes: list[Node] = []
         self._labelled: set[str] = set()
-        self._styled_at: dict[str, int] = {}
-        self._accessible_texts = {"accTitle": "", "accDescr": ""}
         self._space_count = 0
 
     def read_statement(self, at: int) -> None:
-        keyword = self._source.take(_KEYWORD)
+        keyword = self.source.take(_KEYWORD)
         _RULES[keyword[0] if keyword else ""](self, at)
 
-    def finish(self) -> Grid:
-        source, graph = self._source, self.graph
+    def plan(self) -> Grid:
+        source, graph = self.source, self.graph
         for level in self._open[1:]:
             source.error("unclosed", "this block is not closed", level.at, "add `end` below its content")
         self._name_unnamed()
         graph.nodes = {node.id: node for node in self._nodes}
-        graph.description = "\n".join(filter(None, self._accessible_texts.values()))
-        for name, at in self._styled_at.items():
-            if name not in graph.nodes and not source.is_partial:
-                message = f"the style has no effect: no block is called {quoted(name)}"
-                source.warn("no-effect", message, at, "correct the id, or remove the line")
-        self._styling.apply(graph, {})
         return Grid(tuple(map(self._table, self._levels)))
 
     def read_chain(self, _at: int) -> None:
@@ -116,12 +104,12 @@ class _Reader:
         node.label = node.label if node.id in self._labelled else NO_TEXT
         level = self._level_by_id.get(node.id) or self._new_level(node, self._homes[node.id], at)
         if level in self._open:
-            self._source.error("nesting", f"{quoted(node.id)} is opened inside itself", at, "rename one")
+            self.source.error("nesting", f"{quoted(node.id)} is opened inside itself", at, "rename one")
         self._open.append(level)
         self._level_by_id[node.id] = level
 
     def open_unnamed(self, at: int) -> None:
-        node = Node(id="", span=self._source.span(at), is_container=True)
+        node = Node(id="", span=self.source.span(at), is_container=True)
         self._open.append(self._new_level(self._add(node, at), self._open[-1], at))
 
     def close(self, at: int) -> None:
@@ -130,58 +118,32 @@ class _Reader:
         self._open.pop()
 
     def read_columns(self, _at: int) -> None:
-        found = expect(self._source, rf"{BLANK}++(auto\b|\d++)", "a number or `auto`", "columns 3")
+        found = expect(self.source, rf"{BLANK}++(auto\b|\d++)", "a number or `auto`", "columns 3")
         self._open[-1].columns = None if found[1] == "auto" else self._count(found, MAX_SPACES) or None
 
     def read_space(self, at: int) -> None:
-        found = self._source.take(_NUMBER)
+        found = self.source.take(_NUMBER)
         count = self._count(found, MAX_SPACES) if found else 1
         self._space_count += count
         if self._space_count > MAX_SPACES:
             raise Refusal("too-large", f"the diagram has over {MAX_SPACES:,} spaces", at, "split it")
         self._open[-1].members += [(None, 1)] * count
 
-    def read_style(self, _at: int) -> None:
-        example = "style id fill:#eee,stroke:#333"
-        ids, ids_at = read_names(self._source, "a block's id", example)
-        appearance = read_appearance(self._source, example)
-        for name in ids:
-            self._styling.add_style(name, appearance)
-            self._styled_at.setdefault(name, ids_at)
-
-    def read_class_definition(self, _at: int) -> None:
-        example = "classDef name fill:#eee,stroke:#333"
-        names, _ = read_names(self._source, "the name of a class", example)
-        self._styling.define_classes(names, read_appearance(self._source, example))
-
-    def read_class(self, _at: int) -> None:
-        ids, ids_at = read_names(self._source, "a block's id", "class a,b name")
-        name = expect(self._source, rf"{BLANK}++([^\s;%]++)", "the name of a class", "class a,b name")
-        for node_id in ids:
-            self._styling.add_class(node_id, name[1], name.start(1))
-            self._styled_at.setdefault(node_id, ids_at)
-
-    def read_accessible(self, at: int) -> None:
-        keyword = self._source.text[at : self._source.position]
-        self._accessible_texts[keyword] = read_accessible_text(self._source, at)
-
     def _read_links(self, node: Node) -> None:
-        source = self._source
+        source = self.source
         while link := read_link(source):
             target = source.peek(_ID)
             if not target or _KEYWORD.match(source.text, target.start(1)):
                 raise no_target(link.at)
-            if len(self.graph.edges) == MAX_EDGES:
-                raise Refusal("too-large", f"the diagram has over {MAX_EDGES:,} edges", link.at, "split it")
             edge = Edge(span=source.span(link.at), source=node.id, target="", line=link.line)
             edge.tail, edge.head = link.tail, link.head
             edge.label = self._label(link.label) if link.label else NO_TEXT
             node = self._read_node()
             edge.target = node.id
-            self.graph.edges.append(edge)
+            self.add_edge(edge, link.at)
 
     def _read_node(self) -> Node:
-        source = self._source
+        source = self.source
         found = source.take(_ID)
         if not found:
             raise unexpected(source, "a block", 'write it as `id["text"]`')
@@ -206,7 +168,7 @@ class _Reader:
         return node
 
     def _read_figure(self, node: Node) -> None:
-        source, at = self._source, self._source.position
+        source, at = self.source, self.source.position
         tips: tuple[Direction, ...] = ()
         if source.text.startswith("<", at):
             arrow = expect(source, _ARROW, "a block arrow", 'id<["text"]>(right)')
@@ -230,26 +192,25 @@ class _Reader:
             self._labelled.add(node.id)
 
     def _label(self, text: Text) -> Markup:
-        label = read_label(self._source, text._replace(is_markdown=text.is_markdown or self._all_markdown))
+        label = read_label(self.source, text._replace(is_markdown=text.is_markdown or self._all_markdown))
         return label if to_text(label).strip() else NO_TEXT
 
     def _count(self, found: re.Match[str], most: int) -> int:
         if len(found[1]) > len(str(most)) or int(found[1]) > most:
             raise Mistake("too-large", f"this number is over {most:,}", found.start(1), "make it smaller")
         if not int(found[1]):
-            self._source.warn("no-effect", "a size of 0 is passed over", found.start(1), "remove it")
+            self.source.warn("no-effect", "a size of 0 is passed over", found.start(1), "remove it")
         return int(found[1])
 
     def _add(self, node: Node, at: int) -> Node:
-        if len(self._nodes) == MAX_NODES:
-            raise Refusal("too-large", f"the diagram has over {MAX_NODES:,} blocks", at, "split it")
+        self.count_node(at)
         self._nodes.append(node)
         self._open[-1].members.append((node, 1))
         return node
 
     def _new_level(self, node: Node, home: _Level, at: int) -> _Level:
         if max(home.depth, len(self._open) - 1) == MAX_NESTING:
-            raise Refusal("too-deep", f"blocks are nested over {MAX_NESTING} deep", at, "flatten them")
+            raise too_deep(at)
         self._levels.append(_Level(node, at, home.depth + 1))
         return self._levels[-1]
 
@@ -275,7 +236,7 @@ class _Reader:
                 slots.append(Slot(node.id, row, column, span))
                 if level.columns and column + span > level.columns:
                     message = f"{quoted(node.id)} is wider than the rest of its row, and sticks out"
-                    self._source.note("too-wide", message, node.span, "narrow it, or add `space` before it")
+                    self.source.note("too-wide", message, node.span, "narrow it, or add `space` before it")
             column += span
             widest = max(widest, column)
         return Table(container, row + 1, max(widest, 1), tuple(slots))
@@ -300,6 +261,6 @@ _RULES: Final[Mapping[str, Callable[[_Reader, int], None]]] = {
     "style": _Reader.read_style,
     "classDef": _Reader.read_class_definition,
     "class": _Reader.read_class,
-    "accTitle": _Reader.read_accessible,
-    "accDescr": _Reader.read_accessible,
+    "accTitle": _Reader.read_accessible_text,
+    "accDescr": _Reader.read_accessible_text,
 }

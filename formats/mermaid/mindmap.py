@@ -7,13 +7,14 @@ from typing import Final, NamedTuple
 from zlib import crc32
 
 from formats.diagram import Arrangement, Edge, Graph, Head, Node, Shape
-from formats.limits import MAX_NESTING, MAX_NODES
+from formats.limits import MAX_NESTING
 from formats.markup import to_text
 from formats.mermaid.config import Config
+from formats.mermaid.drafts import Draft, too_deep
 from formats.mermaid.labels import Text, from_string, read_label
 from formats.mermaid.planned import finish_planned
-from formats.mermaid.source import Mistake, Refusal, Source, quoted
-from formats.mermaid.statements import ACCESSIBLE_KEYWORD, BLANK, read_accessible_text, read_each
+from formats.mermaid.source import Mistake, Source, quoted
+from formats.mermaid.statements import ACCESSIBLE_KEYWORD, BLANK, read_each
 from formats.plans import Branches
 
 _SHAPE_BY_BRACKETS: Final[Mapping[tuple[str, str], Shape]] = {
@@ -47,28 +48,26 @@ def read_mindmap(source: Source, config: Config) -> Graph:
         colours_by_depth=config.word("colorBy", "mindmap") == "depth",
     )
     read_each(source, reader.read_line)
-    graph, plan = reader.graph, Branches(tuple(reader.parents.items()))
-    graph.description = "\n".join(filter(None, reader.accessible_texts.values()))
+    graph, plan = reader.finish("root((Topic))"), Branches(tuple(reader.parents.items()))
     return finish_planned(source, config, graph, plan, "mindmap", (Arrangement.TREE,))
 
 
-class _Reader:
+class _Reader(Draft):
     def __init__(self, source: Source, all_markdown: bool, colours_by_depth: bool) -> None:
-        self.graph = Graph()
+        super().__init__(source)
         self.parents: dict[str, str | None] = {}
-        self.accessible_texts = {"accTitle": "", "accDescr": ""}
-        self._source, self._all_markdown, self._colours_by_depth = source, all_markdown, colours_by_depth
+        self._all_markdown, self._colours_by_depth = all_markdown, colours_by_depth
         self._path: list[_Topic] = []
         self._id_counts: Counter[str] = Counter()
         self._branch_count = 0
         self._stray_indent: int | None = None  # of a second root, whose topics are no further mistakes
 
     def read_line(self, at: int) -> None:
-        source = self._source
+        source = self.source
         if found := source.take(_DECORATION):
             self._decorate(found)
-        elif found := source.take(_ACCESSIBLE):
-            self.accessible_texts[found[0]] = read_accessible_text(source, at)
+        elif source.take(_ACCESSIBLE):
+            self.read_accessible_text(at)
         else:
             name, shape, text = "", None, Text("", at)
             try:
@@ -77,7 +76,7 @@ class _Reader:
                 self._add(name, shape, text, at)
 
     def _decorate(self, found: re.Match[str]) -> None:
-        source, at = self._source, found.start()
+        source, at = self.source, found.start()
         if not self._path:
             raise Mistake("syntax", "no topic stands above this", at, "move it below its topic")
         if found["icon"]:
@@ -87,7 +86,7 @@ class _Reader:
             source.note("not-drawn", message, at)
 
     def _add(self, name: str, shape: Shape | None, text: Text, at: int) -> None:
-        source, path = self._source, self._path
+        source, path = self.source, self._path
         indent = at - source.text.rfind("\n", 0, at) - 1
         if self._stray_indent is not None and indent > self._stray_indent:
             return
@@ -99,10 +98,9 @@ class _Reader:
             return
         while path and path[-1].indent >= indent:
             path.pop()
-        if len(self.graph.nodes) == MAX_NODES:
-            raise Refusal("too-large", f"the diagram has over {MAX_NODES:,} topics", at, "split it")
+        self.count_node(at)
         if len(path) > MAX_NESTING:
-            raise Refusal("too-deep", f"topics are nested over {MAX_NESTING} deep", at, "flatten them")
+            raise too_deep(at)
         label = read_label(source, text._replace(is_markdown=text.is_markdown or self._all_markdown))
         node = Node(id=self._new_id(name or to_text(label)), span=source.span(at), label=label, shape=shape)
         self.graph.nodes[node.id] = node

@@ -15,7 +15,5 @@ def finish_planned(
     config.apply(graph, section)
     if graph.arrangement and graph.arrangement not in met:
         source.note("not-drawn", f"`layout` does not apply to the type `{section}`", 0)
-    if not graph.nodes and not source.is_partial:
-        source.warn("no-nodes", "the diagram has no nodes", 0, "add some below the first line")
     graph.plan, graph.arrangement, graph.direction = plan, Arrangement.LAYERED, Direction.DOWN
     return graph

@@ -4,7 +4,8 @@ import pytest
 
 from formats.diagnostics import Span
 from formats.diagram import Direction, Head, Line, Look, Shape
-from formats.mermaid.flowchart.shapes import SHAPE_BY_BRACKETS, SHAPE_BY_NAME
+from formats.mermaid.brackets import SHAPE_BY_BRACKETS
+from formats.mermaid.flowchart.shapes import SHAPE_BY_NAME
 from tests.support.mermaid import flowchart, links, page_of, parents
 
 

@@ -18,7 +18,7 @@ _LEAST_GAP_PX: Final = 20
 _MAIN_GAP_PX: Final = 10  # more between main branches
 _REACH_PER_RISE: Final = 0.16  # branches that climb far need a wider gap, or they would run together
 _MOST_EXTRA_REACH_PX: Final = 160
-_CLOUD_CLEARANCE: Final = 0.016  # of the height of all its siblings
+_CLOUD_CLEARANCE: Final = 0.025  # of the height of all its siblings
 
 
 class _Band(NamedTuple):

@@ -1,6 +1,6 @@
 """Mermaid flowcharts.
 
-`statements` reads the text, with `chains`, `links` and `brackets` for the parts of a statement, and
+`statements` reads the text, with `chains` and the shared `links` and `brackets` for its parts, and
 tells a `Chart` what it finds. Each part tries Mermaid's own rule first and a repair only where that
 fails, so a repair cannot change the meaning of valid Mermaid.
 """

@@ -4,11 +4,11 @@ import re
 from typing import Final
 
 from formats.diagram import Node
+from formats.mermaid.brackets import read_shape
 from formats.mermaid.entries import read_entries
-from formats.mermaid.flowchart.brackets import read_shape
 from formats.mermaid.flowchart.chart import Chart
-from formats.mermaid.flowchart.links import no_target, read_link
 from formats.mermaid.flowchart.metadata import apply_to_edge, apply_to_node
+from formats.mermaid.links import no_target, read_link
 from formats.mermaid.source import Source, quoted
 from formats.mermaid.statements import unexpected
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from formats.diagram import Edge, Graph, Node, Shape
 from formats.limits import MAX_EDGES, MAX_NODES
 from formats.markup import NO_TEXT, Markup, from_text, printable, to_text
-from formats.mermaid.flowchart.links import Link
 from formats.mermaid.flowchart.rewrites import collapse, name_by_text
 from formats.mermaid.labels import Text, read_label
+from formats.mermaid.links import Link
 from formats.mermaid.nesting import Nesting
 from formats.mermaid.source import Refusal, Source, quoted
 from formats.mermaid.styles import Appearance

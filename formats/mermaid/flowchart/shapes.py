@@ -5,25 +5,6 @@ from typing import Final
 
 from formats.diagram import Shape
 
-# Longer openers come first, as they are tried in this order.
-SHAPE_BY_BRACKETS: Final[Mapping[tuple[str, str], Shape]] = {
-    ("(((", ")))"): Shape.DOUBLE_CIRCLE,
-    ("((", "))"): Shape.CIRCLE,
-    ("([", "])"): Shape.STADIUM,
-    ("(-", "-)"): Shape.ELLIPSE,
-    ("[[", "]]"): Shape.SUBROUTINE,
-    ("[(", ")]"): Shape.DATABASE,
-    ("[/", "/]"): Shape.LEAN_RIGHT,
-    ("[/", "\\]"): Shape.TRAPEZOID,
-    ("[\\", "\\]"): Shape.LEAN_LEFT,
-    ("[\\", "/]"): Shape.INVERTED_TRAPEZOID,
-    ("{{", "}}"): Shape.HEXAGON,
-    ("(", ")"): Shape.ROUNDED,
-    ("[", "]"): Shape.BOX,
-    ("{", "}"): Shape.DECISION,
-    (">", "]"): Shape.BANNER,
-}
-
 _NAMES_BY_SHAPE: Final[Mapping[Shape, str]] = {
     Shape.BOX: "rect proc process rectangle composite",
     Shape.ROUNDED: "rounded event state bpmn-activity",

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from typing import Final
 
 from formats.diagram import Direction
+from formats.mermaid.brackets import read_between
 from formats.mermaid.flowchart.advice import fixes_for
-from formats.mermaid.flowchart.brackets import read_between
 from formats.mermaid.flowchart.chains import ID, read_chain, read_class_suffix
 from formats.mermaid.flowchart.chart import Chart
 from formats.mermaid.labels import Text, from_string

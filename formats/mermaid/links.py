@@ -4,7 +4,7 @@ import re
 from typing import Final, NamedTuple
 
 from formats.diagram import Head, Line
-from formats.mermaid.flowchart.brackets import read_between
+from formats.mermaid.brackets import read_between
 from formats.mermaid.labels import Text, from_string
 from formats.mermaid.source import Mistake, Source, quoted
 

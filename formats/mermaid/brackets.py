@@ -1,12 +1,31 @@
 """Labels between brackets or pipes: Mermaid's rule, then the repairs for what it rejects."""
 
 import re
+from collections.abc import Mapping
 from typing import Final
 
 from formats.diagram import Shape
-from formats.mermaid.flowchart.shapes import SHAPE_BY_BRACKETS
 from formats.mermaid.labels import Text, from_string
 from formats.mermaid.source import Mistake, Source, quoted
+
+# Longer openers come first, as they are tried in this order.
+SHAPE_BY_BRACKETS: Final[Mapping[tuple[str, str], Shape]] = {
+    ("(((", ")))"): Shape.DOUBLE_CIRCLE,
+    ("((", "))"): Shape.CIRCLE,
+    ("([", "])"): Shape.STADIUM,
+    ("(-", "-)"): Shape.ELLIPSE,
+    ("[[", "]]"): Shape.SUBROUTINE,
+    ("[(", ")]"): Shape.DATABASE,
+    ("[/", "/]"): Shape.LEAN_RIGHT,
+    ("[/", "\\]"): Shape.TRAPEZOID,
+    ("[\\", "\\]"): Shape.LEAN_LEFT,
+    ("[\\", "/]"): Shape.INVERTED_TRAPEZOID,
+    ("{{", "}}"): Shape.HEXAGON,
+    ("(", ")"): Shape.ROUNDED,
+    ("[", "]"): Shape.BOX,
+    ("{", "}"): Shape.DECISION,
+    (">", "]"): Shape.BANNER,
+}
 
 # A label is a string, bare text, or the one and then the other.
 _LABEL: Final = re.compile(r'(?:"([^"]*+)")?+([^\[\](){}|"]*+)')
