@@ -32,6 +32,8 @@ VARIED = [
     "shape=folder;boundedLbl=1;tabPosition=left;tabHeight=12",
     "shape=folder;rounded=1",
     "shape=curlyBracket;rounded=1",
+    "shape=singleArrow;arrowWidth=0.6;arrowSize=0.3",
+    "shape=doubleArrow;arrowWidth=0.6;direction=south",
     "shape=partialRectangle;left=0;top=0",
     "shape=mxgraph.basic.layered_rect;dx=10",
     "swimlane;rounded=1",
