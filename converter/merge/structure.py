@@ -1,9 +1,14 @@
 """Withdraws the edits that the source's new structure cannot hold, so that every reference resolves."""
 
+from typing import Final
+
 from converter.merge.blueprint import Blueprint
 from converter.merge.edits import Conflict, Edits
 from converter.merge.properties import ENDS, PARENT, POSITION, REFERENCES, properties_of
+from formats.drawio.document import ROLE_KEY, Role
 from formats.drawio.normalize import ancestors_of
+
+_FITTINGS: Final = (Role.FOOT, Role.MARK)  # they come and go with their lifeline
 
 
 def settle_structure(edits: Edits, blueprint: Blueprint) -> None:
@@ -54,6 +59,9 @@ def _regrouped_in_a_ring(edits: Edits, blueprint: Blueprint) -> str | None:
 def _bring_back_needed(edits: Edits, blueprint: Blueprint) -> None:
     """Deleted cells that a cell of the source now ends on or lies in, and the edges that went with them."""
     cells = blueprint.page.cells
+    for cell in cells.values() if edits.deleted else ():
+        if cell.parent in edits.deleted and cell.style.get(ROLE_KEY) == Role.FOOT:  # even one that is new
+            edits.deleted.add(cell.id)
     waiting = [cell_id for cell_id in blueprint.properties if cell_id not in edits.deleted]
     for cell_id in waiting if edits.deleted else ():
         for name in (PARENT, *ENDS):
@@ -64,7 +72,9 @@ def _bring_back_needed(edits: Edits, blueprint: Blueprint) -> None:
                 waiting.append(needed)
     back = set(edits.returned)
     for cell in cells.values() if back else ():
-        is_rider = cell.is_vertex and cells[cell.parent or ""].is_edge
+        is_rider = cell.is_vertex and (
+            cells[cell.parent or ""].is_edge or cell.style.get(ROLE_KEY) in _FITTINGS
+        )
         holders = {cell.source, cell.target} if cell.is_edge else {cell.parent} if is_rider else set()
         if cell.id in edits.deleted and holders & back and not holders & edits.deleted:
             edits.deleted.remove(cell.id)

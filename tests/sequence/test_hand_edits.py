@@ -148,6 +148,26 @@ def test_what_was_deleted_stays_deleted(folder):
     assert is_level(saying(after, "reserve").points)
 
 
+def test_renumbering_does_not_bring_back_a_deleted_message(folder):
+    folder.build("x.mmd", ORDER.replace(HEADER, HEADER + "autonumber\n"))
+    with in_file(folder, "x.drawio") as hand:
+        hand.delete(id_of(folder, "reserve"))
+    after = rebuild(folder, GROWN.replace(HEADER, HEADER + "autonumber\n"), "merge.drift")
+    numbers = [after.vertices[f"number-{edge.cell.id}"].cell.value for edge in messages(after)]
+    assert numbers == ["1", "2", "4", "5"]
+
+
+def test_a_deleted_lifeline_comes_back_whole_and_only_for_a_new_message(folder):
+    source = HEADER + "participant Q@{type: queue}\nA->>Q: put\n"
+    folder.build("x.mmd", source)
+    with in_file(folder, "x.drawio") as hand:
+        hand.delete("n-Q")
+    source += "A->>B: x\n" * 12
+    assert "n-Q" not in rebuild(folder, source, "merge.drift").vertices
+    assert codes(folder.build("x.mmd", source + "B->>Q: more")) == ["merge.conflict"]
+    assert {"n-Q", "picture-n-Q", "foot-n-Q"} <= view(folder).vertices.keys()
+
+
 def test_edits_follow_a_renamed_participant_and_a_frame_that_gets_a_neighbour(folder):
     with in_file(folder, "x.drawio") as hand:
         for text in ("reserve", "loop"):

@@ -126,6 +126,10 @@ def test_comments_are_not_text_and_a_doubtful_one_is_told():
     assert sent(read("A->>B: fix #12", "left-out")) == [("A", "B", "fix")]
 
 
+def test_stars_are_text():
+    assert sent(read("A->>B: **x** and 2**3")) == [("A", "B", "**x** and 2**3")]
+
+
 def test_links():
     body = 'link A: Wiki @ https://a.test/x#top\nlinks A: {"Logs": "https://b.test", "No": "javascript:x"}'
     participant = read(body, "left-out").participants["A"]

@@ -103,9 +103,7 @@ class CellMaker:
         for name in message.destroys:
             self._piece(Piece.CROSS, f"{cell_id}-{node_id(name)}", name, palette.cross(), message)
         if message.number:
-            number = self._add(
-                _Coat.MESSAGE, Piece.NUMBER.of(cell_id), palette.number(), message, message.number
-            )
+            number = self._add(_Coat.MESSAGE, Piece.NUMBER.of(cell_id), palette.number(), message)
             number.parent, number.geometry = cell_id, Geometry(relative=True)
             number.attributes["connectable"] = "0"
         return cell_id

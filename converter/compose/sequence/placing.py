@@ -51,6 +51,7 @@ class SequenceScript(NamedTuple):
     def place(self, page: Page, constraints: Constraints) -> None:
         plot = self.plot
         lifelines = [node_id(name) for name in plot.diagram.participants]
+        _write_numbers(page, plot)
         nudges = Nudges(constraints, lifelines)
         sizes = Sizes(page, plot.diagram, nudges)
         heads = _heads(plot, sizes)
@@ -72,6 +73,13 @@ class SequenceScript(NamedTuple):
         )
         nudges.write(page, top)
         _write_geometry(sheet, plot)
+
+
+def _write_numbers(page: Page, plot: Plot) -> None:
+    """They follow from the rows, as places do, so counting anew is no change that overrules a hand edit."""
+    for cell_id, step in plot.steps:
+        if isinstance(step, Message) and (cell := page.cells.get(Piece.NUMBER.of(cell_id))):
+            cell.value = cell.value or step.number
 
 
 def _heads(plot: Plot, sizes: Sizes) -> dict[str, Head]:

@@ -224,7 +224,8 @@ class Statements:
         written = self._text().strip()
         if wrap := _WRAP.match(written):
             element.wraps, written = not wrap[1], written[wrap.end() :]
-        element.label = read_label(self._source, Text(written, at))
+        # There are no Markdown strings here, so stars call for no advice about them.
+        element.label = read_label(self._source, Text(written.replace("**", "#42;#42;"), at))
         return element
 
     def _text(self) -> str:

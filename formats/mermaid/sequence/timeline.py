@@ -189,9 +189,12 @@ class Timeline:
 
     def _report_undestroyed(self, is_error: bool) -> None:
         for name, at in self._doomed.items():
-            report = self._source.error if is_error else self._source.warn
             text = f"{quoted(name)} is destroyed here, so the next message must come from it or go to it"
-            report("destroy", text, at, "move `destroy` to just before its last message")
+            fix = "move `destroy` to just before its last message"
+            if is_error:
+                self._source.error("destroy", text, at, fix)
+            else:
+                self._source.warn("no-effect", text, at, fix)
         self._doomed.clear()
 
     def _report_unknown(self) -> None:
