@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
-from typing import TYPE_CHECKING
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from formats.diagnostics import Diagnostic, Span
 from formats.markup import NO_TEXT, Markup

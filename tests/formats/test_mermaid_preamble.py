@@ -13,7 +13,7 @@ BODY = "flowchart LR\na --> b\n"
 
 @pytest.mark.parametrize(
     ("header", "name"),
-    [("sequenceDiagram", "sequenceDiagram"), ("xychart-beta", "xychart"), ("pie title Pets", "pie")],
+    [("gitGraph", "gitGraph"), ("xychart-beta", "xychart"), ("pie title Pets", "pie")],
 )
 def test_other_types_get_one_error_that_names_them(header, name):
     (found,) = page_of(f"%% why\n{header}\n  a ->> b: ]\n").diagnostics

@@ -14,7 +14,7 @@ from tests.support.folder import Folder
 
 
 def laid_out(*elements, **fields):
-    page, constraints, spans, _ = composed(*elements, **fields)
+    page, constraints, spans, *_ = composed(*elements, **fields)
     lay_out(page, constraints)
     view = view_page(page)
     assert [found.message for found in check_page(view, spans, CheckOptions()).diagnostics] == []

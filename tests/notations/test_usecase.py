@@ -101,3 +101,9 @@ def test_actors_stand_before_the_use_cases_and_heirs_below_them(folder):
     assert a.rect.y < b.rect.y
     heir = view.edges["e-B:A"].cell.style
     assert (heir["endArrow"], heir["endFill"]) == ("block", "0")
+
+
+def test_a_supporting_actor_stands_on_the_far_side(folder):
+    view = drawn(folder, HEADER + "actor A, B\nA -- Pay\nA -- Refund\nA -- Browse\nB -- Pay\nB -- Refund")
+    a, pay, b = (view.vertices[f"n-{name}"].rect for name in ("A", "Pay", "B"))
+    assert a.right < pay.x < pay.right < b.x

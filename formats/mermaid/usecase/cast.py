@@ -93,6 +93,7 @@ class Cast(Draft):
             self.graph.nodes[member.node.id] = member.node
         for edge in self.graph.edges:
             self._orient(edge)
+        self._send_supporters_across()
         for note in () if source.is_partial else self.notes:
             if note.target not in self._members:
                 message = f"no actor or use case is called {quoted(note.target)}"
@@ -107,6 +108,23 @@ class Cast(Draft):
             self.graph.same_rows.append((edge.target, edge.source))
         elif edge.head is Head.HOLLOW_TRIANGLE or (edge.line is Line.DASHED and edge.label == EXTEND):
             turn_round(edge)
+
+    def _send_supporters_across(self) -> None:
+        """An actor who only joins in others' use cases stands on their far side, where no lines cross."""
+        edges_by_actor: dict[str, list[Edge]] = {
+            name: [] for name, member in self._members.items() if member.part is Part.ACTOR
+        }
+        for edge in self.graph.edges:
+            for end in {edge.source, edge.target} & edges_by_actor.keys():
+                edges_by_actor[end].append(edge)
+        served: set[str] = set()
+        for edges in edges_by_actor.values():
+            targets = {edge.target for edge in edges}
+            if len(targets) > 1 and targets <= served:
+                for edge in edges:
+                    turn_round(edge)
+            else:
+                served |= targets - edges_by_actor.keys()
 
     def _dress(self, member: Member, part: Part) -> None:
         node, chosen = member.node, self._valid_settings(member.entries, part)
