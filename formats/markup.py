@@ -87,7 +87,7 @@ def from_html(text: str) -> Markup:
 def losses(text: str) -> list[str]:
     """What `from_html` leaves out of `text` that its author would miss, in words for a warning."""
     lost = []
-    for tag in re.finditer(_TAG, text) if "<" in text else ():
+    for tag in _meant_tags(text) if "<" in text else ():
         name, attributes = tag["name"].lower(), _attributes(tag)
         if name == "img" and attributes:
             lost.append("an image")
@@ -131,13 +131,10 @@ def _decode_entity(entity: re.Match[str]) -> str:
 
 
 def _pieces(text: str) -> Iterator[str]:
-    tags = list(re.finditer(_TAG, text))
-    last_closed_at = {tag["name"].lower(): tag.start() for tag in tags if tag["closes"]}
     open_names: list[str] = []
     position = 0
-    for tag in tags:
-        is_closed = tag.start() <= last_closed_at.get(tag["name"].lower(), -1)
-        written = _rewrite(tag, open_names) if is_closed or not _is_placeholder(tag) else None
+    for tag in _meant_tags(text):
+        written = _rewrite(tag, open_names)
         if written is not None:
             yield from_text(decode_entities(text[position : tag.start()]))
             yield written
@@ -146,11 +143,25 @@ def _pieces(text: str) -> Iterator[str]:
     yield _close_from(0, open_names)
 
 
+def _meant_tags(text: str) -> Iterator[re.Match[str]]:
+    tags = list(re.finditer(_TAG, text))
+    last_closed_at = {tag["name"].lower(): tag.start() for tag in tags if tag["closes"]}
+    for tag in tags:
+        if tag.start() <= last_closed_at.get(tag["name"].lower(), -1) or not _is_placeholder(tag):
+            yield tag
+
+
 def _is_placeholder(unclosed: re.Match[str]) -> bool:
-    """Whether a tag that is never closed is really text, as in `List<B>` or `/errors/<code>`."""
+    """Whether a tag that is never closed is really text, as in `List<B>` or `add <div id=app> here`."""
     name = unclosed["name"]
-    if unclosed["attributes"] or name.lower() in ("br", "hr") or name == "li":
+    if name.lower() in ("br", "hr") or name == "li":
         return False
+    if unclosed["attributes"]:
+        is_styled = _safe_attributes("font" if name.lower() == "font" else "span", _attributes(unclosed))
+        if name.lower() in ("img", "li", "tr", "td", "th") or (
+            is_styled and unclosed.end() < len(unclosed.string)
+        ):
+            return False
     starts_word = unclosed.start() == 0 or unclosed.string[unclosed.start() - 1] in " \n>"
     formats_something = unclosed.string[unclosed.end() : unclosed.end() + 1].strip()
     return not (name.islower() and starts_word and formats_something)

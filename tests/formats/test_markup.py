@@ -13,6 +13,7 @@ from formats.markup import from_html, from_text, is_safe_link, losses, printable
         ("a<br>b<BR/>c<br />d</br>e\nf\r\ng", "a<br>b<br>c<br>d<br>e<br>f<br>g"),
         ("<B>x</B> <strike>y</strike> <kbd>z</kbd>", "<b>x</b> <s>y</s> <code>z</code>"),
         ("<b>never closed", "<b>never closed</b>"),
+        ("a<font color=red> b", 'a<font style="color:#ff0000"> b</font>'),
         ("<b><i>x</b>y</i>", "<b><i>x</i></b>y"),
         ("<ul><li>a<li>b</ul>", "<ul><li>a</li><li>b</li></ul>"),
         ("<font color=red size=2>x</font>", '<font style="color:#ff0000;font-size:13px">x</font>'),
@@ -36,6 +37,9 @@ def test_known_formatting_is_kept_and_balanced(written, markup):
         "GET /errors/<code>",
         "<script>alert(1)</script>",
         "<svg onload=f()>",
+        "mount <div id=root> first",
+        "add <a href='file:///x'> and <span class='y'> there",
+        "ends in <p align=left>",
         "<!-- not a comment -->",
         "a < b && c > d",
         "?a=1&region=eu&copy=2 &region;",
@@ -49,6 +53,7 @@ def test_anything_else_stays_visible(text):
     markup = from_html(text)
     assert "<" not in markup
     assert to_text(markup) == text
+    assert losses(text) == []
 
 
 def test_plain_text_keeps_every_character():
