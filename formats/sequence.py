@@ -92,6 +92,7 @@ class Activation(Element):
 
     participant: str
     starts: bool
+    is_sign: bool = False  # written as the `+` or `-` of the message before
 
 
 @dataclass(slots=True, kw_only=True)

@@ -31,6 +31,7 @@ _LINE_END: Final = re.compile(rf"{BLANK}*+(?:%%.*+)?(?=\n|\Z)")
 _ACCESSIBLE: Final = re.compile(ACCESSIBLE_KEYWORD)
 _DECORATION: Final = re.compile(r"(?i)::icon\((?P<icon>[^)\n]*+)\)|:::(?P<classes>.*+)")
 _STRING: Final = re.compile(r'"([^"]*+)"')
+_MARKDOWN_STRING: Final = re.compile(rf'"(`[^"]++)(?<=`)"{_LINE_END.pattern}')
 _BARE_TEXT: Final = re.compile(r"[^()\]}]*+")
 _MAX_ID_CHARACTERS: Final = 120
 
@@ -128,6 +129,8 @@ class _Reader(Draft):
 
 def _read_topic(source: Source, at: int) -> tuple[str, Shape | None, Text]:
     """The name before the brackets, if there are any; the shape; and the text."""
+    if string := source.take(_MARKDOWN_STRING):
+        return "", None, from_string(string[1], at)
     line = source.text[at : source.line_end(at)]
     found = source.take(_NAME)
     assert found, "the pattern matches the empty text"

@@ -77,3 +77,9 @@ def test_random_maps_have_no_defect_and_no_crossing(folder, seed):
     theme = "%%{init: {'theme': 'dark'}}%%\n" * (seed % 2)
     drawn(folder, theme + random_mindmap(random.Random(seed), 40))
     assert [check.detail for check in folder.build("x.mmd").checks if "0 crossings" in check.detail] != []
+
+
+def test_a_markdown_string_needs_no_brackets():
+    page = page_of('mindmap\nR\n  "`**Tea** (hot)`" %% aside\n  "`a\n  b`"\n  "c"\n')
+    assert page.diagnostics == ()
+    assert [node.label for node in page.diagram.nodes.values()] == ["R", "<b>Tea</b> (hot)", "a<br>b", '"c"']

@@ -180,3 +180,26 @@ def test_the_editor_draws_what_drawd_expects(editor, body):
     for item in filter(lambda item: item.label, view.items):
         x, y, width, height = shown.text_boxes[item.cell.id]
         assert (x + width / 2, y + height / 2) == pytest.approx(item.label.bounds.centre, abs=4), item.cell.id
+
+
+@pytest.mark.parametrize("after", ["", "\nactivate B\nB->>A: more"])
+def test_a_bar_covers_the_loop_before_its_deactivation(after):
+    view = drawn(f"A->>+B: call\nB->>B: work\ndeactivate B{after}")
+    loop, (bar, *later) = saying(view, "work"), with_role(view, "mark")
+    assert loop.source is loop.target is bar
+    assert bar.rect.bottom > loop.points[-1].y
+    assert all(each.rect.y >= bar.rect.bottom for each in later)
+
+
+def test_a_loop_with_a_minus_returns_to_the_bar_below():
+    view = drawn("A->>+B: call\nB->>+B: in\nB-->>-B: out\nB-->>-A: done")
+    loop, (outer, inner) = saying(view, "out"), with_role(view, "mark")
+    assert (loop.source, loop.target, inner.rect.bottom) == (inner, outer, loop.points[0].y)
+
+
+@pytest.mark.parametrize(
+    "calls", ["A->>+A: a\nA->>+A: b", "B->>+A: a\nA->>+A: b\nA->>A: c", "B->>+A: a\nB->>+A: b"]
+)
+def test_an_outer_bar_lasts_as_long_as_an_inner_one(calls):
+    outer, inner = with_role(drawn(f"{calls}\ndeactivate A\ndeactivate A"), "mark")
+    assert outer.rect.bottom >= inner.rect.bottom

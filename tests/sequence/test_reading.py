@@ -188,3 +188,20 @@ def test_damaged_text_never_raises_and_leaves_frames_closed():
         body = damaged(random_body(chance, 12), chance, [*";#:@{}\n-+()", "end", "box ", "create ", "link "])
         kinds = [type(step).__name__ for step in getattr(page_of(HEADER + body).diagram, "steps", ())]
         assert kinds.count("Opening") == kinds.count("Closing")
+
+
+def test_any_text_may_be_a_markdown_string():
+    text = '"`**x** y`"'
+    diagram = read(
+        f"box {text}\nparticipant A as {text}\nend\nparticipant B@{{alias: {text}}}\n"
+        f"alt {text}\nA->>B: wrap: {text}\nelse {text}\nnote over A: {text}\nend"
+    )
+    worded = [*diagram.boxes, *diagram.participants.values(), *diagram.steps[:-1]]
+    assert [each.label for each in worded] == ["<b>x</b> y"] * 7
+    assert sent(read('A->>B: "*x*"')) == [("A", "B", '"*x*"')]
+
+
+@pytest.mark.parametrize(("text", "code"), [("a&nbsp;b", "`#nbsp;`"), ("R&D; b", "`#59;`")])
+def test_the_advice_for_an_entity_is_its_code(text, code):
+    [found] = page_of(f"{HEADER}A->>B: {text}").diagnostics
+    assert code in found.fixes[0]

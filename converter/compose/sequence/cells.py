@@ -121,7 +121,8 @@ class CellMaker:
         if self._latest:  # the bar starts or ends level with that message, which then ends on what is there
             message, cell = self._latest
             is_loop = message.source == message.target
-            if cell.target == below and not message.creates and (step.starts or is_loop):
+            returns = is_loop and step.is_sign  # from this bar to what is under it
+            if cell.target == below and not message.creates and (step.starts or returns):
                 cell.target = self._surface(name)
             elif cell.source == below and step.starts and not is_loop:
                 cell.source = cell_id

@@ -18,6 +18,7 @@ _GAP_PX: Final = 14
 _TEXT_ROW_PX: Final = 18  # what a row takes besides the gap above it
 _LEAST_GAP_PX: Final = 10
 _LEAST_BAR_PX: Final = 16
+_BELOW_LOOP_PX: Final = 8  # of a bar, so that the arrowhead does not meet its corner
 _CROSS_PX: Final = 16
 _BESIDE_PX: Final = 10  # between a note and its lifeline
 _LINE_PAD_PX: Final = 14  # what a frame leaves around a lifeline, besides its own padding
@@ -42,7 +43,8 @@ class Rows:
         asked_px = plot.diagram.row_gap_px
         self._gap_px = _GAP_PX if asked_px is None else max(_LEAST_GAP_PX, asked_px - _TEXT_ROW_PX)
         self._level = top + _LEAST_GAP_PX  # where a bar starts or ends
-        self._loop: tuple[str, float] | None = None  # the bar that the latest step left and came back to
+        self._loop: tuple[str, float] | None = None  # the bar that the latest step, a loop, left; and where
+        self._bar_bottoms: dict[str, float] = {}  # of the bar that ended last, by participant
         self._bars: defaultdict[str, list[tuple[str, float]]] = defaultdict(
             list
         )  # open ones, with their tops
@@ -124,18 +126,20 @@ class Rows:
         self._enclose(min(x, left - _LINE_PAD_PX), max(x + width, right + _LINE_PAD_PX), name)
 
     def _activation(self, cell_id: str, name: str, starts: bool) -> None:
-        sheet = self._sheet
+        sheet, floor = self._sheet, self._bar_bottoms.get(name, -inf)
         if starts:
             below_head = sheet.tops.get(name, -inf) + sheet.heads[name].depth
-            self._bars[name].append((cell_id, max(self._level, below_head)))
+            self._bars[name].append((cell_id, max(self._level, below_head, floor)))
             return
         _, top = self._bars[name].pop()
-        level = self._loop[1] if self._loop and self._loop[0] == cell_id else self._level
         first, last = self._reached.get(cell_id, (top, top))
-        top = min(top, first)
-        bottom = max(min(level, self.ends.get(name, inf) - _CROSS_PX), last, top + _LEAST_BAR_PX)
+        top, level = min(top, first), self._level
+        if self._loop and self._loop[0] == cell_id:
+            level = last + _BELOW_LOOP_PX if last > self._loop[1] else self._loop[1]
+        bottom = max(min(level, self.ends.get(name, inf) - _CROSS_PX), last, top + _LEAST_BAR_PX, floor)
+        self._bar_bottoms[name] = bottom
         sheet.put(cell_id, Rect(self._bar_xs[cell_id] - BAR_PX / 2, top, BAR_PX, bottom - top), name)
-        if bottom > max(level, last):  # an empty bar takes room of its own
+        if bottom > max(self._level, last):  # what no message fills takes room of its own
             self.y = max(self.y, bottom)
 
     def _open(self, cell_id: str, opening: Opening) -> None:

@@ -7,8 +7,9 @@ from typing import Final, TypeVar
 from formats.colours import parse_colour
 from formats.diagnostics import spelling_fixes
 from formats.diagram import Look
+from formats.markup import Markup, decode_entities
 from formats.mermaid.entries import read_entries
-from formats.mermaid.labels import Text, plain_text, read_label
+from formats.mermaid.labels import Text, from_string, plain_text, read_label
 from formats.mermaid.preamble import second_diagram
 from formats.mermaid.sequence.arrows import ARROW, MAX_NAME_CHARACTERS, MESSAGE, TIPS
 from formats.mermaid.sequence.timeline import DIVIDER_BY_KEYWORD, Timeline
@@ -35,6 +36,7 @@ from formats.sequence import (
 
 _Worded = TypeVar("_Worded", bound=Worded)
 
+_MAX_ENTITY_CHARACTERS: Final = 34
 _FRAMES: Final = ("loop", "alt", "opt", "par_over", "par", "critical", "break")
 _IN_A_BOX: Final = ("participant", "actor", "create", "destroy", "end")
 _END: Final = re.compile(rf"{BLANK}*+(?:[#%].*+|(?=[;\n]|\Z))")
@@ -89,7 +91,8 @@ class Statements:
         message.dots = bool(found["source_dot"]), bool(found["target_dot"])
         timeline.send(self._worded(message), at)
         if sign := found["sign"]:
-            timeline.activate((receiver if sign == "+" else sender).id, found.start("sign"), sign == "+")
+            name = (receiver if sign == "+" else sender).id
+            timeline.activate(name, found.start("sign"), starts=sign == "+", is_sign=True)
 
     def _no_message(self, at: int) -> Mistake:
         source = self._source
@@ -123,7 +126,7 @@ class Statements:
         source = self._source
         for key, (text, span) in read_entries(source).items():
             if key == "alias":
-                participant.label = read_label(source, Text(text, source.position - 1)) or participant.label
+                participant.label = self._label(from_string(text, source.position - 1)) or participant.label
             elif key == "type" and text.lower() in tuple(ParticipantKind):
                 participant.kind = ParticipantKind(text.lower())
             elif key == "type":
@@ -224,9 +227,15 @@ class Statements:
         written = self._text().strip()
         if wrap := _WRAP.match(written):
             element.wraps, written = not wrap[1], written[wrap.end() :]
-        # There are no Markdown strings here, so stars call for no advice about them.
-        element.label = read_label(self._source, Text(written.replace("**", "#42;#42;"), at))
+        written = written.strip()
+        is_markdown = written.startswith('"`') and written[2:].endswith('`"')  # other quotes are shown
+        element.label = self._label(from_string(written[1:-1], at) if is_markdown else Text(written, at))
         return element
+
+    def _label(self, text: Text) -> Markup:
+        if not text.is_markdown:  # messages often hold code, so stars call for no advice
+            text = text._replace(written=text.written.replace("**", "#42;#42;"))
+        return read_label(self._source, text)
 
     def _text(self) -> str:
         """Up to the end of the statement."""
@@ -235,12 +244,21 @@ class Statements:
             if self._is_statement_at(source.position + 1):
                 break
             message = "this `;` is read as text, as no statement follows it"
-            source.repair("semicolon", message, source.position, "write `#59;` for it")
+            source.repair("semicolon", message, source.position, self._semicolon_fix(start))
             source.position += 1
         if cut := source.peek(re.compile(r"#\S.*")):
             message = f"as in Mermaid, {quoted(cut[0])} is a comment, and is not drawn"
             source.warn("left-out", message, cut.start(), "write `#35;` for the `#`")
         return source.text[start : source.position]
+
+    def _semicolon_fix(self, start: int) -> str:
+        end = self._source.position + 1
+        entity = re.compile(r"&(\w++;)\Z").search(
+            self._source.text, max(start, end - _MAX_ENTITY_CHARACTERS), end
+        )
+        if entity and decode_entities(entity[0]) != entity[0]:
+            return f"write `#{entity[1]}` for `{entity[0]}`"
+        return "write `#59;` for it"
 
     def _is_statement_at(self, at: int) -> bool:
         text = self._source.text

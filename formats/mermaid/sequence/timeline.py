@@ -110,7 +110,7 @@ class Timeline:
             self._report_undestroyed(is_error=not message.destroys)
         self.add(message, at)
 
-    def activate(self, name: str, at: int, starts: bool) -> None:
+    def activate(self, name: str, at: int, starts: bool, is_sign: bool = False) -> None:
         if starts and self._open_bars[name] == MAX_NESTING:
             text = f"{quoted(name)} has over {MAX_NESTING} activations at once"
             raise Refusal("too-large", text, at, "end each with `deactivate` or `-`")
@@ -126,7 +126,7 @@ class Timeline:
             return
         if not starts:
             self._last_ends[name] = len(self.diagram.steps)
-        self.add(Activation(span=self._source.span(at), participant=name, starts=starts), at)
+        self.add(Activation(span=self._source.span(at), participant=name, starts=starts, is_sign=is_sign), at)
 
     def open(self, keyword: str, opened: Opening | Box, at: int) -> None:
         if len(self._blocks) == MAX_NESTING:
