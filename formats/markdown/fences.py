@@ -1,6 +1,7 @@
 """Finds the `mermaid` fences of a Markdown text, by the rules of CommonMark."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
 
 _LANGUAGE: Final = r"(?i:[ \t]*+\{?[ \t]*+\.?mermaid(?![\w.-]))"
 _OPENING: Final = rf"(?:```|~~~){_LANGUAGE}"
+_COLON_OPENING: Final = rf":::{_LANGUAGE}"
+_TAB_OR_ADMONITION: Final = r"(?:===|!!!|\?\?\?)[+!]{0,2} ++[\w\"]"
 _FRONT_MATTER: Final = r"(?s)(?:---[ \t]*+\n(?!\n).*?\n(?:---|\.\.\.)|\+\+\+[ \t]*+\n.*?\n\+\+\+)[ \t]*+\n"
 _LITERAL_HTML: Final = r"(?i)\s*+<(?:!--|pre\b|script\b|style\b|textarea\b)"
 _HEADING_ANCHOR: Final = r"\{:? ?#[^{}]*\}$"
@@ -37,7 +40,7 @@ class Outline(NamedTuple):
 
 def may_hold_fences(text: str) -> bool:
     """A quick look, which never misses one."""
-    return re.search(_OPENING, text) is not None
+    return re.search(f"{_OPENING}|{_COLON_OPENING}", text) is not None
 
 
 def outline_of(text: str) -> Outline:
@@ -50,6 +53,7 @@ def outline_of(text: str) -> Outline:
     references: dict[str, Any] = {}
     tokens = _parser(inline=False).parse(text, references)
     heading = ""
+    texts: list[range] = []
     for index, token in enumerate(tokens):
         if not token.map:
             continue
@@ -68,6 +72,9 @@ def outline_of(text: str) -> Outline:
             message = f"lists and quotes are nested more than {MAX_NESTING} levels deep here"
             outline.diagnostics.append(error("markdown.too-deep", message, Span(lines.start + 1)))
             break
+        elif token.type in ("paragraph_open", "code_block"):
+            texts.append(lines)
+    outline.diagnostics.extend(_fences_of_extensions(texts, outline.lines))
     return outline
 
 
@@ -86,6 +93,37 @@ def _fences_in_html(block: range, lines: list[str]) -> list[Diagnostic]:
         for number, opening in openings
         if opening and not (before := lines[number][: opening.start()].rstrip("`~")).strip("> \t")
     ]
+
+
+def _fences_of_extensions(texts: list[range], lines: list[str]) -> Iterator[Diagnostic]:
+    """Those that some site generators draw, and that CommonMark takes for a paragraph or indented code."""
+    numbers = {number for text in texts for number in text}
+    holder_indent: int | None = None  # of the outermost tab or admonition that is open
+    marker = ""  # of the fence that is open in it
+    for number, line in enumerate(lines):
+        content = line.lstrip("> \t")
+        span = Span(number + 1, len(line) - len(content) + 1)
+        indent = len(line[: span.column - 1].expandtabs(4))
+        if content and holder_indent is not None and indent <= holder_indent:
+            holder_indent, marker = None, ""
+        if number not in numbers:
+            continue
+        if marker:
+            marker = "" if content.startswith(marker) else marker
+        elif re.match(f":*?{_COLON_OPENING}", content):
+            message = "CommonMark shows a `:::` block as text, so it is not drawn"
+            yield warning("markdown.not-commonmark", message, span, "write ``` for each `:::`")
+        elif holder_indent is None:
+            holder_indent = indent if re.match(_TAB_OR_ADMONITION, content) else None
+        elif opening := re.match(r"`{3,}+(?!.*`)|~{3,}+", content):
+            marker = opening[0]
+            if re.match(_LANGUAGE, content[opening.end() :]):
+                message = (
+                    "CommonMark shows a fence indented in a tab or an admonition as text, so it is not drawn"
+                )
+                yield warning(
+                    "markdown.not-commonmark", message, span, "move it out, and remove its indentation"
+                )
 
 
 def _plain(heading: str, references: dict[str, Any]) -> str:

@@ -55,6 +55,9 @@ def test_a_fence_is_read_however_it_is_written(text):
         f"~~~\n{FENCE}~~~\n",
         "text\n\n" + behind("    ", "    "),
         f"<!--\n\n{FENCE}\n-->\n",
+        "!!! note\n\n" + behind("    ", "    ", f"````md\n{FENCE}````\n"),
+        "!!! note\n    a\n\ntext\n\n" + behind("    ", "    "),
+        "```\n:::mermaid\n```\n",
         FENCE.replace("mermaid", "mermaid-example"),
         "Write ```mermaid``` to start one.\n",
     ],
@@ -118,6 +121,10 @@ def test_a_position_is_that_of_the_same_text_in_the_file(first, rest, diagram):
         ("\n- ```mermaid\n  ```\n", "mermaid.empty", (2, 3)),
         ("```mermaid\nzenuml\n```\n", "mermaid.unsupported-type", (2, 1)),
         (f"{FENCE}<div>\n{FENCE}</div>\n", "markdown.fence-in-html", (6, 1)),
+        (f'{FENCE}=== "Tab"\n\n' + behind("    ", "    "), "markdown.not-commonmark", (7, 5)),
+        (f"{FENCE}!!! note\n" + behind("\t", "\t"), "markdown.not-commonmark", (6, 2)),
+        (f"{FENCE}???+ tip\n    a\n\n" + behind("    ", "    "), "markdown.not-commonmark", (8, 5)),
+        (FENCE + FENCE.replace("```", ":::"), "markdown.not-commonmark", (5, 1)),
         (behind(">" * 500, ">" * 500), "markdown.too-deep", (1, 1)),
         (behind("- " * 500, "  " * 500), "markdown.too-deep", (1, 1)),
     ],
@@ -128,6 +135,11 @@ def test_one_mistake_gives_one_diagnostic(text, code, span):
     assert [(each.code, each.span) for each in found] == [(code, span)]
     manual = (Path(__file__).parents[2] / "docs/markdown.md").read_text(encoding="utf-8")
     assert code.startswith("mermaid.") or f"`{code}`" in manual
+
+
+def test_a_colon_block_is_named_even_without_a_fence():
+    reading = read_markdown(f"::: mermaid\n{FLOW}:::\n")
+    assert [found.code for found in reading.diagnostics] == ["markdown.no-diagram", "markdown.not-commonmark"]
 
 
 class TestPuttingFencesBack:
