@@ -52,6 +52,12 @@ _ATTRIBUTE: Final = rf"""(?x) (?P<first> {_ATTRIBUTE_WORD} )
     (?: {BLANK}++ (?! {_KEY} | %% ) (?P<second> {_ATTRIBUTE_WORD} ) )?
     (?P<keys> (?: {BLANK}*+ ,? {BLANK}*+ {_KEY} )*+ ) (?: \s*+ "(?P<comment>[^"]*+)" )?"""
 _STATEMENT_LINE: Final = rf"(?i:{_NAME}(?:\[[^\]\n]*+\])?{BLANK}*+(?:\{{|(?:{_CARDINALITY})[-.]{{2}}))"
+_BARE_LABEL: Final = rf'{BLANK}*+((?:[^\n:;{{}}|"\[\]%]|%(?!%))++){STATEMENT_END.pattern}'
+# A sign that no name holds, or a keyword among several words.
+_REJECTED_IN_LABEL: Final = (
+    r"(?i)[^\w\s*.\-\x80-\U0010ffff]"
+    r"|^(?=\S++\s++\S).*?(?<!\S)(?:many|one|to|1|end|style|class|classDef|subgraph)\b"
+)
 _RELATION_FIX: Final = "write a relationship as `A ||--o{ B : label`"
 _ATTRIBUTE_FIX: Final = 'write an attribute as `type name PK, FK "comment"`, one on each line'
 
@@ -136,12 +142,22 @@ class _Reader:
         end = self._read_entity()
         self._chart.read_class_suffix(end.id)
         expect(source, rf"{BLANK}*+:", "`:` and a label", example)
-        label = self._read_text(expect(source, _NAME.replace(r'[^"\n]', '[^"]'), "a label", example))
+        label = self._read_label(example)
         tail, line, head = (part.lower() for part in relation.groups())
         edge = Edge(source=start.id, target=end.id, span=source.span(at), label=label, line=_LINES[line])
         edge.tail, edge.head = _HEADS[tail], _HEADS[head]
         self._chart.add_edge(edge, at)
         self._expect_end("the end of the statement")
+
+    def _read_label(self, example: str) -> Markup:
+        source = self._source
+        words = source.peek(re.compile(_BARE_LABEL))
+        if words and re.search(_REJECTED_IN_LABEL, words[1]):
+            source.position, written = words.end(), words[1].rstrip()
+            message = f"the label is read as {quoted(written)}"
+            source.repair("label", message, words.start(1), "put it in double quotes")
+            return read_markdown(source, written, words.start(1))
+        return self._read_text(expect(source, _NAME.replace(r'[^"\n]', '[^"]'), "a label", example))
 
     def _read_attributes(self, node: Node) -> None:
         source, opens_at = self._source, self._source.position - 1

@@ -254,3 +254,9 @@ def test_damaged_text_gives_a_sound_graph(name):
         graph = page_of(text).diagram
         assert {end for pair in links(graph) for end in pair} <= graph.nodes.keys()
         assert set(parents(graph).values()) <= {None, *graph.nodes}
+
+
+@pytest.mark.parametrize("label", ["owns many boats", "belongs to", "One of", "reads/writes", "has (a), b"])
+def test_a_bare_label_that_mermaid_rejects_is_read_whole(label):
+    graph = graph_of(f"{ER}A ||--o{{ B : {label} %% aside\nC", "repaired-label")
+    assert (list(graph.nodes), graph.edges[0].label) == (["A", "B", "C"], label)
