@@ -7,11 +7,12 @@ simplex, that keeps the gaps at every moment, so it can stop at a work budget an
 
 from collections.abc import Iterable
 from heapq import heappop, heappush
+from itertools import chain
 from typing import Final
 
 _UNBOUNDED: Final = 1 << 40
-_FIRST_VISITS: Final = 32
-_GROWTH: Final = 8
+_NO_ARC: Final = -1
+_LOCAL_VISITS: Final = 32
 _BASE_VISITS: Final = 200_000
 _VISITS_PER_POSITION: Final = 500
 
@@ -43,7 +44,10 @@ class Solver:
         self.positions: list[int] = []
         self._arcs: list[list[tuple[int, int, int]]] = []  # for each position: (far end, gap, arc)
         self._room: list[int] = []  # for more flow; arcs 2k and 2k + 1 are each other's reverse
+        self._tails: list[int] = []  # where each arc starts
         self._excess: list[int] = []
+        self._distance: list[int] = []  # unbounded between searches
+        self._came_by: list[int] = []
         self._unbalanced: list[int] = []
         self._visits_left = _BASE_VISITS
 
@@ -53,6 +57,8 @@ class Solver:
         self.positions += positions
         self._arcs += [[] for _ in positions]
         self._excess += [0] * len(positions)
+        self._distance += [_UNBOUNDED] * len(positions)
+        self._came_by += [_NO_ARC] * len(positions)
         self._visits_left += _VISITS_PER_POSITION * len(positions)
         return first
 
@@ -69,6 +75,7 @@ class Solver:
         flow = -pull if slack > 0 else push if slack < 0 else 0
         arc = len(self._room)
         self._room += (push - flow, pull + flow)
+        self._tails += (a, b)
         self._arcs[a].append((b, gap, arc))
         self._arcs[b].append((a, -gap, arc + 1))
         if flow:
@@ -77,63 +84,80 @@ class Solver:
             self._unbalanced += (a, b)
 
     def solve(self) -> None:
-        """Forces that balance nearby go first, so that few are left that have to move much."""
+        """Forces that balance nearby go first, one by one. The rest must move much, and do so together."""
         excess = self._excess
-        most_visits = _FIRST_VISITS
-        while self._unbalanced and self._visits_left > 0:
-            waiting, self._unbalanced = dict.fromkeys(self._unbalanced), []
-            for start in waiting:
-                while excess[start] and self._visits_left > 0:
-                    if not self._drain(start, most_visits):
-                        self._unbalanced.append(start)
-                        break
-            most_visits *= _GROWTH
+        waiting = list(dict.fromkeys(self._unbalanced))
+        for start in waiting:
+            while excess[start] and self._visits_left > 0 and self._drain([start], 1, _LOCAL_VISITS):
+                pass
+        sign = 1
+        while (waiting := [start for start in waiting if excess[start]]) and self._visits_left > 0:
+            starts = [start for start in waiting if excess[start] * sign > 0]
+            self._drain(starts, len(waiting) - len(starts), _UNBOUNDED)
+            sign = -sign
+        self._unbalanced = waiting
 
-    def _drain(self, start: int, most_visits: int) -> bool:
-        """Move `start`, and all it pushes or drags, until its force meets an opposite one."""
+    def _drain(self, starts: list[int], end_count: int, most_visits: int) -> bool:
+        """Move `starts`, and all they push or drag, until their forces meet so many opposite ones."""
         positions, room, excess, arcs = self.positions, self._room, self._excess, self._arcs
-        sign = 1 if excess[start] > 0 else -1
-        reverse = sign < 0
-        distance = {start: 0}
-        came_by: dict[int, tuple[int, int]] = {}
+        distance, came_by = self._distance, self._came_by
+        sign = 1 if excess[starts[0]] > 0 else -1
+        reverse = int(sign < 0)
+        for start in starts:
+            distance[start], came_by[start] = 0, _NO_ARC
+        ends: list[int] = []
         settled: list[int] = []
-        tight, later = [start], list[tuple[int, int]]()
-        reach, end = 0, -1
-        while end < 0:
+        tight, later = list(starts), list[tuple[int, int]]()
+        reach, is_too_far = 0, False
+        while True:
             for here in tight:
                 if excess[here] * sign < 0:
-                    end = here
-                    break
+                    ends.append(here)
+                    if len(ends) == end_count:
+                        break
                 settled.append(here)
-                if len(settled) > most_visits:
-                    self._visits_left -= most_visits
-                    return False
+                if is_too_far := len(settled) > most_visits:
+                    break
                 position = positions[here]
                 for there, gap, arc in arcs[here]:
-                    if room[arc ^ reverse]:
+                    if distance[there] > reach and room[arc ^ reverse]:
                         further = reach + (positions[there] - position - gap) * sign
-                        if further < distance.get(there, _UNBOUNDED):
+                        if further < distance[there]:
                             distance[there] = further
-                            came_by[there] = (here, arc ^ reverse)
+                            came_by[there] = arc
                             if further == reach:
                                 tight.append(there)
                             else:
                                 heappush(later, (further, there))
             else:
-                reach, nearest = heappop(later)
-                tight = [nearest] if distance[nearest] == reach else []
+                if later:
+                    reach, nearest = heappop(later)
+                    tight = [nearest] if distance[nearest] == reach else []
+                    continue
+            break
         self._visits_left -= len(settled)
-        if reach:
-            for here in settled:
-                positions[here] += (reach - distance[here]) * sign
-        path, here = [], end
-        while here != start:
-            here, arc = came_by[here]
-            path.append(arc)
-        amount = min(excess[start] * sign, -excess[end] * sign, *[room[arc] for arc in path])
+        shift = 0 if is_too_far else sign
+        for here in settled:
+            positions[here] += (reach - distance[here]) * shift
+        for here in chain(settled, tight, [there for _, there in later]):
+            distance[here] = _UNBOUNDED
+        for end in ends:
+            self._send(end, sign)
+        return not is_too_far
+
+    def _send(self, end: int, sign: int) -> None:
+        """Cancel as much of the force at `end` as the path that led there still has room for."""
+        room, excess, came_by, tails = self._room, self._excess, self._came_by, self._tails
+        reverse = int(sign < 0)
+        path, start = [], end
+        while (arc := came_by[start]) != _NO_ARC:
+            if not room[arc ^ reverse]:
+                return
+            path.append(arc ^ reverse)
+            start = tails[arc]
+        amount = min(-excess[end] * sign, excess[start] * sign, *[room[arc] for arc in path])
         for arc in path:
             room[arc] -= amount
             room[arc ^ 1] += amount
         excess[start] -= amount * sign
         excess[end] += amount * sign
-        return True
