@@ -85,6 +85,6 @@ def corners_of(points: Iterable[Point]) -> list[Point]:
     return kept
 
 
-def even(length: float) -> int:
+def even(length: float, step: int = 2) -> int:
     """Rounded up, so that its half is a whole number too."""
-    return 2 * ceil(length / 2)
+    return step * ceil(length / step)

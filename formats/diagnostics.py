@@ -44,6 +44,10 @@ def has_errors(diagnostics: Iterable[Diagnostic]) -> bool:
     return any(found.severity is Severity.ERROR for found in diagnostics)
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + "s" * (count != 1)
+
+
 def spelling_fixes(written: str, known: Iterable[str]) -> tuple[str, ...]:
     """A fix that names the known word closest to `written`, if any is close."""
     from difflib import get_close_matches

@@ -20,10 +20,6 @@ class Finding(NamedTuple):
     weight: int = 1  # how many defects it stands for
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + "s" * (count != 1)
-
-
 def name_of(view: PageView, cell: Cell) -> str:
     """A generated node by its id in the source; another cell by its text; an edge by its ends."""
     rider = view.vertices.get(cell.id)

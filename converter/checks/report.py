@@ -6,14 +6,14 @@ from dataclasses import replace
 from itertools import islice
 from typing import Final, NamedTuple
 
-from converter.checks.findings import Finding, counted, name_of
+from converter.checks.findings import Finding, name_of
 from converter.checks.meter import TooDenseError
 from converter.checks.rules import DRAWING_RULES, STRUCTURE_RULES, Rule
 from converter.checks.scene import Scene, is_generated
 from converter.options import CheckOptions, Profile
 from converter.receipt import Check
 from converter.view import PageView
-from formats.diagnostics import Diagnostic, Severity, Span
+from formats.diagnostics import Diagnostic, Severity, Span, counted
 
 CHECK_NAMES: Final = tuple(rule.name for rule in (*STRUCTURE_RULES, *DRAWING_RULES))
 MOST_SHOWN: Final = 5  # for each check; one more diagnostic counts the rest

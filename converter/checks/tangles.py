@@ -10,9 +10,10 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Final, NamedTuple
 
-from converter.checks.findings import Finding, counted
+from converter.checks.findings import Finding
 from converter.checks.meter import TooDenseError
 from converter.checks.scene import Scene, Stretch, Wire
+from formats.diagnostics import counted
 from formats.drawio.document import ROLE_KEY, Role
 
 _SHARED_WITHIN_PX: Final = 2

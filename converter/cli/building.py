@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Any, Final
 import click
 
 from converter.cli.options import batch_options, rebuild_options, request_from
-from converter.cli.report import Report, counted
+from converter.cli.report import Report
 from converter.receipt import shown_path
 from converter.workspace.job import Mode
 from converter.workspace.scopes import Scopes
 from converter.workspace.settings import Request
+from formats.diagnostics import counted
 from formats.readers import MARKDOWN_SUFFIX, SOURCE_SUFFIXES
 
 if TYPE_CHECKING:

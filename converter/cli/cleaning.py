@@ -7,11 +7,12 @@ from typing import Any
 import click
 
 from converter.cli.options import json_option, place_options, request_from
-from converter.cli.report import Report, counted
+from converter.cli.report import Report
 from converter.cli.subjects import refusals
 from converter.cli.terminal import Channel
 from converter.receipt import SCHEMA, shown_path
 from converter.workspace.scopes import Scopes
+from formats.diagnostics import counted
 
 
 @click.command()

@@ -12,7 +12,7 @@ from converter.receipt import Receipt, Status, shown_path
 from converter.workspace.files import describe_failure
 from converter.workspace.job import Job
 from converter.workspace.settings import ConfigError
-from formats.diagnostics import Severity
+from formats.diagnostics import Severity, counted
 
 _VALID: Final = "ok"  # what `check` says of a source that builds
 _COLOUR_BY_WORD: Final[dict[str, str]] = {
@@ -22,10 +22,6 @@ _COLOUR_BY_WORD: Final[dict[str, str]] = {
     Status.FAILED: "red",
 }
 _WORD_WIDTH: Final = max(map(len, Status))
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 class Report:

@@ -44,7 +44,7 @@ def constrain(
     if not relayout:
         _inherit_places(page, edits)
     added = [page.cells[cell_id] for cell_id in edits.added]
-    shapes = {cell.id for cell in added if _is_placed(cell)}
+    shapes = {cell.id for cell in added if cell.is_placed}
     untouched = {cell.id for cell in added if cell.is_edge and not (relayout and _is_attached(page, cell))}
     untouched |= {each for each, names in edits.kept.items() if _is_held(page, page.cells[each], names)}
     placed = {cell_id for cell_id, names in edits.kept.items() if POSITION in names}
@@ -70,12 +70,8 @@ def _inherit_places(page: Page, edits: Edits) -> None:
     """What a person moved with its container was placed by hand, also once the container is gone."""
     gone = {cell_id for cell_id, names in edits.removed.items() if POSITION in names}
     for cell in edits.saved.cells.values() if gone else ():
-        if cell.parent in gone and cell.id in page.cells and cell.id not in edits.added and _is_placed(cell):
+        if cell.parent in gone and cell.id in page.cells and cell.id not in edits.added and cell.is_placed:
             edits.kept[cell.id] = edits.of(cell.id) | {POSITION}
-
-
-def _is_placed(cell: Cell) -> bool:
-    return cell.is_vertex and cell.geometry is not None and not cell.geometry.relative
 
 
 def _is_attached(page: Page, edge: Cell) -> bool:
@@ -96,7 +92,7 @@ def _held_with(page: Page, edits: Edits, placed: set[str], untouched: set[str]) 
     held |= {container for cell_id in held for container in ancestors_of(page, cell_id)}
     cells = (page.cells[cell_id] for cell_id in held if cell_id in edits.match.baselines)
     cells = (cell for cell in cells if cell.style.get(ROLE_KEY) != Role.LANE)  # lanes lie side by side
-    return {cell.id for cell in cells if _is_placed(cell) and cell.parent == saved[cell.id].parent}
+    return {cell.id for cell in cells if cell.is_placed and cell.parent == saved[cell.id].parent}
 
 
 def _file_edges(page: Page, edits: Edits, untouched: set[str]) -> None:

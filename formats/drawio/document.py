@@ -95,6 +95,11 @@ class Cell:
     data_tag: str = "object"  # the editor also writes `UserObject`
     data_xml: tuple[str, ...] = ()  # the other child elements of the <object>
 
+    @property
+    def is_placed(self) -> bool:
+        """Whether it is a vertex with coordinates of its own, unlike a port or an edge's label."""
+        return self.is_vertex and self.geometry is not None and not self.geometry.relative
+
     def copy(self) -> "Cell":
         """One that can be changed without changing this one."""
         geometry = self.geometry and replace(self.geometry)

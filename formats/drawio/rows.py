@@ -33,7 +33,7 @@ def is_table(cell: Cell) -> bool:
 def depth_in_record(page: Page, cell: Cell) -> int:
     """1 for a row, 2 for a cell of a table's row, and 0 for anything else."""
     parent = page.cells.get(cell.parent or "")
-    if not (parent and parent.is_vertex and _is_stacked(cell)):
+    if not (parent and parent.is_vertex and cell.is_placed):
         return 0
     if is_record(parent):
         return 1
@@ -45,10 +45,6 @@ def stacks_of(page: Page) -> Iterator[Stack]:
     records = [cell for cell in page.cells.values() if is_record(cell)]
     children: defaultdict[str, list[Cell]] = defaultdict(list)
     for cell in page.cells.values() if records else ():
-        if _is_stacked(cell):
+        if cell.is_placed:
             children[cell.parent or ""].append(cell)
     return (Stack(record, children[record.id], children) for record in records)
-
-
-def _is_stacked(cell: Cell) -> bool:
-    return cell.is_vertex and cell.geometry is not None and not cell.geometry.relative

@@ -5,8 +5,8 @@ from typing import Final, NamedTuple
 
 from converter.compose.sequence.plot import DOTS, Piece
 from converter.compose.sequence.sheet import Sheet
-from converter.compose.sequence.sizes import LOOP_PX, even
-from converter.geometry import Rect
+from converter.compose.sequence.sizes import LOOP_PX
+from converter.geometry import Rect, even
 from formats.drawio.document import Geometry, Point
 from formats.sequence import Message, Tip
 

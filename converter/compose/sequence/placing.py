@@ -13,8 +13,8 @@ from converter.compose.sequence.palette import FIGURES
 from converter.compose.sequence.plot import Piece, Plot
 from converter.compose.sequence.rows import Rows
 from converter.compose.sequence.sheet import Sheet
-from converter.compose.sequence.sizes import Head, Sizes, even
-from converter.geometry import Rect, bounds
+from converter.compose.sequence.sizes import Head, Sizes
+from converter.geometry import Rect, bounds, even
 from converter.layout.constraints import Constraints
 from formats.drawio.document import Cell, Page, Point
 from formats.drawio.normalize import layer_of, origin_of

@@ -9,8 +9,8 @@ from converter.compose.cells import node_id
 from converter.compose.sequence.messages import draw_message
 from converter.compose.sequence.plot import DOTS, Piece, Plot
 from converter.compose.sequence.sheet import Sheet
-from converter.compose.sequence.sizes import BAR_PX, FRAME_PAD_PX, NOTE_OVERHANG_PX, even
-from converter.geometry import Rect
+from converter.compose.sequence.sizes import BAR_PX, FRAME_PAD_PX, NOTE_OVERHANG_PX
+from converter.geometry import Rect, even
 from converter.text import TextBlock
 from formats.sequence import Activation, Closing, Divider, Message, Note, Opening, Placement
 

@@ -7,6 +7,7 @@ from converter.compose.sequence.nudges import Nudges
 from converter.compose.sequence.palette import FIGURES
 from converter.compose.sequence.plot import Piece
 from converter.compose.wrapping import WRAP_SLACK_PX, balanced_block, label_width
+from converter.geometry import even
 from converter.shapes import resolve_style
 from converter.text import TextBlock, label_block, label_font
 from formats.drawio.document import Page
@@ -102,8 +103,3 @@ class Sizes:
     def _wrapped(self, cell_id: str, width: float | None) -> TextBlock:
         cell = self._cells.get(cell_id)
         return label_block(cell.value, resolve_style(cell), width) if cell else _NOTHING
-
-
-def even(length: float, step: int = 2) -> int:
-    """Rounded up, so that its middle is a whole pixel."""
-    return step * ceil(length / step)
