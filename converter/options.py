@@ -4,12 +4,21 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 
 from formats.diagram import Arrangement, Direction
+from formats.options import DEFAULT_READING, ReadOptions
 
 
 class Profile(StrEnum):
     STANDARD = auto()  # broken structure fails; drawing defects are warnings
     STRICT = auto()  # every warning fails
     SHOWCASE = auto()  # strict, and the budgets hold
+
+
+class XmlLayout(StrEnum):
+    """How much of an XML source's geometry is made anew."""
+
+    KEEP = auto()  # only what it lacks
+    REROUTE = auto()  # every edge too
+    RELAYOUT = auto()  # everything
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +30,7 @@ class DrawOptions:
     arrangement: Arrangement = Arrangement.LAYERED
     node_gap_px: int = 40
     rank_gap_px: int = 40
+    xml: XmlLayout = XmlLayout.KEEP
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +67,7 @@ class ExportOptions:
 
 @dataclass(frozen=True, slots=True)
 class Options:
+    read: ReadOptions = DEFAULT_READING
     draw: DrawOptions = DrawOptions()
     check: CheckOptions = CheckOptions()
     export: ExportOptions = ExportOptions()

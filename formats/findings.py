@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from typing import Final
 
 from formats.diagnostics import Diagnostic, Severity, Span, spelling_fixes
+from formats.limits import DEFAULT_LIMITS, Limits
 from formats.markup import is_safe_link
 
 _MAX_QUOTED_CHARACTERS: Final = 80
@@ -28,7 +29,8 @@ def listed(words: Iterable[str]) -> str:
 class Findings:
     """Codes get `prefix` in front. What is met twice, as in an anchored value, is kept once."""
 
-    def __init__(self, prefix: str) -> None:
+    def __init__(self, prefix: str, limits: Limits = DEFAULT_LIMITS) -> None:
+        self.limits = limits
         self._prefix = prefix
         self._found: dict[tuple[Span, str], Diagnostic] = {}
         self._counts: dict[str, int] = {}

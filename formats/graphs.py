@@ -10,10 +10,9 @@ from typing import Any, Final
 from formats.diagnostics import Span
 from formats.diagram import Edge, Graph, Node
 from formats.findings import Findings, Refusal, quoted
-from formats.limits import MAX_EDGES, MAX_NESTING, MAX_NODES
+from formats.limits import Limits, raise_limit
 
 MAX_COORDINATE_PX: Final = 1_000_000
-MAX_FILLED_CHARACTERS: Final = 20_000_000
 RESERVED_DATA_NAMES: Final = ("id", "label", "link", "placeholder", "placeholders", "tooltip", "xmlns")
 
 _NAME_LETTERS: Final = "A-Za-z_À-ÖØ-öø-˿Ͱ-ͽͿ-῿ぁ-ヺー-힣"  # of XML names
@@ -39,31 +38,34 @@ def unfenced(text: str, findings: Findings) -> str:
     return opening[1] + text[opening.end() :].rstrip().removesuffix("```")
 
 
-def refuse_past(count: int, limit: int, things: str, span: Span) -> None:
+def refuse_past(count: int, limit: int, things: str, span: Span, key: str = "") -> None:
+    """`key` is the field of `Limits` that the limit comes from, if any."""
     if count > limit:
-        raise Refusal("too-large", f"there are over {limit:,} {things}", span, "split the diagram")
+        fixes = ("split the diagram", raise_limit(key)) if key else ("split the diagram",)
+        raise Refusal("too-large", f"there are over {limit:,} {things}", span, *fixes)
 
 
 class TextBudget:
     """A long style or label that many elements repeat could fill the memory."""
 
-    def __init__(self) -> None:
+    def __init__(self, limits: Limits) -> None:
+        self._most = limits.expanded_bytes
         self._characters = 0
 
     def spend(self, texts: Iterable[str], span: Span) -> None:
         self._characters += sum([10 + len(text) for text in texts])  # an empty text takes time too
-        refuse_past(self._characters, MAX_FILLED_CHARACTERS, "characters in labels and styles", span)
+        refuse_past(self._characters, self._most, "characters in labels and styles", span, "expanded_mb")
 
 
-def add_node(graph: Graph, node: Node) -> Node:
+def add_node(graph: Graph, node: Node, limits: Limits) -> Node:
     graph.nodes[node.id] = node
-    refuse_past(len(graph.nodes), MAX_NODES, "nodes", node.span)
+    refuse_past(len(graph.nodes), limits.nodes, "nodes", node.span, "nodes")
     return node
 
 
-def add_edge(graph: Graph, edge: Edge) -> None:
+def add_edge(graph: Graph, edge: Edge, limits: Limits) -> None:
     graph.edges.append(edge)
-    refuse_past(len(graph.edges), MAX_EDGES, "edges", edge.span)
+    refuse_past(len(graph.edges), limits.edges, "edges", edge.span, "edges")
 
 
 def cycles(parents: Mapping[str, str]) -> Iterator[list[str]]:
@@ -95,7 +97,8 @@ def nest(graph: Graph, findings: Findings) -> None:
         depth = 1
         while ancestor in parents:
             ancestor, depth = parents[ancestor], depth + 1
-            refuse_past(depth, MAX_NESTING, "containers within each other", graph.nodes[child].span)
+            span = graph.nodes[child].span
+            refuse_past(depth, findings.limits.nesting, "containers within each other", span, "nesting")
 
 
 def drawn_text(graph: Graph) -> str:

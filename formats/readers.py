@@ -5,6 +5,7 @@ from typing import Final
 
 from formats.diagnostics import error
 from formats.diagram import Reading
+from formats.options import DEFAULT_READING, ReadOptions
 
 DRAWING_SUFFIX: Final = ".drawio"
 MARKDOWN_SUFFIX: Final = ".md"
@@ -19,27 +20,24 @@ _READERS: Final = {
     ".tsv": _TABLE,
     ".yaml": _YAML,
     ".yml": _YAML,
+    ".xml": ("formats.mxgraph", "read_xml"),
     MARKDOWN_SUFFIX: ("formats.markdown", "read_markdown"),
 }
 
 SOURCE_SUFFIXES: Final = frozenset(_READERS)
 """In lower case; a file's suffix counts in any."""
 
-_FIXES_BY_SUFFIX: Final = {
-    ".xml": "if it is a draw.io file, rename it to `.drawio`",
-}
 
-
-def read_source(suffix: str, text: str) -> Reading:
+def read_source(suffix: str, text: str, options: ReadOptions = DEFAULT_READING) -> Reading:
     """Read the text of a file whose name ends in `suffix`."""
     suffix = suffix.lower()
     if suffix not in _READERS:
         subject = f"`{suffix}` files" if suffix else "files without a suffix"
-        fix = _FIXES_BY_SUFFIX.get(suffix, f"name it with one of {', '.join(_READERS)}")
+        fix = f"name it with one of {', '.join(_READERS)}"
         refusal = error("source.unsupported", f"drawd does not read {subject}", None, fix)
         return Reading(diagnostics=(refusal,), unrecognised=True)
     module, function = _READERS[suffix]
-    reading: Reading = getattr(import_module(module), function)(text)
+    reading: Reading = getattr(import_module(module), function)(text, options)
     return reading
 
 

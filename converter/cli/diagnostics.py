@@ -7,7 +7,7 @@ from typing import Final
 from converter.cli.terminal import Channel, harmless, width_in_cells
 from converter.receipt import shown_path
 from formats.diagnostics import Diagnostic, Severity
-from formats.limits import MAX_SOURCE_BYTES
+from formats.limits import DEFAULT_LIMITS
 
 _COLOUR_BY_SEVERITY: Final = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.NOTE: "cyan"}
 _CONTEXT_CHARACTERS: Final = 60  # of a long line, on each side of the caret
@@ -34,7 +34,7 @@ def _lines_of(file: Path, encoding: str) -> list[str]:
     """Nothing if the file went meanwhile: the diagnostic still stands without its line."""
     try:
         with file.open(encoding=encoding, errors="replace") as stream:
-            return stream.read(MAX_SOURCE_BYTES).split("\n")
+            return stream.read(DEFAULT_LIMITS.source_bytes).split("\n")
     except (OSError, UnicodeError):
         return []
 

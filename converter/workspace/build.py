@@ -33,14 +33,13 @@ from converter.workspace.exports import (
 )
 from converter.workspace.files import BuildError, OvertakenError, describe_failure
 from converter.workspace.history import Entry, History, Reason, made_from
-from converter.workspace.inputs import load_bytes, load_hand_drawn, load_reading
+from converter.workspace.inputs import is_oversized, load_bytes, load_hand_drawn, load_reading
 from converter.workspace.job import Job, Mode
 from converter.workspace.names import drawing_name, is_drawing
 from converter.workspace.older_buffers import saves_under_former_names
 from converter.workspace.survey import Surroundings, survey
 from formats.diagnostics import Diagnostic, Severity, error, has_errors
 from formats.drawio.stamps import HashedDocument
-from formats.limits import MAX_SOURCE_BYTES
 from formats.readers import may_be_other_content
 
 if TYPE_CHECKING:
@@ -86,7 +85,7 @@ def build_source(job: Job, mode: Mode, around: Surroundings | None = None) -> Re
         receipt = failed_receipt(job.source, *_explain(failure))
     if around and around.reports:
         receipt = replace(receipt, diagnostics=(*around.reports, *receipt.diagnostics))
-    if receipt.source_sha256 or content is None or len(content) > MAX_SOURCE_BYTES:
+    if receipt.source_sha256 or content is None or is_oversized(job, content):
         return receipt
     return replace(receipt, source_sha256=sha256(content).hexdigest())
 
@@ -138,7 +137,7 @@ def _build_generated(job: Job, mode: Mode, content: bytes, around: Surroundings)
 
 
 def _build_hand_drawn(job: Job, mode: Mode, content: bytes, around: Surroundings) -> Receipt:
-    drawing, damage, spans = load_hand_drawn(job.source, content)
+    drawing, damage, spans = load_hand_drawn(job.source, content, job.options.read.limits)
     if drawing is None:
         return failed_receipt(job.source, *damage)
     source = living_source(drawing, job.source)

@@ -160,7 +160,7 @@ def _page_names(rival: Job) -> list[str] | None:
     try:
         content = load_bytes(rival)
         if is_drawing(rival.source):
-            drawing = load_hand_drawn(rival.source, content).drawing
+            drawing = load_hand_drawn(rival.source, content, rival.options.read.limits).drawing
             if drawing is None or living_source(drawing, rival.source):
                 return None
             return [page.name for page in drawing.document.pages]

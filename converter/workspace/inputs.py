@@ -12,7 +12,7 @@ from converter.workspace.job import Job
 from formats.diagnostics import Diagnostic, Span, error
 from formats.diagram import Reading
 from formats.drawio.stamps import HashedDocument, NewerFormatError, hash_document
-from formats.limits import MAX_SOURCE_BYTES
+from formats.limits import DEFAULT_LIMITS, Limits, raise_limit
 from formats.readers import read_source
 
 _HEAD_BYTES: Final = 65_536
@@ -35,38 +35,46 @@ def load_bytes(job: Job) -> bytes:
         )
     if not stat.S_ISREG(status.st_mode):
         raise BuildError(error("source.not-a-file", "this is a folder, a pipe or another special file", None))
+    most = job.options.read.limits.source_bytes
     with path.open("rb") as file:
-        return file.read(MAX_SOURCE_BYTES + 1) if status.st_size > MAX_SOURCE_BYTES else file.read()
+        return file.read(most + 1) if status.st_size > most else file.read()
+
+
+def is_oversized(job: Job, content: bytes) -> bool:
+    return len(content) > job.options.read.limits.source_bytes
 
 
 def load_reading(job: Job, content: bytes) -> Reading:
     """Text that is too long or cannot be decoded gives a Reading with that one error."""
-    oversized = len(content) > MAX_SOURCE_BYTES
+    oversized = is_oversized(job, content)
     if oversized:  # its first lines still tell a big table of data, which a scan skips
         content = content[: content.rfind(b"\n", 0, _HEAD_BYTES) + 1]
     try:
-        reading = read_source(job.source.suffix, content.decode(job.options.encoding))
+        reading = read_source(job.source.suffix, content.decode(job.options.encoding), job.options.read)
     except UnicodeDecodeError as failure:
         reading = Reading(diagnostics=(_undecodable(failure),))
     if oversized:
-        return Reading(diagnostics=(_too_large(),), unrecognised=bool(content) and reading.unrecognised)
+        return Reading(
+            diagnostics=(_too_large(job.options.read.limits),),
+            unrecognised=bool(content) and reading.unrecognised,
+        )
     return reading
 
 
-def load_drawing(path: Path, content: bytes) -> LoadedDrawing:
+def load_drawing(path: Path, content: bytes, limits: Limits = DEFAULT_LIMITS) -> LoadedDrawing:
     from formats.drawio.read import read_document
 
-    document, diagnostics, spans = read_document(content)
+    document, diagnostics, spans = read_document(content, limits)
     try:
         return LoadedDrawing(hash_document(document) if document else None, diagnostics, spans)
     except NewerFormatError as failure:
         raise newer_format(path, failure) from None
 
 
-def load_hand_drawn(path: Path, content: bytes) -> LoadedDrawing:
-    if len(content) > MAX_SOURCE_BYTES:
-        return LoadedDrawing(None, (_too_large(),), {})
-    return load_drawing(path, content)
+def load_hand_drawn(path: Path, content: bytes, limits: Limits = DEFAULT_LIMITS) -> LoadedDrawing:
+    if len(content) > limits.source_bytes:
+        return LoadedDrawing(None, (_too_large(limits),), {})
+    return load_drawing(path, content, limits)
 
 
 def newer_format(path: Path, failure: NewerFormatError) -> BuildError:
@@ -85,9 +93,11 @@ def in_other_file(found: Diagnostic, path: Path) -> Diagnostic:
     )
 
 
-def _too_large() -> Diagnostic:
-    message = f"the file is larger than {MAX_SOURCE_BYTES // 1_000_000} MB"
-    return error("source.too-large", message, None, "split it into smaller diagrams")
+def _too_large(limits: Limits) -> Diagnostic:
+    message = f"the file is larger than {limits.source_mb} MB"
+    return error(
+        "source.too-large", message, None, "split it into smaller diagrams", raise_limit("source_mb")
+    )
 
 
 def _undecodable(failure: UnicodeDecodeError) -> Diagnostic:

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Final, NamedTuple
 
-from converter.options import Profile
+from converter.options import Profile, XmlLayout
 from converter.workspace.patterns import compile_patterns
 from converter.workspace.settings import (
     CONFIG_VERSION,
@@ -20,6 +20,7 @@ from converter.workspace.settings import (
     is_editor_address,
     theme_names,
 )
+from converter.workspace.settings_columns import read_columns
 from formats.diagnostics import Span, error, spelling_fixes
 from formats.diagram import Arrangement, Direction
 from formats.structured.fields import is_null
@@ -68,6 +69,8 @@ def _read_encoding(fields: Fields, value: Value, what: str) -> object:
 
 
 _COUNT: Final[Reader] = partial(Fields.integer, minimum=0)
+_LIMIT: Final[Reader] = partial(Fields.integer, minimum=1, maximum=1_000_000)
+_DEEPEST_NESTING: Final = 128  # layout recurses
 _GAP: Final[Reader] = partial(Fields.integer, minimum=10, maximum=1000)
 
 SETTINGS: Final[Mapping[str, Setting | Mapping[str, Setting]]] = {
@@ -79,6 +82,7 @@ SETTINGS: Final[Mapping[str, Setting | Mapping[str, Setting]]] = {
         "arrangement": Setting("draw.arrangement", partial(Fields.choice, choices=Arrangement)),
         "node_gap": Setting("draw.node_gap_px", _GAP),
         "rank_gap": Setting("draw.rank_gap_px", _GAP),
+        "xml": Setting("draw.xml", partial(Fields.choice, choices=XmlLayout)),
     },
     "profile": Setting("check.profile", partial(Fields.choice, choices=Profile)),
     "budgets": {
@@ -93,6 +97,17 @@ SETTINGS: Final[Mapping[str, Setting | Mapping[str, Setting]]] = {
         "lightbox": Setting("export.link.lightbox", Fields.boolean),
         "dark": Setting("export.link.dark", Fields.boolean),
         "page": Setting("export.link.page", Fields.text),
+    },
+    "columns": Setting("read.columns", read_columns),
+    "limits": {
+        "source_mb": Setting("read.limits.source_mb", _LIMIT),
+        "nodes": Setting("read.limits.nodes", _LIMIT),
+        "edges": Setting("read.limits.edges", _LIMIT),
+        "rows": Setting("read.limits.rows", _LIMIT),
+        "nesting": Setting(
+            "read.limits.nesting", partial(Fields.integer, minimum=1, maximum=_DEEPEST_NESTING)
+        ),
+        "expanded_mb": Setting("read.limits.expanded_mb", _LIMIT),
     },
     "encoding": Setting("encoding", _read_encoding),
     "keep_versions": Setting("keep_versions", partial(Fields.integer, minimum=1)),

@@ -9,14 +9,13 @@ from converter.plan import Source
 from converter.receipt import shown_path
 from converter.workspace.files import BuildError, read_output
 from converter.workspace.history import Entry, History, Reason, Version, made_from
-from converter.workspace.inputs import in_other_file, load_bytes, load_drawing, load_reading
+from converter.workspace.inputs import in_other_file, is_oversized, load_bytes, load_drawing, load_reading
 from converter.workspace.job import Job
 from converter.workspace.names import drawing_name, is_drawing
 from converter.workspace.survey import survey
 from formats.diagnostics import Diagnostic, error, has_errors, spelling_fixes
 from formats.drawio.stamps import HashedDocument, bytes_hash
 from formats.drawio.write import legal_text, write_document
-from formats.limits import MAX_SOURCE_BYTES
 
 
 class Present(NamedTuple):
@@ -140,4 +139,4 @@ def present_drawing(job: Job) -> tuple[HashedDocument, tuple[Diagnostic, ...]]:
 def _load_whole(job: Job) -> bytes:
     """Also past the size limit, since what is replaced must be saved."""
     content = load_bytes(job)
-    return job.source.read_bytes() if len(content) > MAX_SOURCE_BYTES else content
+    return job.source.read_bytes() if is_oversized(job, content) else content

@@ -13,7 +13,7 @@ from lxml import etree
 from formats.diagnostics import Diagnostic, Span, error
 from formats.drawio.document import Cell, Document, Geometry, Page, Point, blank_page, parse_style
 from formats.drawio.normalize import in_document_order
-from formats.limits import MAX_EXPANDED_BYTES
+from formats.limits import DEFAULT_LIMITS, Limits, raise_limit
 
 Element = etree._Element
 
@@ -29,13 +29,13 @@ class DocumentReading(NamedTuple):
 
 
 class _UnreadableError(Exception):
-    def __init__(self, code: str, message: str, line: int | None, fix: str = _RESTORE) -> None:
-        self.diagnostic = error(code, message, Span(line or 1), fix)
+    def __init__(self, code: str, message: str, line: int | None, *fixes: str) -> None:
+        self.diagnostic = error(code, message, Span(line or 1), *fixes or [_RESTORE])
 
 
-def read_document(content: bytes) -> DocumentReading:
+def read_document(content: bytes, limits: Limits = DEFAULT_LIMITS) -> DocumentReading:
     """Read an `<mxfile>`, its pages plain or compressed, or a bare `<mxGraphModel>`."""
-    reader = _Reader()
+    reader = _Reader(limits)
     try:
         document = reader.document(_parse(content))
     except _UnreadableError as failure:
@@ -67,10 +67,11 @@ def _parse(content: bytes, line: int | None = None) -> Element:
 
 
 class _Reader:
-    def __init__(self) -> None:
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits
         self.problems: list[Diagnostic] = []
         self.spans: dict[str, dict[str, Span]] = {}
-        self._room_bytes = MAX_EXPANDED_BYTES
+        self._room_bytes = limits.expanded_bytes
         self._compressed_at: int | None = None
 
     def document(self, top: Element) -> Document:
@@ -104,8 +105,10 @@ class _Reader:
             raise _UnreadableError("drawio.damaged", "a compressed page is damaged", line) from None
         self._room_bytes -= len(quoted)
         if self._room_bytes < 0:
-            message = f"the compressed pages expand to more than {MAX_EXPANDED_BYTES // 1_000_000} MB"
-            raise _UnreadableError("drawio.too-large", message, line, "split the file")
+            message = f"the compressed pages expand to more than {self._limits.expanded_mb} MB"
+            raise _UnreadableError(
+                "drawio.too-large", message, line, "split the file", raise_limit("expanded_mb")
+            )
         if not inflater.eof:
             raise _UnreadableError("drawio.damaged", "a compressed page is cut short", line)
         return unquote_to_bytes(quoted)

@@ -8,6 +8,7 @@ from formats.diagnostics import Span, error
 from formats.diagram import Reading, SourcePage
 from formats.markdown.fences import Fence, may_hold_fences, outline_of
 from formats.mermaid import read_mermaid
+from formats.options import DEFAULT_READING, ReadOptions
 
 _UNNAMED: Final = "Diagram"
 _MAX_NAME_CHARACTERS: Final = 100
@@ -25,7 +26,7 @@ _REWORDINGS: Final = {
 }
 
 
-def read_markdown(text: str) -> Reading:
+def read_markdown(text: str, options: ReadOptions = DEFAULT_READING) -> Reading:
     if not may_hold_fences(text):
         return Reading(diagnostics=(_NO_FENCE,), unrecognised=True)
     lines, fences, _, found = outline_of(text)
@@ -37,7 +38,7 @@ def read_markdown(text: str) -> Reading:
 def _page(fence: Fence, lines: list[str]) -> SourcePage:
     opening = Span(fence.lines.start + 1, fence.column + 1)
     place = partial(_place, fence.lines.start + 1, fence.text.split("\n")[:-1], lines)
-    [page] = read_mermaid(fence.text, place).pages
+    [page] = read_mermaid(fence.text, place=place).pages
     found = []
     for each in page.diagnostics:
         if each.code in _REWORDINGS:

@@ -10,6 +10,7 @@ from formats.diagram import Diagram, Graph, Reading, SourcePage
 from formats.mermaid.config import Config
 from formats.mermaid.preamble import read_preamble
 from formats.mermaid.source import Mistake, Refusal, Source, quoted
+from formats.options import DEFAULT_READING, ReadOptions
 
 TypeReader = Callable[[Source, Config], Diagram]
 
@@ -38,7 +39,9 @@ _FIRST_WORD: Final = re.compile(r"\s*+([\w-]+|\S*)")
 _ADD_HEADER: Final = "start the diagram with a line such as `flowchart TD`"
 
 
-def read_mermaid(text: str, place: Callable[[Span], Span] | None = None) -> Reading:
+def read_mermaid(
+    text: str, options: ReadOptions = DEFAULT_READING, place: Callable[[Span], Span] | None = None
+) -> Reading:
     """Read one Mermaid diagram. Bad input gives diagnostics and a partial diagram."""
     source = Source(text, place)
     diagram: Diagram = Graph()

@@ -9,6 +9,7 @@ from formats.diagnostics import Span, has_errors
 from formats.diagram import PLAIN, Edge, Graph, Head, Line, Look, Node
 from formats.findings import quoted
 from formats.graphs import TextBudget, add_edge, add_node, nest
+from formats.limits import DEFAULT_LIMITS
 from formats.markup import from_text
 from formats.structured import keys
 from formats.structured.fields import Fields, is_null
@@ -93,7 +94,7 @@ class _GraphReader:
                     continue
             node = self._node(name, self._styled(written), parent, is_lane)
             if not earlier:
-                add_node(self.graph, node)
+                add_node(self.graph, node, DEFAULT_LIMITS)
                 self._parents += [(node, key, written[key]) for key in ("lane", "parent") if key in written]
             self.read_nodes(written.get("children"), "`children`", name.text)
 
@@ -190,7 +191,7 @@ class _GraphReader:
             for source, target, written in self._edges_of(item, is_listed=item is not value):
                 if self._makes_nodes:
                     source, target = self._implied(source), self._implied(target)
-                add_edge(self.graph, self._edge(source, target, written))
+                add_edge(self.graph, self._edge(source, target, written), DEFAULT_LIMITS)
                 for end in (source, target):
                     self._exists(end, subject=f"edge {source.text} -> {target.text}")
         nodes = self.graph.nodes
@@ -202,7 +203,9 @@ class _GraphReader:
         """The id of the node that an edge's end stands for, which is made at its first mention."""
         folded = " ".join(end.text.casefold().split())
         if folded not in self._made:
-            self._made[folded] = add_node(self.graph, self._node(end, {}, None, is_lane=False))
+            self._made[folded] = add_node(
+                self.graph, self._node(end, {}, None, is_lane=False), DEFAULT_LIMITS
+            )
         node = self._made[folded]
         if node.id != end.text and self._is_new("spelling", end):
             message = f"{quoted(end.text)} is taken for {quoted(node.id)} on line {node.span.line}"

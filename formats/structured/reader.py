@@ -9,6 +9,7 @@ from formats.diagnostics import Diagnostic, Span, error
 from formats.diagram import Graph, Reading, SourcePage
 from formats.findings import Refusal, quoted
 from formats.graphs import TextBudget, drawn_text, unfenced
+from formats.limits import DEFAULT_LIMITS
 from formats.structured import keys
 from formats.structured.page import read_graph, read_styles
 from formats.structured.recognition import is_diagram, looks_like_diagram
@@ -40,7 +41,7 @@ def read_file(text: str) -> Reading:
         return Reading((), fields.diagnostics)
     top = keys.FILE.read(fields, root)
     if "pages" not in top:
-        return Reading((_page(_WrittenPage(None, root.span, top, fields), {}, TextBudget()),))
+        return Reading((_page(_WrittenPage(None, root.span, top, fields), {}, TextBudget(DEFAULT_LIMITS)),))
     return _read_pages(root, top, fields)
 
 
@@ -59,7 +60,7 @@ def _read_pages(root: Map, top: Chosen, fields: Fields) -> Reading:
     styles = read_styles(top.get("styles"), fields)
     inherited = {key: value for key, value in top.items() if key != "styles" and key not in keys.CONTENT}
     written = list(_written_pages(top["pages"], fields))
-    budget = TextBudget()
+    budget = TextBudget(DEFAULT_LIMITS)
     pages = [_page(page._replace(chosen=inherited | page.chosen), styles, budget) for page in written]
 
     # A duplicate key is found on loading, before there are pages; it is a mistake of the page that holds it.

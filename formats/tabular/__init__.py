@@ -4,12 +4,13 @@ from formats.diagnostics import error
 from formats.diagram import Graph, Reading, SourcePage
 from formats.findings import Findings, Refusal
 from formats.graphs import drawn_text, unfenced
+from formats.options import DEFAULT_READING, ReadOptions
 from formats.tabular.directives import find_directives
 from formats.tabular.imported import read_imported
 from formats.tabular.sheet import NoDiagram, read_sheet
 
 
-def read_table(text: str) -> Reading:
+def read_table(text: str, options: ReadOptions = DEFAULT_READING) -> Reading:
     findings = Findings("csv")
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     lines = unfenced(text, findings).split("\n")

@@ -6,7 +6,7 @@ from typing import Final
 from formats.diagram import Edge, ExtraLabel, Graph, Node
 from formats.findings import Findings, quoted
 from formats.graphs import add_edge, add_node, data_name, refuse_past
-from formats.limits import MAX_EDGES
+from formats.limits import DEFAULT_LIMITS, MAX_EDGES
 from formats.markup import from_text
 from formats.tabular.directives import Directive, Directives, json_text, read_json_map, read_number
 from formats.tabular.ids import unused_id
@@ -165,7 +165,7 @@ class Connector:
             row = member[0]
             for reference in self._references_in(row, connect.from_column, index):
                 if matched := self._match(reference, row, index):
-                    add_edge(self._graph, connect.edge(member, matched))
+                    add_edge(self._graph, connect.edge(member, matched), DEFAULT_LIMITS)
 
     def _references_in(self, row: Row, column: int, index: Index[Member]) -> list[str]:
         text = row.cell(column)
@@ -194,5 +194,5 @@ class Connector:
                 style=self._unknown_style.text,
                 themed=False,
             )
-            self._strangers[reference] = (Row([], row.line), add_node(self._graph, node))
+            self._strangers[reference] = (Row([], row.line), add_node(self._graph, node, DEFAULT_LIMITS))
         return self._strangers[reference]

@@ -3,6 +3,7 @@
 from formats.diagram import Edge, Graph, Node
 from formats.findings import Findings, quoted
 from formats.graphs import add_edge, add_node
+from formats.limits import DEFAULT_LIMITS
 from formats.markup import from_text
 from formats.tabular.columns import NODE_ROLES, Columns, Role
 from formats.tabular.optional_columns import OptionalColumns
@@ -22,7 +23,9 @@ def read_edge_list(rows: list[Row], columns: Columns, findings: Findings) -> Gra
                 findings.warn(
                     "respelled", message, row.span, "spell both alike, or give them different names"
                 )
-            node = known or add_node(graph, Node(id=name, span=row.span, label=from_text(name)))
+            node = known or add_node(
+                graph, Node(id=name, span=row.span, label=from_text(name)), DEFAULT_LIMITS
+            )
             by_name[name] = by_name[f"\0{folded(name)}"] = node
         for role in NODE_ROLES if name else ():
             optional.describe_node(by_name[name], role, row.cell(columns.get((end, role))), row.span)
@@ -35,7 +38,7 @@ def read_edge_list(rows: list[Row], columns: Columns, findings: Findings) -> Gra
         if source and target:
             edge = Edge(source=source.id, target=target.id, span=row.span, label=from_text(label))
             optional.describe_edge(edge, cells.pop(Role.COLOUR), cells.pop(Role.LINK))
-            add_edge(graph, edge)
+            add_edge(graph, edge, DEFAULT_LIMITS)
         elif label or not source:
             message = f"this row has no `{'to' if source else 'from'}`, so no edge is drawn for it"
             findings.warn("missing-end", message, row.span, "fill in the cell")

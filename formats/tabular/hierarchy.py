@@ -9,6 +9,7 @@ from typing import Final
 from formats.diagram import Arrangement, Edge, Graph, Node
 from formats.findings import Findings, listed, quoted
 from formats.graphs import add_edge, add_node, cycles
+from formats.limits import DEFAULT_LIMITS
 from formats.tabular.columns import NODE_ROLES, Columns, Role, has_names, manager_role
 from formats.tabular.ids import ids_from_text
 from formats.tabular.optional_columns import OptionalColumns
@@ -68,12 +69,16 @@ class _Hierarchy:
         everyone = [*self._members, *self._outsiders.values()]
         ids = self._ids(everyone)
         for member in everyone:
-            add_node(graph, Node(id=ids[member], span=member.row.span, label=member.caption.label))
+            add_node(
+                graph, Node(id=ids[member], span=member.row.span, label=member.caption.label), DEFAULT_LIMITS
+            )
         optional = OptionalColumns(graph, self._findings)
         for member in self._members:
             node = graph.nodes[ids[member]]
             if member.manager:
-                add_edge(graph, Edge(source=ids[member.manager], target=node.id, span=node.span))
+                add_edge(
+                    graph, Edge(source=ids[member.manager], target=node.id, span=node.span), DEFAULT_LIMITS
+                )
             for role in NODE_ROLES:
                 optional.describe_node(node, role, self._cell(member.row, role), node.span)
         optional.finish()

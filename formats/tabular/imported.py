@@ -9,6 +9,7 @@ from formats.diagnostics import Span
 from formats.diagram import Graph, Node
 from formats.findings import Findings, Refusal, quoted
 from formats.graphs import MAX_COORDINATE_PX, add_node, nest, refuse_past
+from formats.limits import DEFAULT_LIMITS
 from formats.markup import Markup, from_text, to_text
 from formats.tabular.columns import find_columns, is_edge_list, is_hierarchy, letters_of
 from formats.tabular.connections import Connect, Connector, Member, publish, read_connects
@@ -149,7 +150,7 @@ class _Importer:
         for (_, node), made_id in zip(nameless, ids_from_text(texts, digests, taken), strict=True):
             node.id = made_id
         for _, node in members:
-            add_node(self._graph, node)
+            add_node(self._graph, node, DEFAULT_LIMITS)
         return members
 
     def _digest(self, row: Row, node: Node) -> str:

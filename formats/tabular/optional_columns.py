@@ -9,6 +9,7 @@ from formats.diagnostics import Span
 from formats.diagram import PLAIN, Edge, Graph, Kind, Look, Node, Shape
 from formats.findings import Findings, quoted
 from formats.graphs import add_node
+from formats.limits import DEFAULT_LIMITS
 from formats.markup import from_text
 from formats.tabular.columns import Role, letters_of
 from formats.tabular.ids import unused_id
@@ -65,7 +66,7 @@ class OptionalColumns:
             if name and folded(name) not in groups:
                 group_id = unused_id(f"group {name}", self._graph.nodes)
                 group = Node(id=group_id, span=span, label=from_text(name), is_container=True)
-                groups[folded(name)] = add_node(self._graph, group)
+                groups[folded(name)] = add_node(self._graph, group, DEFAULT_LIMITS)
             node.parent = groups[folded(name)].id if name else None
 
     def _choice(self, role: Role, choices: Mapping[str, Choice], text: str, span: Span) -> Choice | None:

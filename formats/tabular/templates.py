@@ -9,6 +9,7 @@ from formats.diagnostics import Span
 from formats.drawio.document import parse_style
 from formats.findings import Findings, quoted
 from formats.graphs import TextBudget
+from formats.limits import DEFAULT_LIMITS
 from formats.markup import Markup, from_html, from_text, losses
 from formats.tabular.directives import Directive
 from formats.tabular.rows import Row, folded
@@ -31,7 +32,7 @@ class Templates:
         self._variables = variables
         self._findings = findings
         self._parsed: dict[str, Parts] = {}
-        self._budget = TextBudget()
+        self._budget = TextBudget(DEFAULT_LIMITS)
         self._columns: dict[str, int] = {}
         for spelling in (str, _imported_name, folded, lambda name: folded(_imported_name(name))):
             for index, name in enumerate(names):

@@ -171,9 +171,8 @@ def test_entities_are_never_resolved(tmp_path):
     assert refusals(external) == refusals(internal) == [("drawio.doctype", 1)]
 
 
-def test_compressed_pages_share_one_bound(monkeypatch):
-    monkeypatch.setattr("formats.drawio.read.MAX_EXPANDED_BYTES", len(quote(model(BOX))) + 10)
-    page = f"<diagram>{compressed(model(BOX))}</diagram>"
+def test_compressed_pages_share_one_bound():
+    page = f"<diagram>{compressed(model(BOX + ' ' * 6_000_000))}</diagram>"  # 18 MB as it is encoded
     assert read(f"<mxfile>{page}</mxfile>").pages
     assert refusals(f"<mxfile>{page}\n{page}</mxfile>") == [("drawio.too-large", 2)]
 

@@ -9,7 +9,7 @@ import pytest
 from converter.options import DrawOptions, ExportOptions, LinkOptions, Options
 from converter.workspace import files
 from converter.workspace.names import legal_name, picture_stems
-from formats.limits import MAX_SOURCE_BYTES
+from formats.limits import DEFAULT_LIMITS
 from tests.support.folder import FLOW, HAND_DRAWN, QUICK, TWO_PAGES, Folder, codes
 
 DATA = "month,sales\nMay,3\n"
@@ -223,7 +223,7 @@ def test_only_an_older_generator_revision_is_rebuilt(folder, revision, status):
 
 
 @pytest.mark.parametrize(
-    "content", [DATA, DATA + "June,4\n" * (MAX_SOURCE_BYTES // 7)], ids=["small", "huge"]
+    "content", [DATA, DATA + "June,4\n" * (DEFAULT_LIMITS.source_bytes // 7)], ids=["small", "huge"]
 )
 def test_a_scanned_table_of_data_is_skipped_and_claims_nothing(folder, content):
     receipt = folder.build("x.csv", content)
@@ -245,15 +245,14 @@ def test_what_is_never_skipped(folder):
 @pytest.mark.parametrize(
     ("name", "content", "code"),
     [
-        ("x.mmd", FLOW + "%% filler\n" * (MAX_SOURCE_BYTES // 10), "source.too-large"),
-        ("x.drawio", " " * MAX_SOURCE_BYTES + HAND_DRAWN, "source.too-large"),
+        ("x.mmd", FLOW + "%% filler\n" * (DEFAULT_LIMITS.source_bytes // 10), "source.too-large"),
+        ("x.drawio", " " * DEFAULT_LIMITS.source_bytes + HAND_DRAWN, "source.too-large"),
         ("x.mmd", FLOW.encode("utf-16"), "source.encoding"),
         ("x.md", "# Notes", "markdown.no-diagram"),
         ("x.txt", "# Notes", "source.unsupported"),
-        ("x.xml", HAND_DRAWN, "source.unsupported"),
         ("x.mmd", None, "file.unusable"),
     ],
-    ids=range(7),
+    ids=range(6),
 )
 def test_a_file_that_cannot_be_read_fails_with_the_cause(folder, name, content, code):
     receipt = folder.build(name, content, named=True)
