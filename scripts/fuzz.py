@@ -2,7 +2,7 @@
 
     python scripts/fuzz.py .csv 600 --corpus /tmp/csv
 
-Starts from the samples with that suffix and the files in the corpus folder, where it also keeps what it learns.
+Starts from the samples with that suffix and the files in the corpus folder, where it keeps what it learns.
 An exception, or an input that takes too long, ends the run and is saved in the working folder.
 """
 
