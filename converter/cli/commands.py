@@ -9,6 +9,7 @@ import click
 from converter.cli.building import build, check, watch
 from converter.cli.cleaning import clean
 from converter.cli.comparing import diff
+from converter.cli.explaining import reference
 from converter.cli.links import link, open_in_editor
 from converter.cli.report import Report
 from converter.cli.starting import init, schema
@@ -56,18 +57,20 @@ class _Commands(click.Group):
         restore,
         clean,
         init,
+        reference,
         schema,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="drawd", message="%(package)s %(version)s")
 def main() -> None:
-    """Turn Mermaid, CSV and YAML sources into laid-out, versioned draw.io files.
+    """Turn Mermaid, CSV, YAML and XML sources into laid-out, versioned draw.io files.
 
     \b
       drawd build flow.mmd    writes flow.drawio, flow.svg, flow.png and flow.link.html
       drawd watch docs        does so for every source in docs, on every save
       drawd open flow.mmd     shows the diagram in the draw.io editor
+      drawd reference yaml    tells how to write a source, or what a diagnostic code means
 
     The exit status is 0 if all is well, 1 if a source failed or is stale, and 2 for bad usage or config.
     """

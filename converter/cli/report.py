@@ -32,6 +32,7 @@ class Report:
         self._log = Channel(sys.stderr)
         self._words: Counter[str] = Counter()
         self._warning_count = 0
+        self._code_to_explain: str | None = None
         self.all_ok = True
 
     def results(self, jobs: Sequence[Job], receipts: Iterable[Receipt | None]) -> None:
@@ -53,6 +54,8 @@ class Report:
             counts.append(counted(self._warning_count, "warning"))
         if self._words.total() > 1:
             self.note(f"{counted(self._words.total(), 'source')}: {', '.join(counts)}")
+        if self._code_to_explain:
+            self._hint_at_reference(self._code_to_explain)
 
     def note(self, text: str) -> None:
         self._log.line(text)
@@ -66,6 +69,10 @@ class Report:
 
     def config_mistakes(self, mistakes: ConfigError) -> None:
         show_diagnostics(self._log, mistakes.file, mistakes.diagnostics)
+        self._hint_at_reference(mistakes.diagnostics[0].code)
+
+    def _hint_at_reference(self, code: str) -> None:
+        self.note(f"hint: `drawd reference {code}` explains that code, and likewise any other")
 
     def _result(self, receipt: Receipt, encoding: str) -> None:
         is_valid = self._only_validates and receipt.status in (Status.BUILT, Status.UNCHANGED)
@@ -80,6 +87,9 @@ class Report:
         self._results.line(line, word.ljust(_WORD_WIDTH), _COLOUR_BY_WORD.get(word))
         if receipt.status is not Status.SKIPPED:
             show_diagnostics(self._results, receipt.source, receipt.diagnostics, encoding)
+        if receipt.status is Status.FAILED and not self._code_to_explain:
+            errors = (found.code for found in receipt.diagnostics if found.severity is Severity.ERROR)
+            self._code_to_explain = next(errors, None)
 
     def _outcome(self, receipt: Receipt) -> str:
         if receipt.status is Status.SKIPPED:

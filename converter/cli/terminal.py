@@ -41,8 +41,15 @@ class Channel:
         lead = harmless(lead)
         if colour and self._has_colour:
             lead = click.style(lead, fg=colour, bold=True)
+        self._write(f"{lead}{harmless(text)}\n")
+
+    def page(self, text: str) -> None:
+        """Write text whose line breaks and tabs are meant."""
+        self._write(re.sub("[^\t\n]+", lambda run: harmless(run[0]), text) + "\n")
+
+    def _write(self, text: str) -> None:
         encoding = self._stream.encoding
-        self._stream.write(f"{lead}{harmless(text)}\n".encode(encoding, "backslashreplace").decode(encoding))
+        self._stream.write(text.encode(encoding, "backslashreplace").decode(encoding))
         self._stream.flush()
 
 
