@@ -2,9 +2,13 @@
 
 from dataclasses import dataclass
 from enum import StrEnum, auto
+from typing import TYPE_CHECKING, Final
 
 from formats.diagram import Arrangement, Direction
 from formats.options import DEFAULT_READING, ReadOptions
+
+if TYPE_CHECKING:
+    from converter.rules.model import Prohibition, Requirement, Selection
 
 
 class Profile(StrEnum):
@@ -51,6 +55,20 @@ class CheckOptions:
 
 
 @dataclass(frozen=True, slots=True)
+class RuleOptions:
+    """Each field is a key below `rules` in the config. No stamp holds them: every run applies them anew."""
+
+    require: "tuple[Requirement, ...]" = ()
+    forbid: "tuple[Prohibition, ...]" = ()
+    no_cycles: "Selection" = ()
+    no_unconnected: "Selection" = ()
+    deployment: bool = False
+
+
+NO_RULES: Final = RuleOptions()
+
+
+@dataclass(frozen=True, slots=True)
 class LinkOptions:
     editor: str = "https://app.diagrams.net/"
     lightbox: bool = False
@@ -70,6 +88,7 @@ class Options:
     read: ReadOptions = DEFAULT_READING
     draw: DrawOptions = DrawOptions()
     check: CheckOptions = CheckOptions()
+    rules: RuleOptions = NO_RULES
     export: ExportOptions = ExportOptions()
     encoding: str = "utf-8-sig"
     keep_versions: int = 200  # generated ones without a label

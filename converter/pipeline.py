@@ -13,7 +13,17 @@ from converter.merge.sealing import seal
 from converter.options import CheckOptions, Options
 from converter.plan import PlannedPage, Source, plan_pages
 from converter.receipt import Check
-from converter.verdict import REPAIR_CHECK, merge_checks, skipped_checks, under_profile
+from converter.verdict import (
+    DRAWN_BY_HAND,
+    REPAIR_CHECK,
+    SOURCE_ERRORS,
+    judge_source,
+    merge_checks,
+    on_their_pages,
+    skipped_checks,
+    skipped_rules,
+    under_profile,
+)
 from converter.view import view_page
 from formats.diagnostics import Diagnostic, Span, has_errors
 from formats.drawio.document import Page
@@ -74,7 +84,8 @@ def convert(
         about_pages = under_profile(
             [found for page in plan for found in page.content.diagnostics], options.check
         )
-        return Conversion(None, (), about_file + about_pages, skipped_checks("the source has errors"))
+        checks = skipped_checks(SOURCE_ERRORS) + skipped_rules(options.rules, SOURCE_ERRORS)
+        return Conversion(None, (), about_file + about_pages, checks)
     earlier = match_pages(plan, previous) if previous else {}
     results = []
     for page in plan:
@@ -84,29 +95,29 @@ def convert(
             results.append(_convert_page(page, earlier.get(page.id), options, rebuild, drop_edits))
     if not any(result.drawn for result in results):
         return _conversion(None, results, about_file, plan)
-    losses = _on_their_pages(results, [result.losses for result in results])
+    losses = on_their_pages([(result.name, result.losses) for result in results])
     drawing = assemble({result.id: result.drawn for result in results}, plan, earlier, previous, losses)
     added = (page for key, page in drawing.pages.items() if page.stamp is None and key not in earlier)
     return _conversion(
-        drawing, results + [_inspect_page(page, {}, options.check) for page in added], about_file, plan
+        drawing, results + [_inspect_page(page, {}, options) for page in added], about_file, plan
     )
 
 
 def inspect(drawing: HashedDocument, spans: Mapping[str, Mapping[str, Span]], options: Options) -> Conversion:
     """Check a drawing that has no source. `spans` are by page id, then cell id."""
-    results = [_inspect_page(page, spans[page_id], options.check) for page_id, page in drawing.pages.items()]
+    results = [_inspect_page(page, spans[page_id], options) for page_id, page in drawing.pages.items()]
     return _conversion(drawing if any(result.drawn for result in results) else None, results, (), ())
 
 
 def _convert_page(
     planned: PlannedPage, earlier: HashedPage | None, options: Options, rebuild: bool, relayout: bool
 ) -> PageResult:
-    found = under_profile(planned.content.diagnostics, options.check)
+    found, rule_checks = judge_source(planned, options)
     if not has_errors(found):
         composition = compose(planned.content.diagram, planned.id, planned.name, options.draw)
         found += under_profile(composition.diagnostics, options.check)
     if has_errors(found):
-        return PageResult(planned.id, planned.name, None, found, skipped_checks("the source has errors"))
+        return PageResult(planned.id, planned.name, None, found, skipped_checks(SOURCE_ERRORS) + rule_checks)
     drawn, report, losses = _update(planned, composition, earlier, options, rebuild or relayout, relayout)
     if drawn.edited:
         from converter.merge.drift import describe_page  # a page without hand edits does without it
@@ -116,7 +127,7 @@ def _convert_page(
         view_page(drawn.page), composition.spans, options.check, is_edited=drawn.edited
     )
     result = _result(planned.name, drawn, found, report, options.check)
-    return replace(result, losses=losses) if result.drawn else result
+    return replace(result, checks=result.checks + rule_checks, losses=losses if result.drawn else ())
 
 
 def _update(
@@ -155,8 +166,10 @@ def _merge(
     return merge_page(blueprint, earlier, planned.content.diagram, options.draw, relayout=relayout)
 
 
-def _inspect_page(drawn: HashedPage, spans: Mapping[str, Span], options: CheckOptions) -> PageResult:
-    return _result(drawn.page.name, drawn, (), check_page(view_page(drawn.page), spans, options), options)
+def _inspect_page(drawn: HashedPage, spans: Mapping[str, Span], options: Options) -> PageResult:
+    report = check_page(view_page(drawn.page), spans, options.check)
+    result = _result(drawn.page.name, drawn, (), report, options.check)
+    return replace(result, checks=result.checks + skipped_rules(options.rules, DRAWN_BY_HAND))
 
 
 def _lay_out_with_repairs(
@@ -214,16 +227,6 @@ def _conversion(
     about_file: tuple[Diagnostic, ...],
     plan: Sequence[PlannedPage],
 ) -> Conversion:
-    diagnostics = _on_their_pages(results, [result.diagnostics for result in results])
+    diagnostics = on_their_pages([(result.name, result.diagnostics) for result in results])
     checks = merge_checks([(result.name, result.checks) for result in results])
     return Conversion(drawing, tuple(results), about_file + diagnostics, checks, plan)
-
-
-def _on_their_pages(
-    results: Sequence[PageResult], found_by_page: Sequence[Sequence[Diagnostic]]
-) -> tuple[Diagnostic, ...]:
-    return tuple(
-        replace(found, evidence={**found.evidence, "page": result.name}) if len(results) > 1 else found
-        for result, on_page in zip(results, found_by_page, strict=True)
-        for found in on_page
-    )

@@ -3,15 +3,46 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Final
+from typing import Final, NamedTuple
 
-from converter.options import CheckOptions, Profile
+from converter.options import NO_RULES, CheckOptions, Options, Profile, RuleOptions
+from converter.plan import PlannedPage
 from converter.receipt import Check
-from formats.diagnostics import Diagnostic, Severity
+from formats.diagnostics import Diagnostic, Severity, has_errors
 
 REPAIR_CHECK: Final = "layout-repair"
+SOURCE_ERRORS: Final = "the source has errors"
+DRAWN_BY_HAND: Final = "rules read sources, and this page was drawn by hand"
 
 _WORST_FIRST: Final = ("failed", "skipped", "passed")
+
+
+class Verdict(NamedTuple):
+    diagnostics: tuple[Diagnostic, ...]
+    rule_checks: tuple[Check, ...]
+
+
+def judge_source(page: PlannedPage, options: Options) -> Verdict:
+    """All that holds of a page whether or not it is drawn: what its reader found, and what the rules say."""
+    found = page.content.diagnostics
+    if options.rules == NO_RULES or has_errors(found):
+        return Verdict(under_profile(found, options.check), skipped_rules(options.rules, SOURCE_ERRORS))
+    graph = page.content.diagram.graph_for_rules()
+    if graph is None:
+        reason = f"rules read nodes and edges, and this is a {page.content.diagram.kind} diagram"
+        return Verdict(under_profile(found, options.check), skipped_rules(options.rules, reason))
+    from converter.rules.report import apply_rules
+
+    broken, checks = apply_rules(graph, options.rules, page.source_name)
+    return Verdict(under_profile((*found, *broken), options.check), checks)
+
+
+def skipped_rules(rules: RuleOptions, reason: str) -> tuple[Check, ...]:
+    if rules == NO_RULES:
+        return ()
+    from converter.rules.report import check_names
+
+    return tuple(Check(name, "skipped", reason) for name in check_names(rules))
 
 
 def under_profile(diagnostics: Iterable[Diagnostic], options: CheckOptions) -> tuple[Diagnostic, ...]:
@@ -29,6 +60,15 @@ def skipped_checks(reason: str) -> tuple[Check, ...]:
     from converter.checks import CHECK_NAMES
 
     return tuple(Check(name, "skipped", reason) for name in (*CHECK_NAMES, REPAIR_CHECK))
+
+
+def on_their_pages(pages: Sequence[tuple[str, Sequence[Diagnostic]]]) -> tuple[Diagnostic, ...]:
+    """Where there are several pages, each diagnostic names its own."""
+    return tuple(
+        replace(found, evidence={**found.evidence, "page": name}) if len(pages) > 1 else found
+        for name, on_page in pages
+        for found in on_page
+    )
 
 
 def merge_checks(pages: Sequence[tuple[str, Sequence[Check]]]) -> tuple[Check, ...]:

@@ -267,6 +267,7 @@ class Node(Element):
     tips: tuple[Direction, ...] = ()  # where it points, if it is a block arrow
     accent: int | None = None  # which of the theme's accent colours it has; they go round again
     record: Record | None = None
+    facts: dict[str, str] = field(default_factory=dict, compare=False)  # for rules only; never published
 
 
 @dataclass(frozen=True, slots=True)
@@ -307,6 +308,10 @@ class Diagram:
         """The ids of its nodes, by which its page is known under another name."""
         raise NotImplementedError
 
+    def graph_for_rules(self) -> "Graph | None":
+        """The nodes and edges that architecture rules read, if it has such."""
+        return None
+
 
 @dataclass(slots=True, kw_only=True)
 class Graph(Diagram):
@@ -330,6 +335,9 @@ class Graph(Diagram):
 
     def names(self) -> list[str]:
         return list(self.nodes)
+
+    def graph_for_rules(self) -> "Graph":
+        return self
 
 
 @dataclass(frozen=True, slots=True)

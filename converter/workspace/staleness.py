@@ -1,4 +1,4 @@
-"""`--check`: whether the outputs answer to their sources, by their stamps alone."""
+"""`--check`: whether the outputs answer to their sources, by their stamps, and the sources to the rules."""
 
 import os
 from collections import defaultdict
@@ -9,8 +9,17 @@ from typing import Final
 
 from converter.options import Profile
 from converter.plan import PlannedPage, Source, plan_pages
-from converter.receipt import Receipt, Status, shown_path
-from converter.verdict import skipped_checks, under_profile
+from converter.receipt import Check, Receipt, Status, shown_path
+from converter.verdict import (
+    DRAWN_BY_HAND,
+    SOURCE_ERRORS,
+    judge_source,
+    merge_checks,
+    on_their_pages,
+    skipped_checks,
+    skipped_rules,
+    under_profile,
+)
 from converter.workspace.claims import Previous, collisions, in_the_way, source_names
 from converter.workspace.delivery import describe_output
 from converter.workspace.exports import NamedPages, State, leftover_pictures, outdated_beyond, plan_exports
@@ -34,8 +43,37 @@ _CAUSES: Final = {
 
 def check_source(job: Job, source: Source, previous: Previous, around: Surroundings) -> Receipt:
     plan = plan_pages(source, job.options.draw, previous.drawing)
-    read = [*source.reading.diagnostics, *(found for page in plan for found in page.content.diagnostics)]
-    found = under_profile(read, job.options.check)
+    found, rule_checks = _judge(job, source, plan, previous.drawing)
+    receipt = _compare(job, plan, previous, around, found)
+    return replace(receipt, checks=receipt.checks + rule_checks)
+
+
+def _judge(
+    job: Job, source: Source, plan: Sequence[PlannedPage], drawing: HashedDocument | None
+) -> tuple[tuple[Diagnostic, ...], tuple[Check, ...]]:
+    """What a build would say before it draws anything."""
+    options = job.options
+    found = under_profile(source.reading.diagnostics, options.check)
+    is_broken = has_errors(found)
+    verdicts = []
+    for page in plan:
+        if is_broken or (drawing and drawing.lacks(page.id)):
+            found += under_profile(page.content.diagnostics, options.check)
+        else:
+            verdicts.append((page.name, judge_source(page, options)))
+    if is_broken:
+        return found, skipped_rules(options.rules, SOURCE_ERRORS)
+    found += on_their_pages([(name, verdict.diagnostics) for name, verdict in verdicts])
+    return found, merge_checks([(name, verdict.rule_checks) for name, verdict in verdicts])
+
+
+def _compare(
+    job: Job,
+    plan: Sequence[PlannedPage],
+    previous: Previous,
+    around: Surroundings,
+    found: tuple[Diagnostic, ...],
+) -> Receipt:
     found += collisions(job, (page.picture_name for page in plan), around) or previous.obstacles
     if has_errors(found):
         return _receipt(job.source, Status.FAILED, found)
@@ -64,7 +102,8 @@ def check_hand_drawn(job: Job, drawing: HashedDocument, around: Surroundings) ->
     pages = [(page.page.name, page) for page in drawing.pages.values()]
     if found := collisions(job, (name for name, _ in pages), around):
         return _receipt(job.source, Status.FAILED, found)
-    return _check_exports(job, drawing, pages, around, (), Previous(job.source))
+    receipt = _check_exports(job, drawing, pages, around, (), Previous(job.source))
+    return replace(receipt, checks=receipt.checks + skipped_rules(job.options.rules, DRAWN_BY_HAND))
 
 
 def orphans_in_output_folders(jobs: Sequence[Job], found: Sequence[Surroundings]) -> Iterator[Receipt]:
