@@ -15,6 +15,7 @@ class Selector(NamedTuple):
     kinds: tuple[str, ...] = ()
     ids: tuple[str, ...] = ()  # patterns, as are the labels
     labels: tuple[str, ...] = ()
+    names: tuple[str, ...] = ()  # of containers: each may be an id or a label
     data: tuple[tuple[str, tuple[str, ...]], ...] = ()
     inside: tuple["Selector", ...] = ()
     but_not: tuple["Selector", ...] = ()
@@ -55,7 +56,8 @@ def described(selection: Selection) -> str:
 
 
 def _described(selector: Selector) -> str:
-    parts = (("kind", selector.kinds), ("id", selector.ids), ("label", selector.labels), *selector.data)
+    names = (("id", selector.ids), ("label", selector.labels), ("name", selector.names))
+    parts = (("kind", selector.kinds), *names, *selector.data)
     words = [f"{key}={'|'.join(values)}" for key, values in parts if values]
     nested = (("in", selector.inside), ("not", selector.but_not))
     words += [f"{key}({described(selection)})" for key, selection in nested if selection]

@@ -9,7 +9,7 @@ version: 1
 #     out: site/design
 
 ## Which files a scan takes, written as in .gitignore. Hidden and git-ignored paths are always passed over.
-# include: ["*.mmd", "diagrams/"]   # by default: every .mmd, .mermaid, .csv, .tsv, .yaml, .yml and .drawio
+# include: ["*.mmd", "diagrams/"]   # by default: every .mmd, .mermaid, .csv, .tsv, .yaml, .yml, .xml and .drawio
 #                                   # Markdown is taken only if a pattern fits it, such as "*.md"
 # exclude: ["drafts/"]
 
@@ -29,6 +29,7 @@ version: 1
 #   arrangement: layered      # layered, tree, circle or force
 #   node_gap: 40              # pixels between neighbours
 #   rank_gap: 40              # pixels between rows
+#   xml: keep                 # XML sources: `keep` their geometry, `reroute` the edges, or `relayout` all
 
 ## What fails a diagram: `standard` only errors, `strict` also warnings, `showcase` also these budgets.
 # profile: standard
@@ -38,6 +39,26 @@ version: 1
 #   bends: 8
 #   node_gap: 40
 #   container_gap: 20
+
+## Architecture rules. A diagram that breaks one fails, and so does one that lacks a fact that a rule needs.
+# rules:
+#   require: []               # such as [owner], or [{fields: tier, of: {kind: service}, values: [1, 2, 3]}]
+#   forbid: []                # such as [{from: {kind: frontend}, to: {kind: database}, transitive: false}]
+#   no_cycles: false
+#   no_unconnected: false
+#   deployment: false         # owners, one region each, private databases, labels on edges across boundaries
+
+## Spreadsheets with headers of your own, such as {from: Caller, to: [Callee, Used system], label: Protocol}.
+# columns: {}
+
+## The largest source that is read.
+# limits:
+#   source_mb: 10
+#   nodes: 10000              # on a page, containers included
+#   edges: 20000              # on a page
+#   rows: 20000               # of all the classes or tables on a page
+#   nesting: 64               # containers within containers; at most 128
+#   expanded_mb: 30           # what a file's aliases, templates or compressed pages come to
 
 ## The link that opens a diagram in the editor. `page: 2` or `page: NAME` picks the page to start on.
 # link:

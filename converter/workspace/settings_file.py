@@ -68,6 +68,17 @@ def _read_encoding(fields: Fields, value: Value, what: str) -> object:
     return codecs.lookup(name).name.replace("utf-8-sig", "utf-8").replace("utf-8", "utf-8-sig")
 
 
+def _rule_reader(name: str) -> Reader:
+    """A config without rules does without their module."""
+
+    def read(fields: Fields, value: Value, what: str) -> object:
+        from converter.workspace import settings_rules
+
+        return getattr(settings_rules, name)(fields, value, what)
+
+    return read
+
+
 _COUNT: Final[Reader] = partial(Fields.integer, minimum=0)
 _LIMIT: Final[Reader] = partial(Fields.integer, minimum=1, maximum=1_000_000)
 _DEEPEST_NESTING: Final = 128  # layout recurses
@@ -91,6 +102,13 @@ SETTINGS: Final[Mapping[str, Setting | Mapping[str, Setting]]] = {
         "bends": Setting("check.budgets.bends", _COUNT),
         "node_gap": Setting("check.budgets.node_gap_px", _COUNT),
         "container_gap": Setting("check.budgets.container_gap_px", _COUNT),
+    },
+    "rules": {
+        "require": Setting("rules.require", _rule_reader("read_require")),
+        "forbid": Setting("rules.forbid", _rule_reader("read_forbid")),
+        "no_cycles": Setting("rules.no_cycles", _rule_reader("read_scope")),
+        "no_unconnected": Setting("rules.no_unconnected", _rule_reader("read_scope")),
+        "deployment": Setting("rules.deployment", Fields.boolean),
     },
     "link": {
         "editor": Setting("export.link.editor", _read_editor),
@@ -257,5 +275,9 @@ class _ConfigReader:
                 short = setting["arrangement"]
                 changes[short.option] = short.read(self._fields, value, f"`{key}`")
             elif setting is not None:
+                if key == "rules":
+                    from converter.workspace.settings_rules import spelled_out
+
+                    value = spelled_out(self._fields, value)
                 changes |= self._changes(self._mapping(value, f"`{key}`", tuple(setting)), setting)
         return changes
