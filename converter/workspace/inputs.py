@@ -11,11 +11,15 @@ from converter.workspace.files import BuildError
 from converter.workspace.job import Job
 from formats.diagnostics import Diagnostic, Span, error
 from formats.diagram import Reading
-from formats.drawio.stamps import HashedDocument, NewerFormatError, hash_document
+from formats.drawio.stamps import STAMP_KEY, HashedDocument, NewerFormatError, hash_document
 from formats.limits import DEFAULT_LIMITS, Limits, raise_limit
-from formats.readers import read_source
+from formats.readers import DRAWING_SUFFIX, SOURCE_SUFFIXES, has_failed, read_source
 
 _HEAD_BYTES: Final = 65_536
+_OF_TYPED_XML: Final = ("drawio.damaged", "drawio.duplicate-id", "drawio.dangling-reference")
+_AS_XML_SOURCE: Final = (
+    "or, if it was written as text, rename it to end in `.xml`, where drawd repairs what it can"
+)
 
 
 class LoadedDrawing(NamedTuple):
@@ -34,7 +38,8 @@ def load_bytes(job: Job) -> bytes:
             error("source.outside", message, None, "copy the file here, or build it where it is")
         )
     if not stat.S_ISREG(status.st_mode):
-        raise BuildError(error("source.not-a-file", "this is a folder, a pipe or another special file", None))
+        message = "this is a folder, a pipe or another special file"
+        raise BuildError(error("source.not-a-file", message, None, "save the text in an ordinary file"))
     most = job.options.read.limits.source_bytes
     with path.open("rb") as file:
         return file.read(most + 1) if status.st_size > most else file.read()
@@ -46,19 +51,22 @@ def is_oversized(job: Job, content: bytes) -> bool:
 
 def load_reading(job: Job, content: bytes) -> Reading:
     """Text that is too long or cannot be decoded gives a Reading with that one error."""
-    oversized = is_oversized(job, content)
-    if oversized:  # its first lines still tell a big table of data, which a scan skips
-        content = content[: content.rfind(b"\n", 0, _HEAD_BYTES) + 1]
+    suffix, oversized = job.source.suffix.lower(), is_oversized(job, content)
+    # The first lines of what is too long still tell a big table of data, which a scan skips.
+    text = content[: content.rfind(b"\n", 0, _HEAD_BYTES) + 1] if oversized else content
+    errors = "strict" if suffix in SOURCE_SUFFIXES else "replace"  # else the suffix is the first mistake
     try:
-        reading = read_source(job.source.suffix, content.decode(job.options.encoding), job.options.read)
+        reading = read_source(suffix, text.decode(job.options.encoding, errors), job.options.read)
     except UnicodeDecodeError as failure:
         reading = Reading(diagnostics=(_undecodable(failure),))
     if oversized:
-        return Reading(
-            diagnostics=(_too_large(job.options.read.limits),),
-            unrecognised=bool(content) and reading.unrecognised,
-        )
-    return reading
+        too_large = _too_large(job.options.read.limits)
+        reading = Reading(diagnostics=(too_large,), unrecognised=bool(text) and reading.unrecognised)
+    if not has_failed(reading):
+        return reading
+    from formats.misnamed import with_bytes_named
+
+    return with_bytes_named(suffix, content, reading)
 
 
 def load_drawing(path: Path, content: bytes, limits: Limits = DEFAULT_LIMITS) -> LoadedDrawing:
@@ -74,7 +82,8 @@ def load_drawing(path: Path, content: bytes, limits: Limits = DEFAULT_LIMITS) ->
 def load_hand_drawn(path: Path, content: bytes, limits: Limits = DEFAULT_LIMITS) -> LoadedDrawing:
     if len(content) > limits.source_bytes:
         return LoadedDrawing(None, (_too_large(limits),), {})
-    return load_drawing(path, content, limits)
+    loaded = load_drawing(path, content, limits)
+    return loaded if loaded.drawing else loaded._replace(diagnostics=_explained(loaded.diagnostics, content))
 
 
 def newer_format(path: Path, failure: NewerFormatError) -> BuildError:
@@ -91,6 +100,18 @@ def in_other_file(found: Diagnostic, path: Path) -> Diagnostic:
         span=None,
         evidence={"path": shown_path(path), "line": line},
     )
+
+
+def _explained(damage: tuple[Diagnostic, ...], content: bytes) -> tuple[Diagnostic, ...]:
+    """A `.drawio` file that cannot be read may be a source under the wrong name."""
+    from formats.misnamed import with_bytes_named, with_text_named
+
+    first, *others = damage
+    if first.code in _OF_TYPED_XML and STAMP_KEY.encode() not in content:
+        first = replace(first, fixes=(*first.fixes, _AS_XML_SOURCE))
+    reading = Reading(diagnostics=(first, *others))
+    reading = with_text_named(DRAWING_SUFFIX, content.decode(errors="replace"), reading)
+    return with_bytes_named(DRAWING_SUFFIX, content, reading).diagnostics
 
 
 def _too_large(limits: Limits) -> Diagnostic:
