@@ -23,7 +23,7 @@ PREFIXES_BY_PATH = {
     "formats/mxgraph": ("xml",),
     "formats/structured": ("yaml", "compose", "config"),
     "formats/compose": ("compose", "yaml"),
-    "converter/rules": ("rule", "config"),
+    "converter/rules": ("rule",),
     "converter/workspace/settings": ("config",),
     "": READERS,
 }
