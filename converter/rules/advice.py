@@ -79,7 +79,7 @@ class Advice:
         name = node.id
         match self._format:
             case _Format.YAML:
-                how = f"add the node `{kind}_zone: {{kind: {kind}}}`, and make {quoted(name)} its child"
+                how = f"add `{kind}_zone: {{kind: {kind}}}` in its place, and make {quoted(name)} its child"
             case _Format.TABLE:
                 how = f"give {quoted(name)} a `group` whose `group kind` is `{kind}`"
                 how += f"; with directives, a parent row whose `kind` is `{kind}`"
@@ -98,7 +98,9 @@ class Advice:
             entry = f"{field}: {value}"
             if field not in (KIND, *OWN_FIELDS):
                 entry = f"data: {{{data_name(field)}: {value}}}"
-            return f"add `{entry}` to {name} under `nodes:`; `id: Text` then becomes `id: {{label: Text, …}}`"
+            return (
+                f"add `{entry}` to {name} under `nodes:` (write a short `id: Text` as `id: {{label: Text}}`)"
+            )
         if field in OWN_FIELDS:
             return f"give {name} a {field}"
         match self._format:

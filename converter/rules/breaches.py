@@ -48,7 +48,7 @@ class Page:
                 message = f"{name} has {quoted(written)} for its {quoted(field)}, which says nothing"
                 fixes[0] = self.advice.replace(node, field, written, values)
         evidence = {"field": field} | ({"written": written[:200]} if written else {})
-        found = breach(code, f"{message}; {need}", node, fixes, **evidence)
+        found = breach(code, f"{message}, {need}", node, fixes, **evidence)
         return found._replace(key=(node.id, self.facts.word_of(field)))
 
 

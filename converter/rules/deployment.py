@@ -46,7 +46,9 @@ def find_regionless(page: Page) -> Iterator[Breach]:
             yield found
         elif not isinstance(found, _Region):
             fixes = (f"or {page.advice.state(each, KIND, [REGION])}" for each in _without_kind(page, node))
-            yield unmet(page, found or Gap(node, REGION), fit, "it must be in exactly one", (), *fixes)
+            yield unmet(
+                page, found or Gap(node, REGION), fit, "but must be in exactly one region", (), *fixes
+            )
 
 
 def find_exposed(page: Page) -> Iterator[Breach]:
@@ -116,8 +118,8 @@ def _exposed(page: Page, node: Node, zone: Node | None) -> Breach:
     if unknown and (gap := page.facts.kind_gap(unknown[0])) and gap.written:
         return page.lacking(gap, f"so it is not known whether the database {quoted(node.id)} is private")
     place = f"in the public boundary {quoted(zone.id)}" if zone else "in no private boundary"
-    fixes = [page.advice.enclose(node, "private")]
-    fixes += [f"or {page.advice.state(each, KIND, ['private'])}" for each in unknown]
+    fixes = [f"if its container is private, {page.advice.state(each, KIND, ['private'])}" for each in unknown]
+    fixes.append("else " * len(fixes) + page.advice.enclose(node, "private"))
     message = f"the database {quoted(node.id)} is {place}"
     return breach(
         "exposed-database", message, node, fixes, inside=[each.id for each in page.facts.around(node)]

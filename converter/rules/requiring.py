@@ -18,7 +18,7 @@ def find_missing(page: Page, rule: Requirement) -> Iterator[Breach]:
         for field in rule.fields:
             fact = facts.find(facts.nodes[node_id], field)
             if isinstance(fact, Gap):
-                yield unmet(page, fact, fit, "it is required", rule.values)
+                yield unmet(page, fact, fit, "but the field is required", rule.values)
             elif allowed:
                 key = (fact.giver.id, field)
                 if key not in strays:
@@ -34,7 +34,9 @@ def unmet(page: Page, gap: Gap, fit: Fit, need: str, values: tuple[str, ...] = (
     if isinstance(fit, Gap):
         if fit.written:
             return page.lacking(fit, NEEDED_TO_PICK)
-        fixes += (f"or, if the rule is not meant for it, {page.advice.state(fit.node, fit.field)}",)
+        fixes += (
+            f"or, if the rule is not meant for it, state the {quoted(fit.field)} of {quoted(fit.node.id)}",
+        )
     return page.lacking(gap, need, *fixes, values=values)
 
 
