@@ -39,7 +39,9 @@ _BY_START: Final = (
     (r"version https://git-lfs\.", catalogue.LFS_POINTER),
 )
 _MERMAID_HEADER: Final = (
-    r"([A-Za-z][\w-]*+)(?:[ \t]++(" + _DIRECTION + r"|title\b|showData\b).*+|[ \t]*+(?:;.*+)?$)(\n++[ \t])?"
+    r"([A-Za-z][\w-]*+)(?:(?<=gitGraph):|[ \t]++("
+    + _DIRECTION
+    + r"|title\b|showData\b).*+|[ \t]*+(?:;.*+)?$)(\n++[ \t])?"
 )
 _MERMAID_FENCE: Final = r"(?im)^(?:`{3,}+|~{3,}+)[ \t]*+mermaid\b"
 _MERMAID_LINK: Final = r"\s*+\w[^,:\n]{0,200}?(?:-->|==>|-\.->)"
@@ -133,10 +135,12 @@ def _is_mermaid_header(head: str, at: int) -> bool:
     from formats.mermaid import MODULE_BY_KEYWORD
 
     word, argument, indented_body = header.groups()
-    if word.removesuffix("-beta").removesuffix("-v2") not in MODULE_BY_KEYWORD:
+    written = word.lower().removesuffix("-beta").removesuffix("-v2")
+    keyword = next((each for each in MODULE_BY_KEYWORD if each.lower() == written), None)
+    if keyword is None:
         return False
-    is_plain_word = word.isalpha() and word.islower()  # `timeline` may as well head a column
-    return not is_plain_word or bool(argument or indented_body) or "-->" in head
+    is_plain_word = word.isalpha() and keyword.islower()  # `timeline` may as well head a column
+    return not is_plain_word or bool(argument or (indented_body and word == keyword)) or "-->" in head
 
 
 def _structured_formats(head: str, start: int) -> Iterator[Format]:
