@@ -1,9 +1,13 @@
 """What drawd has to say about a source, as data."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Final, NamedTuple
+
+_NAME_PART: Final = r"\d+|[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+"  # `userDB_2` has three
+_LEAST_LIKENESS: Final = 0.6
 
 
 class Span(NamedTuple):
@@ -53,4 +57,23 @@ def spelling_fixes(written: str, known: Iterable[str]) -> tuple[str, ...]:
     from difflib import get_close_matches
 
     by_folded = {word.casefold(): word for word in known}
-    return tuple(f"write `{by_folded[word]}`" for word in get_close_matches(written.casefold(), by_folded, 1))
+    folded = written.casefold()
+    close = [by_folded[word] for word in get_close_matches(folded, by_folded)]
+    if len(folded) == 2 and folded[::-1] in by_folded:  # too short for difflib to see the likeness
+        close.append(by_folded[folded[::-1]])
+    return tuple(f"write `{word}`" for word in close if _may_be_slip(written, word))[:1]
+
+
+def _may_be_slip(written: str, known: str) -> bool:
+    """`payment-service` is no slip for `user-service`, though much of the two is alike."""
+    from difflib import SequenceMatcher
+
+    ours, theirs = ([part.casefold() for part in re.findall(_NAME_PART, name)] for name in (written, known))
+    own = "".join(part for part in ours if part not in theirs)
+    other = "".join(part for part in theirs if part not in ours)
+    if not (own and other) or set(ours).isdisjoint(theirs):
+        return True
+    shorter, longer = sorted((own, other), key=len)
+    likeness = SequenceMatcher(None, shorter, longer)
+    is_abbreviation = shorter[0] == longer[0] and set(shorter) <= set(longer)
+    return is_abbreviation or sorted(own) == sorted(other) or likeness.ratio() >= _LEAST_LIKENESS

@@ -107,7 +107,7 @@ def _explained(damage: tuple[Diagnostic, ...], content: bytes) -> tuple[Diagnost
     from formats.misnamed import with_bytes_named, with_text_named
 
     first, *others = damage
-    if first.code in _OF_TYPED_XML and STAMP_KEY.encode() not in content:
+    if first.code in _OF_TYPED_XML and b"<mxCell" in content and STAMP_KEY.encode() not in content:
         first = replace(first, fixes=(*first.fixes, _AS_XML_SOURCE))
     reading = Reading(diagnostics=(first, *others))
     reading = with_text_named(DRAWING_SUFFIX, content.decode(errors="replace"), reading)

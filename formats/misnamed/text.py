@@ -108,7 +108,8 @@ def _formats(head: str, suffix: str, is_claimed: bool) -> Iterator[tuple[Format,
     lines = _first_lines(head[start:])
     if lines and 2 * sum(bool(re.match(_MERMAID_LINK, line)) for line in lines) > len(lines):
         yield catalogue.MERMAID_LINKS, start
-    if re.search(_D2_CONNECTION, head) and re.search(_D2_ONLY, head) and not re.search("-->|->>", head):
+    has_d2_words = re.search(_D2_CONNECTION, head) and re.search(_D2_ONLY, head)
+    if suffix == ".d2" or (has_d2_words and not re.search("-->|->>", head)):
         yield catalogue.D2, start
 
 
