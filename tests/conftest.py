@@ -2,6 +2,8 @@ import os
 
 import pytest
 
+from converter.reference.library import entries_by_code
+from tests.support.codes import recording_codes
 from tests.support.editor import missing_parts, start_editor
 
 
@@ -13,3 +15,11 @@ def editor():
         stop(f"the real editor needs {', '.join(missing)}")
     with start_editor() as started:
         yield started
+
+
+@pytest.fixture(scope="session", autouse=True)
+def every_code_that_arises_is_explained():
+    with recording_codes() as codes:
+        yield
+    unexplained = sorted(codes - entries_by_code().keys())
+    assert not unexplained, f"no entry in converter/reference/codes for {', '.join(unexplained)}"

@@ -131,7 +131,9 @@ def _one_line(text: str) -> str:
 
 
 def _wrapped(text: str) -> str:
-    return fill(_one_line(text), _WIDTH, break_long_words=False, break_on_hyphens=False)
+    """No line ends inside backticks, so that a command can be copied."""
+    tied = re.sub("`[^`]+`", lambda code: code[0].replace(" ", "\0"), _one_line(text))
+    return fill(tied, _WIDTH, break_long_words=False, break_on_hyphens=False).replace("\0", " ")
 
 
 def _fenced(text: str, language: str) -> str:

@@ -27,7 +27,11 @@ def test_one_line_for_each_result_and_a_summary_apart(tmp_path):
         "  fix: write `api`",
     ]
     assert skipped.startswith("skipped   docs/mkdocs.yml (this is no diagram")
-    assert (run.returncode, run.stderr) == (1, "3 sources: 1 built, 1 failed, 1 skipped\n")
+    assert run.returncode == 1
+    assert run.stderr.splitlines() == [
+        "3 sources: 1 built, 1 failed, 1 skipped",
+        "hint: `drawd reference yaml.unknown-node` explains that code, and likewise any other",
+    ]
 
 
 def test_json_receipts_describe_the_files_under_out(tmp_path):
@@ -86,6 +90,7 @@ def test_mistakes_in_the_config_stop_everything(tmp_path):
         "    2 | theme: drak",
         "      |        ^",
         "  fix: write `dark`",
+        "hint: `drawd reference config.bad-choice` explains that code, and likewise any other",
     ]
     assert files_in(tmp_path) == {"a.mmd", "watch_config.yaml"}
 

@@ -13,7 +13,7 @@ from converter.workspace.build import build_source
 from converter.workspace.job import Mode
 from converter.workspace.scopes import Scopes
 from converter.workspace.settings import CONFIG_NAME, ConfigError, Request
-from tests.support.codes import sites
+from tests.support.codes import recording_codes, sites
 
 SUFFIX_BY_LANGUAGE = {"mermaid": ".mmd", "csv": ".csv", "tsv": ".tsv", "yaml": ".yaml", "xml": ".xml"}
 
@@ -102,3 +102,10 @@ def test_each_source_in_a_guide_is_clean(name, tmp_path):
         if (found := diagnostics_of(tmp_path / str(number), fence.content, SUFFIX_BY_LANGUAGE[fence.info]))
     }
     assert faults == {}
+
+
+def test_a_code_that_is_put_together_at_run_time_is_recorded(tmp_path):
+    with recording_codes() as codes:
+        diagnostics_of(tmp_path / "source", "flowchart\n  a -> b\n", ".mmd")
+        diagnostics_of(tmp_path / "config", "", ".mmd", "nonsense: 1\n")
+    assert codes == {"mermaid.repaired-link", "config.unknown-key"}

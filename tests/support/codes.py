@@ -2,16 +2,23 @@
 
 A reporting call is a call of any function or class of the project whose first parameter is `code`. Readers
 leave out the prefix, which `PREFIXES_BY_PATH` supplies. A code that is computed escapes this scan, so
-tests/conftest.py also records the codes that arise while tests run.
+`recording_codes` also notes the codes that arise while tests run.
 """
 
 import ast
 import re
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+import pytest
+
 from converter.checks.report import CHECK_NAMES
+from converter.receipt import Receipt
+from converter.workspace.files import BuildError
+from converter.workspace.settings import ConfigError
+from formats.diagram import Reading, SourcePage
 
 PROJECT = Path(__file__).parents[2]
 READERS = ("csv", "yaml", "compose", "xml", "config")
@@ -20,6 +27,7 @@ PREFIXES_BY_PATH = {
     "formats/mermaid": ("mermaid",),
     "formats/markdown": ("markdown",),
     "formats/tabular": ("csv",),
+    "formats/drawio": ("drawio", "xml"),
     "formats/mxgraph": ("xml",),
     "formats/structured": ("yaml", "compose", "config"),
     "formats/compose": ("compose", "yaml"),
@@ -34,6 +42,24 @@ WORDS = re.compile(r"[a-z][a-z0-9-]*(\.[a-z][a-z0-9-]*)?")
 class Site(NamedTuple):
     codes: tuple[str, ...]  # it reports one of these
     place: str
+
+
+@contextmanager
+def recording_codes():
+    """Gives the set of codes in whatever takes diagnostics to a user, as it is made in this process."""
+    codes = set()
+
+    def recording(make):
+        def make_and_record(carrier, *arguments, **named):
+            make(carrier, *arguments, **named)
+            codes.update(found.code for found in carrier.diagnostics)
+
+        return make_and_record
+
+    with pytest.MonkeyPatch.context() as patch:
+        for carrier in (Reading, SourcePage, Receipt, BuildError, ConfigError):
+            patch.setattr(carrier, "__init__", recording(carrier.__init__))
+        yield codes
 
 
 @cache
