@@ -6,20 +6,29 @@ from formats.findings import Findings, Refusal
 from formats.graphs import drawn_text, unfenced
 from formats.options import DEFAULT_READING, ReadOptions
 from formats.tabular.directives import find_directives
+from formats.tabular.facts import RowFacts
 from formats.tabular.imported import read_imported
-from formats.tabular.sheet import NoDiagram, read_sheet
+from formats.tabular.records import lines_of
+from formats.tabular.sheet import read_sheet
+from formats.tabular.unrecognised import NoDiagram
 
 
 def read_table(text: str, options: ReadOptions = DEFAULT_READING) -> Reading:
-    findings = Findings("csv")
+    findings = Findings("csv", options.limits)
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    lines = unfenced(text, findings).split("\n")
+    lines = lines_of(unfenced(text, findings), options.limits)
+    facts = RowFacts()
     try:
         start = find_directives(lines)
-        graph = read_sheet(lines, findings) if start is None else read_imported(lines, start, findings)
+        if start is None:
+            graph = read_sheet(lines, options.columns, facts, findings)
+        else:
+            graph = read_imported(lines, start, facts, findings)
     except NoDiagram as refusal:
         return Reading((), (error("csv.unrecognised", *refusal.args),), unrecognised=True)
     except Refusal as refusal:
         findings.report(*refusal.args)
         graph = Graph()
-    return Reading((SourcePage(None, drawn_text(graph), graph, findings.diagnostics),))
+    page = SourcePage(None, drawn_text(graph), graph, findings.diagnostics)
+    facts.attach(graph)  # after the page's text is taken, since not even their hash is published
+    return Reading((page,))

@@ -1,15 +1,14 @@
 """draw.io's `connect` directive."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Final
 
 from formats.diagram import Edge, ExtraLabel, Graph, Node
 from formats.findings import Findings, quoted
 from formats.graphs import add_edge, add_node, data_name, refuse_past
-from formats.limits import DEFAULT_LIMITS, MAX_EDGES
 from formats.markup import from_text
 from formats.tabular.directives import Directive, Directives, json_text, read_json_map, read_number
-from formats.tabular.ids import unused_id
+from formats.tabular.ids import short_id, unused_id
 from formats.tabular.references import Index
 from formats.tabular.rows import Row
 from formats.tabular.templates import Parts, Templates
@@ -19,6 +18,7 @@ MAX_CONNECTS: Final = 100
 _LABEL_KEYS: Final = ("sourcelabel", "fromlabel", "label", "tolabel", "targetlabel")
 _KEYS: Final = ("from", "to", "invert", "style", "placeholders", "labels", "data", *_LABEL_KEYS)
 _MAX_EXTRA_LABELS: Final = 10
+_MAX_DATA_ENTRIES: Final = 100
 _MAX_OFFSET_PX: Final = 10_000
 
 Member = tuple[Row, Node]
@@ -52,7 +52,11 @@ class Connect:
         self._matched_label = [*self._cell(written, "tolabel"), *self._template(written, "targetlabel")]
         self._extra_labels = list(self._read_extra_labels(written.get("labels")))
         data = self._maps([written["data"]] if "data" in written else [], "`data` must be a map")
-        self._data = {key: self._template(entries, key) for entries in data for key in entries}
+        entries = data[0] if data else {}
+        refuse_past(len(entries), _MAX_DATA_ENTRIES, "entries in `data`", directive.span)
+        self._data = {
+            name: self._template(entries, key) for name, key in zip(data_names(entries), entries, strict=True)
+        }
 
     def edge(self, own: Member, matched: Member) -> Edge:
         (source_row, source), (target_row, target) = (matched, own) if self._is_inverted else (own, matched)
@@ -75,6 +79,8 @@ class Connect:
             themed=not style,
             extra_labels=extra_labels,
         )
+        if self._data:
+            templates.spend(list(self._data), filling_row)
         for name, parts in self._data.items():
             publish(edge, name, templates.text(parts, filling_row), self._findings)
         return edge
@@ -130,7 +136,15 @@ def publish(element: Node | Edge, name: str, text: str, findings: Findings) -> N
     elif name == "tooltip":
         element.tooltip = text or None
     elif text:
-        element.data[unused_id(data_name(name), element.data)] = text
+        element.data[name] = text
+
+
+def data_names(names: Iterable[str]) -> list[str]:
+    """Names for `publish`: each is one that draw.io can hold, and none is there twice."""
+    taken: dict[str, None] = {}
+    for name in names:
+        taken[unused_id(name if name in ("link", "tooltip") else data_name(short_id(name)), taken)] = None
+    return list(taken)
 
 
 def read_connects(directives: Directives, templates: Templates, findings: Findings) -> list[Connect]:
@@ -144,13 +158,20 @@ def read_connects(directives: Directives, templates: Templates, findings: Findin
 
 class Connector:
     def __init__(
-        self, graph: Graph, members: list[Member], unknown_style: Directive | None, findings: Findings
+        self,
+        graph: Graph,
+        members: list[Member],
+        unknown_style: Directive | None,
+        templates: Templates,
+        findings: Findings,
     ) -> None:
+        self._templates = templates
         self._graph = graph
         self._members = members
         self._unknown_style = unknown_style
         self._findings = findings
         self._indices: dict[int, Index[Member]] = {}
+        self._referring: dict[int, list[Member]] = {}  # by the column that they fill
         self._strangers: dict[str, Member] = {}  # made for references that match no row
         self._references = 0
 
@@ -161,16 +182,20 @@ class Connector:
         if column not in self._indices:
             self._indices[column] = Index((member[0].cell(column), member) for member in self._members)
         index = self._indices[column]
-        for member in self._members:
+        if connect.from_column not in self._referring:
+            self._referring[connect.from_column] = [
+                each for each in self._members if each[0].cell(connect.from_column)
+            ]
+        for member in self._referring[connect.from_column]:
             row = member[0]
             for reference in self._references_in(row, connect.from_column, index):
                 if matched := self._match(reference, row, index):
-                    add_edge(self._graph, connect.edge(member, matched), DEFAULT_LIMITS)
+                    add_edge(self._graph, connect.edge(member, matched), self._findings.limits)
 
     def _references_in(self, row: Row, column: int, index: Index[Member]) -> list[str]:
         text = row.cell(column)
-        self._references += bool(text) + text.count(",")
-        refuse_past(self._references, 2 * MAX_EDGES, "references", row.span)
+        self._references += 1 + text.count(",")
+        refuse_past(self._references, 2 * self._findings.limits.edges, "references", row.span, "edges")
         # A name may hold a comma itself, as in `Lights, sound`.
         return [text] if text in index.exact else [name for part in text.split(",") if (name := part.strip())]
 
@@ -188,11 +213,14 @@ class Connector:
             return None
         if reference not in self._strangers:
             node = Node(
-                id=unused_id(reference, self._graph.nodes),
+                id=unused_id(short_id(reference), self._graph.nodes),
                 span=row.span,
                 label=from_text(reference),
-                style=self._unknown_style.text,
+                style=self._templates.style(self._unknown_style, row),
                 themed=False,
             )
-            self._strangers[reference] = (Row([], row.line), add_node(self._graph, node, DEFAULT_LIMITS))
+            self._strangers[reference] = (
+                Row([], row.line),
+                add_node(self._graph, node, self._findings.limits),
+            )
         return self._strangers[reference]

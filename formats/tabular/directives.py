@@ -12,7 +12,8 @@ from formats.diagnostics import Span
 from formats.findings import Findings, quoted
 from formats.graphs import refuse_past
 from formats.markup import printable
-from formats.tabular.rows import filled_lines, is_blank
+from formats.tabular.records import MAX_SEPARATORS_IN_ROW, is_blank
+from formats.tabular.rows import RARE_SEPARATORS, SEPARATORS, filled_lines
 
 MAX_DIRECTIVE_LINES: Final = 10_000
 KEYS: Final = (
@@ -23,6 +24,7 @@ KEYS: Final = (
 _KEY_BY_LOWER: Final = {key.lower(): key for key in KEYS}
 _DIRECTIVE: Final = r"(?s)#\s*+(\w++)\s*+:(.*)"
 _MAX_PERCENT_SIGNS: Final = 100_000
+_MAX_COMMAS: Final = 50_000  # each may start an entry of JSON
 _MAX_TITLE_LINES: Final = 5
 _UNSET: Final = ("", "-")
 
@@ -55,11 +57,15 @@ def find_directives(lines: Sequence[str]) -> int | None:
 
 
 def end_of_directives(lines: Sequence[str], start: int) -> int:
-    percent_signs = 0
+    percent_signs = commas = 0
     for count, index in enumerate(filled_lines(lines, start), 1):
         if not is_remark(lines[index]):
             return index
         percent_signs += lines[index].count("%")
+        commas += lines[index].rstrip(", ").count(",")
+        refuse_past(commas, _MAX_COMMAS, "commas in the directives", Span(index + 1))
+        separators = sum(map(lines[index].count, SEPARATORS + RARE_SEPARATORS))
+        refuse_past(separators, MAX_SEPARATORS_IN_ROW, "separators in a row", Span(index + 1))
         refuse_past(count, MAX_DIRECTIVE_LINES, "lines of directives", Span(index + 1))
         refuse_past(percent_signs, _MAX_PERCENT_SIGNS, "`%` signs in the directives", Span(index + 1))
     return len(lines)

@@ -3,19 +3,21 @@
 Ids and addresses only join the rows. No node's id is made from them: even their hashes could be looked up.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Final
 
 from formats.diagram import Arrangement, Edge, Graph, Node
 from formats.findings import Findings, listed, quoted
-from formats.graphs import add_edge, add_node, cycles
-from formats.limits import DEFAULT_LIMITS
+from formats.graphs import add_edge, add_node, cycles, refuse_past
 from formats.tabular.columns import NODE_ROLES, Columns, Role, has_names, manager_role
-from formats.tabular.ids import ids_from_text
+from formats.tabular.facts import RowFacts
+from formats.tabular.ids import ids_from_text, short_id
 from formats.tabular.optional_columns import OptionalColumns
 from formats.tabular.people import Caption, caption_of, full_name, other_spellings
 from formats.tabular.references import Index
-from formats.tabular.rows import Row, folded
+from formats.tabular.rows import Row
+from formats.tabular.spellings import folded
 
 _NOBODY: Final = frozenset({"", "-", "--", "–", "—", "0", "-1", "none", "null", "nan", "na", "n/a", "#n/a"})
 _UNKNOWN: Final = Caption("?")
@@ -42,12 +44,12 @@ class _Member:
         return captions
 
 
-def read_hierarchy(rows: list[Row], columns: Columns, findings: Findings) -> Graph:
-    return _Hierarchy(rows, columns, findings).read()
+def read_hierarchy(rows: Iterable[Row], columns: Columns, facts: RowFacts, findings: Findings) -> Graph:
+    return _Hierarchy(rows, columns, findings).read(facts)
 
 
 class _Hierarchy:
-    def __init__(self, rows: list[Row], columns: Columns, findings: Findings) -> None:
+    def __init__(self, rows: Iterable[Row], columns: Columns, findings: Findings) -> None:
         self._columns = columns
         self._findings = findings
         self._manager_role = manager_role(columns) or Role.MANAGER
@@ -60,7 +62,7 @@ class _Hierarchy:
         self._indexes = (self._by_id, self._by_email, self._by_name, respelled, self._index(Role.TITLE))
         self._hides_references = self._refers_by_undrawn_key()
 
-    def read(self) -> Graph:
+    def read(self, facts: RowFacts) -> Graph:
         for member in self._members:
             member.manager = self._manager(member)
             if member.manager:
@@ -70,14 +72,19 @@ class _Hierarchy:
         ids = self._ids(everyone)
         for member in everyone:
             add_node(
-                graph, Node(id=ids[member], span=member.row.span, label=member.caption.label), DEFAULT_LIMITS
+                graph,
+                Node(id=ids[member], span=member.row.span, label=member.caption.label),
+                self._findings.limits,
             )
         optional = OptionalColumns(graph, self._findings)
         for member in self._members:
             node = graph.nodes[ids[member]]
+            facts.assign(member.row, node)
             if member.manager:
                 add_edge(
-                    graph, Edge(source=ids[member.manager], target=node.id, span=node.span), DEFAULT_LIMITS
+                    graph,
+                    Edge(source=ids[member.manager], target=node.id, span=node.span),
+                    self._findings.limits,
                 )
             for role in NODE_ROLES:
                 optional.describe_node(node, role, self._cell(member.row, role), node.span)
@@ -97,7 +104,7 @@ class _Hierarchy:
         cells = ((self._cell(member.row, role), member) for member in self._members)
         return Index((text, member) for text, member in cells if text.casefold() not in _NOBODY)
 
-    def _distinct(self, rows: list[Row]) -> list[Row]:
+    def _distinct(self, rows: Iterable[Row]) -> list[Row]:
         kept = []
         by_id: dict[str, Row] = {}
         for row in rows:
@@ -118,6 +125,7 @@ class _Hierarchy:
                 kept.append(
                     Row([cell * (cell != own_id) for cell in row.cells], row.line)
                 )  # its name still counts
+            refuse_past(len(kept), self._findings.limits.nodes, "nodes", row.span, "nodes")
         return kept
 
     def _member(self, row: Row) -> _Member:
@@ -135,7 +143,8 @@ class _Hierarchy:
             return member.lineage(), looks, sorted(member.reports)
 
         ordered = sorted(members, key=surroundings)
-        managers = [member.manager.name if member.manager else "" for member in ordered]
+        names = {member: short_id(member.name) for member in ordered}
+        managers = [names[member.manager] if member.manager else "" for member in ordered]
         ids = ids_from_text([member.name for member in ordered], managers, set())
         return dict(zip(ordered, ids, strict=True))
 
@@ -147,6 +156,10 @@ class _Hierarchy:
             (self._by_id.find(text) or self._by_email.find(text)) and not self._by_name.find(text)
             for text in texts
         )
+
+    def _looks_like_undrawn_key(self, text: str) -> bool:
+        is_number = Role.ID in self._columns and not any(map(str.isalpha, text))
+        return has_names(self._columns) and (is_number or (Role.EMAIL in self._columns and "@" in text))
 
     def _manager(self, member: _Member) -> _Member | None:
         row = member.row
@@ -169,10 +182,11 @@ class _Hierarchy:
 
     def _outsider(self, text: str, row: Row) -> _Member:
         if folded(text) not in self._outsiders:
-            caption = _UNKNOWN if self._hides_references else Caption(text)
+            is_hidden = self._hides_references or self._looks_like_undrawn_key(text)
+            caption = _UNKNOWN if is_hidden else Caption(text)
             self._outsiders[folded(text)] = _Member(Row([], row.line), caption)
             message = f"the manager {quoted(text)} has no row, and is drawn at the top"
-            message += f" as `{caption.name}`" * self._hides_references
+            message += f" as `{caption.name}`" * is_hidden
             known = self._by_email.exact if "@" in text else self._by_name.exact or self._by_id.exact
             fixes = (*self._findings.spelling(text, known), "add a row for it")
             self._findings.warn("unmatched-reference", message, row.span, *fixes)

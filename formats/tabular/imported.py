@@ -2,27 +2,28 @@
 
 import re
 import zlib
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
+from itertools import islice
 from typing import Final
 
 from formats.diagnostics import Span
 from formats.diagram import Graph, Node
 from formats.findings import Findings, Refusal, quoted
-from formats.graphs import MAX_COORDINATE_PX, add_node, nest, refuse_past
-from formats.limits import DEFAULT_LIMITS
-from formats.markup import Markup, from_text, to_text
+from formats.graphs import MAX_COORDINATE_PX, TextBudget, add_node, nest, refuse_past
+from formats.markup import Markup, to_text
 from formats.tabular.columns import find_columns, is_edge_list, is_hierarchy, letters_of
-from formats.tabular.connections import Connect, Connector, Member, publish, read_connects
+from formats.tabular.connections import Connect, Connector, Member, data_names, publish, read_connects
 from formats.tabular.directives import Directive, Directives, end_of_directives, read_number
-from formats.tabular.ids import ids_from_text
+from formats.tabular.facts import RowFacts
+from formats.tabular.ids import MAX_ID_CHARACTERS, ids_from_text, short_id
 from formats.tabular.layouts import arrange
 from formats.tabular.references import Index
 from formats.tabular.rows import MAX_COLUMNS, Header, Row, possible_headers, read_rows
-from formats.tabular.templates import Parts, Templates
+from formats.tabular.templates import Parts, Templates, TrialTemplates
 
 _MAX_SIZE_PX: Final = 10_000
 _MAX_PADDING_PX: Final = 1000
-_MAX_ID_CHARACTERS: Final = 200
+_BYTES_PER_CELL: Final = 60
 _NAMED_COLUMN: Final = (
     r"%([^%]{1,80})%"
     r'|"(?:from|to)"++\s*+:\s*+"++([^"]{1,80})"'
@@ -30,24 +31,45 @@ _NAMED_COLUMN: Final = (
 )
 
 
-def read_imported(lines: Sequence[str], start: int, findings: Findings) -> Graph:
+def read_imported(lines: Sequence[str], start: int, facts: RowFacts, findings: Findings) -> Graph:
     header = _find_header(lines, start)
     directives = Directives(lines, start, header.separator, len(header.names), findings)
-    columns = find_columns(header.names[:MAX_COLUMNS])
+    columns = find_columns(header.names)
     if (is_edge_list(columns) or is_hierarchy(columns)) and not (
         directives.connects or directives.get("parent")
     ):
         message = "with directives each row is a node, and without `connect` there are no edges"
         fixes = ("remove the directives to have the header read as a spreadsheet's", "or add `# connect:`")
         findings.warn("no-connect", message, Span(header.line), *fixes)
-    return _Importer(header, directives, findings).read(read_rows(lines, header, findings))
+    rows = _within_budget(read_rows(lines, header, findings), findings)
+    # Markup and suggestions are slow, so a trial without them finds out first whether a limit is passed.
+    _Importer(header, directives, _Unheard("csv", findings.limits), is_trial=True).read(rows, RowFacts())
+    return _Importer(header, directives, findings).read(rows, facts)
+
+
+class _Unheard(Findings):
+    def spelling(self, written: str, known: Collection[str]) -> tuple[str, ...]:
+        return ()
+
+
+def _within_budget(rows: Iterable[Row], findings: Findings) -> list[Row]:
+    """Every cell is kept until the rows are connected."""
+    kept, cells = [], 0
+    for row in rows:
+        kept.append(row)
+        cells += len(row.cells)
+        refuse_past(
+            cells, findings.limits.expanded_bytes // _BYTES_PER_CELL, "cells", row.span, "expanded_mb"
+        )
+    return kept
 
 
 def _find_header(lines: Sequence[str], start: int) -> Header:
     """The first line below the directives, unless it is a title: then a later one has their columns."""
     end = end_of_directives(lines, start)
     directives = [line for line in lines[start:end] if not line.startswith("##")]
-    named = {letters_of("".join(found)) for line in directives for found in re.findall(_NAMED_COLUMN, line)}
+    mentions = (found for line in directives for found in re.finditer(_NAMED_COLUMN, line))
+    named = {letters_of("".join(found.groups(""))) for found in islice(mentions, MAX_COLUMNS)}
     candidates = []
     for readings in possible_headers(lines, end):
         header = max(
@@ -64,17 +86,24 @@ def _find_header(lines: Sequence[str], start: int) -> Header:
 
 
 class _Importer:
-    def __init__(self, header: Header, directives: Directives, findings: Findings) -> None:
+    def __init__(
+        self, header: Header, directives: Directives, findings: Findings, *, is_trial: bool = False
+    ) -> None:
         self._names = header.names
         self._directives = directives
         self._findings = findings
         self._graph = Graph(padding_px=directives.number("padding", -_MAX_PADDING_PX, _MAX_PADDING_PX))
-        self._templates = templates = Templates(header.names, directives.texts_by_name("vars"), findings)
-        self._connects: list[Connect] = read_connects(directives, templates, findings)
+        self._is_trial = is_trial
+        filler = TrialTemplates if is_trial else Templates
+        self._templates = templates = filler(header.names, directives.texts_by_name("vars"), findings)
         self._columns = {
             key: templates.column(directives.get(key))
             for key in ("labelname", "stylename", "identity", "parent", "link", "left", "top")
         }
+        self._namespace = short_id(directives.text("namespace"))
+        if (identity := self._columns["identity"]) is not None:
+            templates.stand_in_for_id([self._namespace, identity])
+        self._connects: list[Connect] = read_connects(directives, templates, findings)
         self._choices = {
             key: Index(directives.texts_by_name(f"{key}s").items()) for key in ("label", "style")
         }
@@ -82,6 +111,9 @@ class _Importer:
         self._ignored = self._read_ignored()
         self._unmatched: set[tuple[str, str]] = set()
         self._label_column = templates.find_column("label")
+        self._published = self._published_columns()
+        self._data_budget = TextBudget(findings.limits)
+        self._is_square = directives.text("height").lower() == "width"
         self._first_column = next((index for index, name in enumerate(header.names) if name), 0)
         if (collapsed := directives.get("collapsed")) and collapsed.text.lower() == "true":
             findings.warn("bad-value", "containers are drawn open", collapsed.span, "fold them in draw.io")
@@ -92,10 +124,15 @@ class _Importer:
                 findings.report("duplicate-column", message, Span(header.line), "rename one")
             seen.add(name)
 
-    def read(self, rows: list[Row]) -> Graph:
-        members = self._add_nodes(rows)
+    def read(self, rows: list[Row], facts: RowFacts) -> Graph:
+        ignored = {column: self._names[column] for column in sorted(self._ignored)}
+        members = self._add_nodes(facts.gather(rows, ignored))
+        for row, node in members:
+            facts.assign(row, node)
         self._nest(members)
-        connector = Connector(self._graph, members, self._directives.get("unknownStyle"), self._findings)
+        connector = Connector(
+            self._graph, members, self._directives.get("unknownStyle"), self._templates, self._findings
+        )
         for connect in self._connects:
             connector.add_edges(connect)
         arrange(self._graph, self._directives, self._findings)
@@ -125,14 +162,14 @@ class _Importer:
             return None, self._templates.column(directive._replace(text=directive.text[1:]))
         return read_number(directive, 1, _MAX_SIZE_PX, self._findings), None
 
-    def _add_nodes(self, rows: list[Row]) -> list[Member]:
+    def _add_nodes(self, rows: Iterable[Row]) -> list[Member]:
         """Rows with one identity share a node, which the first of them describes."""
         members = []
         by_identity: dict[str, Node] = {}
         nameless: list[Member] = []
         for row in rows:
             identity = row.cell(self._columns["identity"])
-            node = self._node(row, self._directives.text("namespace") + identity)
+            node = self._node(row, self._namespace + short_id(identity))
             first = by_identity.setdefault(identity, node) if identity else node
             if (first.label, first.style) != (node.label, node.style) and to_text(node.label).strip():
                 message = (
@@ -144,13 +181,16 @@ class _Importer:
             members.append((row, first))
             if not identity:
                 nameless.append((row, node))
-        texts = [to_text(node.label)[:_MAX_ID_CHARACTERS] for _, node in nameless]
+            refuse_past(
+                len(by_identity) + len(nameless), self._findings.limits.nodes, "nodes", row.span, "nodes"
+            )
+        texts = [to_text(node.label)[:MAX_ID_CHARACTERS] for _, node in nameless]
         digests = [self._digest(row, node) for row, node in nameless]
         taken = {node.id for node in by_identity.values()}
         for (_, node), made_id in zip(nameless, ids_from_text(texts, digests, taken), strict=True):
             node.id = made_id
         for _, node in members:
-            add_node(self._graph, node, DEFAULT_LIMITS)
+            add_node(self._graph, node, self._findings.limits)
         return members
 
     def _digest(self, row: Row, node: Node) -> str:
@@ -170,17 +210,27 @@ class _Importer:
             for key in ("left", "top")
         )
         node.position = None if left is None and top is None else (left or 0, top or 0)
-        for column, (name, text) in enumerate(zip(self._names, row.cells, strict=False)):
-            if column == self._columns["link"]:
-                publish(node, "link", text, self._findings)
-            elif name and column not in self._ignored and not self._is_shown(column):
-                publish(node, name, text, self._findings)
-        if any("\n" in cell for cell in row.cells):
+        if self._is_square and node.width_px is None:
+            node.style = ";".join(filter(None, (style.rstrip(";"), "aspect=fixed;")))
+        cells = [(name, text) for column, name in self._published if (text := row.cell(column))]
+        self._data_budget.spend([name + text for name, text in cells], row.span)
+        for name, text in () if self._is_trial else cells:
+            publish(node, name, text, self._findings)
+        if "\n" in "".join(row.cells):
             message = "a cell holds a line break: it is kept, though draw.io's importer would split the row"
             self._findings.warn(
                 "line-break", message, row.span, "if it is not meant, close the quote on this line"
             )
         return node
+
+    def _published_columns(self) -> list[tuple[int, str]]:
+        """Each with its name as data. The column that `link` names comes last, and so wins."""
+        link = self._columns["link"]
+        named = [(column, name) for column, name in enumerate(self._names) if name and column != link]
+        data = [each for each in named if each[0] not in self._ignored and not self._is_shown(each[0])]
+        names = data_names(name for _, name in data)
+        published = [(column, name) for (column, _), name in zip(data, names, strict=True)]
+        return published if link is None else [*published, (link, "link")]
 
     def _is_shown(self, column: int) -> bool:
         """Data cannot be called `id` or `label`, and need not be when the cell has these."""
@@ -206,8 +256,12 @@ class _Importer:
         template = chosen or self._directives.get("label")
         parts: Parts = self._templates.parts(template) if template else [self._first_column]
         column = self._label_column
-        if not chosen and row.cell(column) and column not in self._ignored and column not in parts:
-            return from_text(row.cell(column))
+        if (
+            column is not None
+            and row.cell(column)
+            and not (chosen or column in self._ignored or column in parts)
+        ):
+            parts = [column]
         return self._templates.label([(parts, row)], style, template.span if template else row.span)
 
     def _number(self, row: Row, key: str, column: int | None, minimum: float, maximum: float) -> float | None:

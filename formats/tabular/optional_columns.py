@@ -9,11 +9,10 @@ from formats.diagnostics import Span
 from formats.diagram import PLAIN, Edge, Graph, Kind, Look, Node, Shape
 from formats.findings import Findings, quoted
 from formats.graphs import add_node
-from formats.limits import DEFAULT_LIMITS
 from formats.markup import from_text
 from formats.tabular.columns import Role, letters_of
-from formats.tabular.ids import unused_id
-from formats.tabular.rows import folded
+from formats.tabular.ids import short_id, unused_id
+from formats.tabular.spellings import folded
 
 Choice = TypeVar("Choice", bound=StrEnum)
 
@@ -25,6 +24,23 @@ _SHAPES: Final = {shape.replace("_", ""): shape for shape in Shape} | {
     "cylinder": Shape.DATABASE,
     "oval": Shape.ELLIPSE,
     "parallelogram": Shape.LEAN_RIGHT,
+}
+# In the languages of the headers.
+_COLOUR_WORDS: Final = {
+    "red": "rot rouge rojo 红 红色 紅色 赤",
+    "green": "grün vert verde 绿 绿色 綠色 緑",
+    "blue": "blau bleu azul 蓝 蓝色 藍色 青",
+    "yellow": "gelb jaune amarillo 黄 黄色 黃色",
+    "orange": "naranja 橙色 オレンジ",
+    "purple": "lila violett morado 紫 紫色",
+    "pink": "rosa rose 粉色 粉红色 ピンク",
+    "brown": "braun marron marrón 棕色 茶色",
+    "grey": "grau gris 灰色 グレー",
+    "black": "schwarz noir negro 黑 黑色 黒",
+    "white": "weiss blanc blanco 白 白色",
+}
+_COLOUR_BY_WORD: Final = {
+    folded(word): name for name, words in _COLOUR_WORDS.items() for word in words.split()
 }
 
 
@@ -47,7 +63,7 @@ class OptionalColumns:
     def describe_edge(self, edge: Edge, colour: str, link: str) -> None:
         if found := self._colour(colour, edge.span):
             edge.look = Look(stroke=found)
-        edge.link = self._findings.safe_link(link, edge.span)
+        edge.link = self._link(link, edge.span)
 
     def finish(self) -> None:
         """Apply what was said of the nodes. Groups come last, so that they take no node's id."""
@@ -61,13 +77,20 @@ class OptionalColumns:
             node.kind = self._choice(Role.KIND, _KINDS, *said[Role.KIND])
             node.shape = self._choice(Role.SHAPE, _SHAPES, *said[Role.SHAPE])
             node.look = Look(fill=fill) if (fill := self._colour(*said[Role.COLOUR])) else PLAIN
-            node.link = self._findings.safe_link(*said[Role.LINK])
+            node.link = self._link(*said[Role.LINK])
             name, span = said[Role.GROUP]
             if name and folded(name) not in groups:
-                group_id = unused_id(f"group {name}", self._graph.nodes)
+                group_id = unused_id(f"group {short_id(name)}", self._graph.nodes)
                 group = Node(id=group_id, span=span, label=from_text(name), is_container=True)
-                groups[folded(name)] = add_node(self._graph, group, DEFAULT_LIMITS)
+                groups[folded(name)] = add_node(self._graph, group, self._findings.limits)
             node.parent = groups[folded(name)].id if name else None
+
+    def _link(self, text: str, span: Span) -> str | None:
+        """A spreadsheet links `www.example.com` to the web, and saves only that text."""
+        if text[:4].lower() == "www.":
+            text = f"https://{text}"
+            self._findings.warn("bad-value", f"this link is taken for {quoted(text)}", span, "write it so")
+        return self._findings.safe_link(text, span)
 
     def _choice(self, role: Role, choices: Mapping[str, Choice], text: str, span: Span) -> Choice | None:
         choice = choices.get(letters_of(text))
@@ -80,7 +103,7 @@ class OptionalColumns:
         if not text:
             return None
         colour = (
-            parse_colour(text)
+            parse_colour(_COLOUR_BY_WORD.get(folded(text), text))
             or parse_colour(text.replace(" ", ""))
             or parse_colour(f"#{text}" * (len(text) == 6))
         )

@@ -5,7 +5,8 @@ from typing import Final, NamedTuple
 
 from formats.markup import Markup, from_text
 from formats.tabular.columns import Columns, Role, has_names
-from formats.tabular.rows import Row, folded
+from formats.tabular.rows import Row
+from formats.tabular.spellings import folded
 
 _FAMILY_NAME_FIRST: Final = "[\u3005\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3]+"  # Chinese, Japanese, Korean
 

@@ -2,19 +2,21 @@
 
 import html
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Final
 
 from formats.diagnostics import Span
 from formats.drawio.document import parse_style
 from formats.findings import Findings, quoted
 from formats.graphs import TextBudget
-from formats.limits import DEFAULT_LIMITS
-from formats.markup import Markup, from_html, from_text, losses
+from formats.markup import NO_TEXT, Markup, from_html, from_text, losses
 from formats.tabular.directives import Directive
-from formats.tabular.rows import Row, folded
+from formats.tabular.rows import Row
+from formats.tabular.spellings import folded
 
 _PLACEHOLDER: Final = re.compile(r"%(%?)([^%\n]{1,80})(?=%)")
+_COST_OF_FILLING: Final = " " * 50  # an empty template takes time too
+_OPEN_TAG: Final = r"</?[a-zA-Z][^<>]*+$|</?$"
 
 Parts = list[str | int]
 """The author's text, and the numbers of the columns that are filled in."""
@@ -32,12 +34,17 @@ class Templates:
         self._variables = variables
         self._findings = findings
         self._parsed: dict[str, Parts] = {}
-        self._budget = TextBudget(DEFAULT_LIMITS)
+        self._budget = TextBudget(findings.limits)
         self._columns: dict[str, int] = {}
         for spelling in (str, _imported_name, folded, lambda name: folded(_imported_name(name))):
             for index, name in enumerate(names):
                 self._columns.setdefault(spelling(name), index)
         self._columns.pop("", None)
+        self._id_parts: Parts = []
+
+    def stand_in_for_id(self, parts: Parts) -> None:
+        """What `%id%` gives in a table that has no such column: in draw.io it is the cell's id."""
+        self._id_parts = parts
 
     def find_column(self, name: str) -> int | None:
         """By the header's text or draw.io's name for it, in any letter case."""
@@ -63,20 +70,18 @@ class Templates:
         """Several templates, each filled from its own row, make one label. `span` is that of the first."""
         if not shows_html(style):
             return from_text("".join(self.text(parts, row) for parts, row in pieces))
-        written = "".join(self.text(parts, row, html.escape) for parts, row in pieces)
-        written = _without_bare_attributes(written)
-        for lost in losses(written):
-            self._findings.warn("markup-dropped", f"{lost} is left out of a label", span, "remove it")
+        written = _without_bare_attributes("".join(self._html(pieces)))
+        self._report_losses(written, span)
         return from_html(written)
 
-    def text(self, parts: Parts, row: Row, escape: Callable[[str], str] = str) -> str:
-        self._spend(parts, row)
-        return "".join([part if isinstance(part, str) else escape(row.cell(part)) for part in parts])
+    def text(self, parts: Parts, row: Row) -> str:
+        self.spend(parts, row)
+        return "".join([part if isinstance(part, str) else row.cell(part) for part in parts])
 
     def style(self, template: Directive | None, row: Row) -> str:
         """A cell fills one value. Only a placeholder that is a whole entry may stand for several."""
         parts = self.parts(template) if template else []
-        self._spend(parts, row)
+        self.spend(parts, row)
         pieces = []
         is_value = False
         for part in parts:
@@ -91,8 +96,28 @@ class Templates:
             pieces.append(piece)
         return "".join(pieces)
 
-    def _spend(self, parts: Parts, row: Row) -> None:
-        self._budget.spend((part if isinstance(part, str) else row.cell(part) for part in parts), row.span)
+    def _html(self, pieces: list[tuple[Parts, Row]]) -> Iterator[str]:
+        """A cell may format its own text, as in draw.io, but cannot end or extend a tag of the template."""
+        is_in_tag = False
+        for parts, row in pieces:
+            self.spend(parts, row)
+            for part in parts:
+                if isinstance(part, str):
+                    is_in_tag = bool(re.search(_OPEN_TAG, part)) or (is_in_tag and ">" not in part)
+                    yield part
+                elif is_in_tag:
+                    yield html.escape(row.cell(part))
+                else:
+                    self._report_losses(row.cell(part), row.span)
+                    yield from_html(row.cell(part))
+
+    def _report_losses(self, written: str, span: Span) -> None:
+        for lost in losses(written):
+            self._findings.warn("markup-dropped", f"{lost} is left out of a label", span, "remove it")
+
+    def spend(self, parts: Parts, row: Row) -> None:
+        texts = [part if isinstance(part, str) else row.cell(part) for part in parts]
+        self._budget.spend([_COST_OF_FILLING, *texts], row.span)
 
     def _parse(self, template: Directive) -> Parts:
         text = template.text
@@ -102,15 +127,32 @@ class Templates:
             is_escaped, name = found.groups()
             column = self.find_column(name) if name == name.strip() else None
             position = found.end()  # the closing sign may open the next, as in `50% of %name%`
-            if column is not None or name in self._variables:
-                filling = self._variables[name].text if column is None else column
-                parts += [text[copied : found.start()], f"%{name}%" if is_escaped else filling]
+            if filling := [column] if column is not None else self._other_filling(name):
+                parts += [text[copied : found.start()], *([f"%{name}%"] if is_escaped else filling)]
                 copied = position = position + 1
             elif name.isidentifier() and not re.fullmatch("[0-9A-F]{2}.*", name):  # not a piece of a URL
                 fixes = self._findings.spelling(name, self._names) or ("add the column",)
                 message = f"no column is called {quoted(name)}, so `%{name}%` stays as it is"
                 self._findings.warn("unknown-column", message, template.span, *fixes)
         return [part for part in (*parts, text[copied:]) if part != ""]
+
+    def _other_filling(self, name: str) -> Parts:
+        if name in self._variables:
+            return [self._variables[name].text]
+        return self._id_parts if name == "id" else []
+
+
+class TrialTemplates(Templates):
+    """Counts what labels come to, and spares the slow work on their markup."""
+
+    def label(self, pieces: list[tuple[Parts, Row]], style: str, span: Span) -> Markup:
+        for parts, row in pieces:
+            self.spend(parts, row)
+        return NO_TEXT
+
+    def style(self, template: Directive | None, row: Row) -> str:
+        self.spend(self.parts(template) if template else [], row)
+        return ""
 
 
 def _without_bare_attributes(written: str) -> str:

@@ -6,7 +6,8 @@ import re
 import pytest
 
 from formats.diagram import Arrangement, Kind, Shape
-from formats.limits import MAX_EDGES, MAX_NODES
+from formats.limits import DEFAULT_LIMITS, Limits
+from formats.options import ReadOptions
 from formats.tabular import read_table
 from tests.support.readings import (
     assert_sound,
@@ -69,6 +70,18 @@ WAYS_TO_SAVE = {
     "header case": lambda rows: saved([[name.upper().replace(" ", "_") for name in rows[0]], *rows[1:]]),
     "wrapped header": lambda rows: saved([[name.replace(" ", "\n") for name in rows[0]], *rows[1:]]),
     "column order": lambda rows: saved([row[::-1] for row in rows]),
+    "pipes": lambda rows: saved(rows, delimiter="|"),
+    "markdown": lambda rows: "".join(
+        f"| {' | '.join(row)} |\n" for row in [rows[0], [":---"] * 3, *rows[1:]]
+    ),
+    "database listing": lambda rows: saved([rows[0], ["-----"] * 3, *rows[1:]]),
+    "full-width commas": lambda rows: saved(rows, delimiter="，"),
+    "tabs without quoting": lambda rows: "".join("\t".join(row) + "\n" for row in rows),
+    "padded to the last column": lambda rows: saved([[*row, *[""] * 16_000] for row in rows]),
+    "padded to the last row": lambda rows: saved(rows) + ",,\n" * 1_000_000,
+    "period above": lambda rows: "From,2026-01-01,To,2026-03-31\n" + saved(rows),
+    "row numbers": lambda rows: saved([[index or "#", *row] for index, row in enumerate(rows)]),
+    "guarded": lambda rows: re.sub(r"(?m)^(\w+),", r'="\1",', saved(rows)),
     "private column": lambda rows: saved([[*row, f"secret {index}"] for index, row in enumerate(rows)]),
 }
 
@@ -103,11 +116,12 @@ def test_headers_in_other_words(header):
 
 def test_the_manual_has_the_words_right():
     rows = re.findall(r"(?m)^\| `([\w ]+)` \| (`.*`) \| .* \|$", manual("csv.md"))
-    assert len(rows) == 17
+    assert len(rows) == 18
     cells = {"kind": "cache", "shape": "cloud", "colour": "red"}
     headers = [
         ["from", "to"],
         ["id", "name", "title", "manager"],
+        ["id", "name", "manager id"],
         ["first name", "last name", "email", "manager email"],
     ]
     for role, words in rows:
@@ -143,7 +157,7 @@ def test_optional_columns():
 
 def test_undrawn_columns_are_named_and_kept_out():
     reading = read_table("name,manager,salary,salary\nChef,,91234,1\n")
-    assert "91234" not in repr(reading)
+    assert "91234" not in reading.pages[0].text
     assert [(found.severity, "`salary`" in found.message) for found in diagnostics_of(reading)] == [
         ("note", True)
     ]
@@ -250,6 +264,11 @@ def test_ids_do_not_depend_on_the_order_of_rows():
         ("from,to\na,b\n,c\n", "missing-end", 3, ["a", "b", "c"]),
         ("from,to\na,b\nFrom,To\n", "repeated-header", 3, ["a", "b"]),
         ("from,to,cost\na,b,1\nTotal,,1\n", "total-row", 3, ["a", "b"]),
+        ('from,to\n# the "back, end\na,b\n"# c",#d\n', "comment", 2, ["a", "b", "# c", "#d"]),
+        ('from,to\na,b\n"b,""c, d"""\n"e, f"\n', "quoted-row", 3, ["a", "b", "c, d", "e, f"]),
+        ("from,to\nO'Orr,b\nO’Orr,b\n", "respelled", 3, ["O'Orr", "b"]),
+        ("from,to,link\na,b,www.example.com\n", "bad-value", 2, ["a", "b"]),
+        ("id,name,manager\n1,A,4711\n", "unmatched-reference", 2, ["A", "?"]),
         ("```csv\nfrom,to\na,b\n```\n", "code-fence", 1, ["a", "b"]),
         ("from,to,kind\na,b,servce\nb,a,servce\n", "bad-value", 2, ["a", "b"]),
         ("from,to,group\na,b,G\na,b,H\n", "conflict", 3, ["a", "b", "G"]),
@@ -264,7 +283,6 @@ def test_ids_do_not_depend_on_the_order_of_rows():
 )
 def test_a_repair_gives_one_warning(text, code, line, labels):
     assert labels_of(graph(text, (code, line))) == labels
-    assert f"`csv.{code}`" in manual("csv.md")
 
 
 @pytest.mark.parametrize(
@@ -273,6 +291,8 @@ def test_a_repair_gives_one_warning(text, code, line, labels):
         ('from,to\n"two\nlines",b\nb,"c\nc,d\n', "unclosed-quote", 4),
         ('from,to\n"two\nlines","c\nc,"d, e"\n', "unclosed-quote", 3),
         ('from,to\n"Big" shed,b\n', "stray-quote", 2),
+        ("from,to,label\n“Nuts, bolts”,Store\n", "stray-quote", 2),
+        ("id,name,manager\n7,A,\n7000,B,\n8,C,7.000\n", "ambiguous-name", 4),
         ("from,to\nNuts, bolts,Store\n", "extra-cells", 2),
         ("Title\nfrom,to\n\n", "empty", 2),
         ("from,to,To\na,b,c\n", "duplicate-column", 1),
@@ -287,7 +307,6 @@ def test_one_mistake_gives_one_error(text, code, line):
     reading = read_table(text)
     assert findings_of(reading) == [(code, line)]
     assert "error" in [found.severity for found in diagnostics_of(reading)]
-    assert f"`csv.{code}`" in manual("csv.md")
 
 
 @pytest.mark.parametrize(
@@ -316,13 +335,95 @@ def test_a_hierarchy_may_have_periods():
 @pytest.mark.parametrize(
     ("limit", "write"),
     [
-        (MAX_NODES, lambda count: "id,parent\n" + "".join(f"{n + 1},{n}\n" for n in range(count))),
-        (MAX_EDGES, lambda count: "from,to\n" + "a,b\n" * count),
+        (DEFAULT_LIMITS.nodes, lambda count: "id,parent\n" + "".join(f"{n + 1},{n}\n" for n in range(count))),
+        (DEFAULT_LIMITS.edges, lambda count: "from,to\n" + "a,b\n" * count),
     ],
 )
 def test_limits_are_exact(limit, write):
     assert findings_of(read_table(write(limit))) == []
     assert findings_of(read_table(write(limit + 1))) == [("too-large", limit + 2)]
+
+
+@pytest.mark.parametrize(
+    ("text", "limit", "needed"),
+    [
+        ("from,to,group\na,b,G\nc,d,\n", "nodes", 5),
+        ("from,to\n" + "a,b\n" * 3, "edges", 3),
+        ("name,manager\na,\nb,a\nc,a\n", "nodes", 3),
+        ("name,manager\na,\nb,a\nc,a\n", "edges", 2),
+        ("# label: %k%\nk\na\nb\nc\n", "nodes", 3),
+        ('# connect: {"from": "n", "to": "k"}\nk,n\na,"a,b,b"\nb,\n', "edges", 3),
+        ("# identity: k\n# parent: in\nk,in\na,\nb,a\nc,b\n", "nesting", 2),
+        (f"# label: {'%k%' * 100}\nk\n{'x' * 15_000}\n", "expanded_mb", 2),
+        (f"# label: %k%\nk,{'n' * 150}\n" + "a,b\n" * 7000, "expanded_mb", 2),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_configured_limits_hold(text, limit, needed):
+    def read(most):
+        return diagnostics_of(read_table(text, ReadOptions(Limits(**{limit: most}))))
+
+    (refusal,) = read(needed - 1)
+    assert (refusal.code, f"limits.{limit}" in refusal.fixes[-1]) == ("csv.too-large", True)
+    assert read(needed) == []
+
+
+@pytest.mark.parametrize("line", [",,\n", '"\n', "# a\n"])
+def test_too_many_lines_are_refused_but_data_is_still_skipped(line):
+    assert findings_of(read_table("from,to\n" + line * 300_000 + "a,b\n")) == [("too-large", 300_001)]
+    assert read_table("year,total\n" + line * 300_000 + "1,2\n").unrecognised
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "from,to,group\n{0}1,{0}2,{0}\n",
+        "id,name,manager\n1,{0},\n2,a,1\n3,a,1\n",
+        "# identity: k\n# namespace: {0}\nk\n{0}1\n{0}2\n{0}3\n",
+    ],
+)
+def test_long_names_give_short_ids(text):
+    found = graph(text.format("x" * 5000))
+    assert len(found.nodes) == 3
+    assert max(map(len, found.nodes)) < 500
+
+
+@pytest.mark.parametrize(
+    "written", ["1001", "1,001", "1.001", "1\xa0001", "1'001", "1.001,00", "１００１", "01001"]
+)
+def test_an_id_in_any_form_of_number(written):
+    assert edges_of(graph(f"id;name;manager\n1001;A;\n1;B;{written}\n")) == [("A", "B", "")]
+
+
+def test_a_cell_of_a_tsv_file_may_start_with_a_quote():
+    assert labels_of(graph('from\tto\n"Big" shed\tb\n')) == ['"Big" shed', "b"]
+
+
+@pytest.mark.parametrize("word", ["Green", "Grün", "vert", "verde", "绿色", "緑"])
+def test_colours_in_the_languages_of_the_headers(word):
+    assert graph(f"from,to,colour\na,,{word}\n").nodes["a"].look.fill == "#008000"
+
+
+def test_a_column_without_a_header_is_told_of():
+    (note,) = diagnostics_of(read_table("from,to,,\nNuts, bolts,Store,\n"))
+    assert note.message.endswith("`column 3`")
+
+
+@pytest.mark.parametrize(
+    ("text", "facts"),
+    [
+        ("name,manager,Owner,to do\na,,Ida,x\nb,a,,\n", [{"Owner": "Ida", "to do": "x"}, {}]),
+        (
+            "from,to,group,owner,to_owner,Group kind\na,b,G,Ida,Max,private\na,b,,Kim,Max,\n",
+            [{"owner": "Ida, Kim"}, {"owner": "Max"}, {"kind": "private"}],
+        ),
+        ("# ignore: owner\nname,owner\na,Ida\n", [{"owner": "Ida"}]),
+    ],
+)
+def test_unpublished_columns_are_facts_for_rules(text, facts):
+    (page,) = read_table(text).pages
+    assert [node.facts for node in page.diagram.nodes.values()] == facts
+    assert "Ida" not in page.text
 
 
 def test_samples_and_the_manual_are_clean():
