@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import TYPE_CHECKING, Final
 
-from formats.diagram import Arrangement, Direction
+from formats.diagram import Arrangement, Direction, XmlLayout
 from formats.options import DEFAULT_READING, ReadOptions
 
 if TYPE_CHECKING:
@@ -15,14 +15,6 @@ class Profile(StrEnum):
     STANDARD = auto()  # broken structure fails; drawing defects are warnings
     STRICT = auto()  # every warning fails
     SHOWCASE = auto()  # strict, and the budgets hold
-
-
-class XmlLayout(StrEnum):
-    """How much of an XML source's geometry is made anew."""
-
-    KEEP = auto()  # only what it lacks
-    REROUTE = auto()  # every edge too
-    RELAYOUT = auto()  # everything
 
 
 @dataclass(frozen=True, slots=True)

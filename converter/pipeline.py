@@ -26,6 +26,7 @@ from converter.verdict import (
 )
 from converter.view import view_page
 from formats.diagnostics import Diagnostic, Span, has_errors
+from formats.diagram import XmlLayout
 from formats.drawio.document import Page
 from formats.drawio.normalize import normalize
 from formats.drawio.stamps import GENERATOR_REVISION, HashedDocument, HashedPage
@@ -114,7 +115,8 @@ def _convert_page(
 ) -> PageResult:
     found, rule_checks = judge_source(planned, options)
     if not has_errors(found):
-        composition = compose(planned.content.diagram, planned.id, planned.name, options.draw)
+        draw = replace(options.draw, xml=XmlLayout.RELAYOUT) if relayout else options.draw
+        composition = compose(planned.content.diagram, planned.id, planned.name, draw)
         found += under_profile(composition.diagnostics, options.check)
     if has_errors(found):
         return PageResult(planned.id, planned.name, None, found, skipped_checks(SOURCE_ERRORS) + rule_checks)

@@ -66,7 +66,7 @@ def plan_pages(
     planned: dict[str, PlannedPage] = {}
     for content in source.reading.pages:
         name = " ".join(legal_text(content.name or PurePath(source_name).stem).split())
-        page_id = PAGE_ID_PREFIX + name if content.name else "page"
+        page_id = content.id or (PAGE_ID_PREFIX + name if content.name else "page")
         while page_id in planned:
             page_id += "+"
         source_hash = text_hash(content.text, content.name or "", settings)

@@ -27,6 +27,14 @@ class Arrangement(StrEnum):
     FORCE = auto()
 
 
+class XmlLayout(StrEnum):
+    """How much of an XML source's geometry is made anew."""
+
+    KEEP = auto()  # only what it lacks
+    REROUTE = auto()  # every edge too
+    RELAYOUT = auto()  # everything
+
+
 class Shape(StrEnum):
     BOX = auto()
     ROUNDED = auto()
@@ -127,6 +135,9 @@ class Kind(StrEnum):
     DECISION = auto()
     DOCUMENT = auto()
     NOTE = auto()
+
+
+CONTAINER_KINDS = ("region", "private", "public", "boundary")
 
 
 class Line(StrEnum):
@@ -318,6 +329,7 @@ class Graph(Diagram):
     """Nodes and edges in source order. Every id that is referred to exists, and nesting has no cycle."""
 
     kind: ClassVar[str] = "graph"
+    dialect: ClassVar[str] = ""  # of the source, where its suffix does not tell how to word a fix
 
     nodes: dict[str, Node] = field(default_factory=dict)
     edges: list[Edge] = field(default_factory=list)
@@ -349,6 +361,7 @@ class SourcePage:
     diagram: Diagram
     diagnostics: tuple[Diagnostic, ...] = ()
     is_fence: bool = False  # of Markdown: its name may be shared and reworded, so its text tells which it is
+    id: str | None = None  # if the source gives one, which links between its pages use
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,22 +1,12 @@
 """Faults that stop the editor from opening a page, or from drawing one of its cells."""
 
 from collections.abc import Iterator
-from typing import Final
 
 from converter.checks.findings import Finding
 from converter.checks.scene import Scene
 from converter.view.numbers import is_drawable
-from formats.drawio.document import Cell
+from formats.drawio.document import UNSAFE_IDS, Cell
 from formats.drawio.normalize import in_document_order
-
-# The editor looks ids up in a JavaScript array, where these already mean something.
-_UNSAFE_IDS: Final = frozenset(
-    """null __defineGetter__ __defineSetter__ __lookupGetter__ __lookupSetter__ __proto__ at concat
-    constructor copyWithin entries every fill filter find findIndex findLast findLastIndex flat flatMap
-    forEach hasOwnProperty includes indexOf isPrototypeOf join keys lastIndexOf length map pop
-    propertyIsEnumerable push reduce reduceRight reverse shift slice some sort splice toLocaleString
-    toReversed toSorted toSpliced toString unshift valueOf values with""".split()  # noqa: SIM905
-)
 
 
 def bad_ids(scene: Scene) -> Iterator[Finding]:
@@ -24,7 +14,7 @@ def bad_ids(scene: Scene) -> Iterator[Finding]:
     for cell in scene.view.page.cells.values():
         if cell.id in seen:
             yield Finding("two cells have the id `{id}`", (cell,), {"id": cell.id})
-        elif cell.id in _UNSAFE_IDS or not cell.id:
+        elif cell.id in UNSAFE_IDS or not cell.id:
             yield Finding("draw.io cannot open a page with the id `{id}`", (cell,), {"id": cell.id})
         seen.add(cell.id)
 

@@ -17,6 +17,7 @@ from converter.workspace.settings import (
     theme_names,
 )
 from formats.diagnostics import spelling_fixes
+from formats.diagram import XmlLayout
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
@@ -26,6 +27,7 @@ ANY_FILE: Final = click.Path(dir_okay=False, readable=False, path_type=Path)
 _OPTION_PATHS: Final = {
     "export": "export.kinds",
     "theme": "draw.theme",
+    "xml_layout": "draw.xml",
     "profile": "check.profile",
     "editor": "export.link.editor",
     "lightbox": "export.link.lightbox",
@@ -66,6 +68,10 @@ def _theme(text: str) -> str:
 
 def _profile(text: str) -> Profile:
     return Profile(_chosen(text, [profile.value for profile in Profile]))
+
+
+def _xml_layout(text: str) -> XmlLayout:
+    return XmlLayout(_chosen(text, [layout.value for layout in XmlLayout]))
 
 
 def _pattern(text: str) -> str:
@@ -121,6 +127,13 @@ place_options: Final = _together(
 settings_options: Final = _together(
     place_options,
     click.option("--theme", type=_theme, metavar="NAME", help="The colours and look.  [default: light]"),
+    click.option(
+        "--xml-layout",
+        type=_xml_layout,
+        metavar="HOW",
+        help="For XML sources: `keep` their geometry, `reroute` every edge, or `relayout` all.  "
+        "[default: keep]",
+    ),
     click.option(
         "--profile",
         type=_profile,

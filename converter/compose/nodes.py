@@ -114,8 +114,12 @@ def _label(node: Node) -> Markup:
     return node.label
 
 
+def picture_size(resolved: Style) -> tuple[int, int]:
+    return _PICTURE_SIZES.get(resolved["shape"], _PICTURE_SIZE)
+
+
 def _beside_caption(node: Node, mould: Mould, resolved: Style, setting: Setting) -> Fit:
-    width, height = mould.least if mould.style else _PICTURE_SIZES.get(resolved["shape"], _PICTURE_SIZE)
+    width, height = mould.least if mould.style else picture_size(resolved)
     if mould is MOULDS[Shape.FORK] and setting.flows_sideways:
         width, height = height, width
     return Fit(node.width_px or width, node.height_px or height, {})

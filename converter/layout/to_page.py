@@ -36,7 +36,7 @@ def apply_drawing(page: Page, problem: Problem, drawing: Drawing, constraints: C
                 (page.cells[end], problem.boxes[end], drawing.rects[end])
                 for end in (link.source, link.target)
             ]
-            _write_route(edge, route, ends, drawing.rects.get(edge.parent or "", origin))
+            write_route(edge, route, ends, drawing.rects.get(edge.parent or "", origin))
     fit_rows(page)
     if labels := end_label_cells(page):
         from converter.layout.end_labels import place_end_labels  # it needs the router's index
@@ -72,7 +72,7 @@ def _indent_title(cell: Cell, indent_px: int) -> None:
         cell.style |= {"align": "left", "spacingLeft": str(indent_px - EDITOR_SPACING_PX)}
 
 
-def _write_route(edge: Cell, route: Route, ends: list[tuple[Cell, Box, Rect]], base: Rect) -> None:
+def write_route(edge: Cell, route: Route, ends: list[tuple[Cell, Box, Rect]], base: Rect) -> None:
     points = list(route.points)
     sides = []
     for prefix, (cell, box, rect), at, towards in zip(("exit", "entry"), ends, (0, -1), (1, -2), strict=True):

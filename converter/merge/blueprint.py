@@ -37,11 +37,16 @@ def blueprint_of(composition: Composition) -> Blueprint:
     page, constraints = composition.page, composition.constraints
     properties, marks, ledger = {}, {}, {}
     unsaid: list[str] = []
+    chosen_by_source = (
+        (POSITION, constraints.pinned),
+        (SIZE, constraints.sized),
+        (BENDS, constraints.untouched),
+    )
     for cell in page.cells.values():
         if cell.parent is None:
             continue
         said = properties[cell.id] = properties_of(page, cell)
-        for name, chosen in ((POSITION, constraints.pinned), (SIZE, constraints.sized), (BENDS, ())):
+        for name, chosen in chosen_by_source:
             if cell.id not in chosen:
                 said.pop(name, None)
         unsaid += (said.pop(STYLE.format(key), "") for key in composition.unsaid_keys)

@@ -5,7 +5,7 @@ from converter.merge.edits import Edits
 from converter.merge.ordering import in_saved_order
 from converter.merge.properties import DATA, PAGE_NAME, SETTING, copy_properties, mixed
 from converter.merge.stranded import is_stranded, set_free
-from formats.drawio.document import Cell, Page
+from formats.drawio.document import Cell, Geometry, Page
 from formats.drawio.stamps import DRAWN_MODEL_ATTRIBUTES, STAMP_KEY
 
 
@@ -17,7 +17,7 @@ def combined_page(blueprint: Blueprint, edits: Edits) -> Page:
         del page.cells[cell_id]
     for cell_id, cell in page.cells.items():
         if before := saved.cells.get(cell_id):
-            _take_uninterpreted(before, cell)
+            _take_uninterpreted(before, cell, is_edited=bool(edits.of(cell_id)))
             if names := edits.of(cell_id):
                 copy_properties(names, before, cell)
     for cell_id in edits.added:
@@ -32,7 +32,11 @@ def combined_page(blueprint: Blueprint, edits: Edits) -> Page:
     return page
 
 
-def _take_uninterpreted(saved: Cell, cell: Cell) -> None:
+def _take_uninterpreted(saved: Cell, cell: Cell, *, is_edited: bool) -> None:
+    """An XML source may have its own, which holds for a cell that nobody edited."""
+    geometry = cell.geometry or Geometry()
+    if not is_edited and (cell.other_xml or cell.data_xml or geometry.other_xml or geometry.other_attributes):
+        return
     cell.other_xml, cell.data_xml, cell.data_tag = saved.other_xml, saved.data_xml, saved.data_tag
     if cell.geometry and saved.geometry:
         cell.geometry.other_xml = saved.geometry.other_xml
@@ -40,11 +44,12 @@ def _take_uninterpreted(saved: Cell, cell: Cell) -> None:
 
 
 def _take_page_properties(names: frozenset[str], saved: Page, page: Page) -> None:
-    """The paper size, the grid and the like are no edit of the diagram, and simply stay."""
-    view = {SETTING.format(key) for key in saved.model_attributes if key not in DRAWN_MODEL_ATTRIBUTES}
+    """The paper size, the grid and the like are no edit, and stay unless the source has its own."""
+    unsaid = saved.model_attributes.keys() - page.model_attributes.keys()
+    view = {SETTING.format(key) for key in unsaid if key not in DRAWN_MODEL_ATTRIBUTES}
     page.model_attributes = mixed(names | view, SETTING.format, saved.model_attributes, page.model_attributes)
-    page.attributes = dict(saved.attributes)
+    page.attributes = saved.attributes | page.attributes
     page.name = saved.name if PAGE_NAME in names else page.name
     root = page.root
     root.data = mixed(names, DATA.format, saved.root.data, root.data)
-    root.value = saved.root.value
+    root.value = root.value or saved.root.value

@@ -23,6 +23,7 @@ from converter.merge.properties import (
     LABEL,
     LABEL_PLACE,
     LAYER,
+    LOOSE_ENDS,
     PARENT,
     PORTS,
     SETTING,
@@ -120,6 +121,8 @@ def _compare_cell(edits: Edits, blueprint: Blueprint, cell: Cell) -> None:
     changed = list(_changed_by_hand(saved, said or {}, baseline, match.key_for))
     if BENDS in changed and were_carried_along(match.saved, cell, baseline, fresh.parent if fresh else None):
         changed.remove(BENDS)
+    if LOOSE_ENDS in changed and LOOSE_ENDS not in (said or {}):  # a detached end takes its point along
+        changed.remove(LOOSE_ENDS)
     if said is None:
         edits.removed[cell.id] = frozenset(changed)
     elif kept := _settle(edits, cell.id, changed, saved, said, baseline):

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Final
 
 from converter.compose.cells import node_id
@@ -14,6 +13,7 @@ from formats.diagnostics import Diagnostic, warning
 from formats.drawio.document import Document
 from formats.drawio.stamps import HashedDocument, HashedPage, key_of, outline_hash, split_keys
 from formats.markup import printable
+from formats.sketch import Sketch
 
 CONFLICT: Final = "merge.conflict"
 DRIFT: Final = "merge.drift"
@@ -40,7 +40,8 @@ def match_pages(plan: Sequence[PlannedPage], previous: HashedDocument) -> dict[s
     for planned in plan if homes else ():
         if planned.id not in found and not previous.lacks(planned.id):
             nodes = planned.content.diagram.names()
-            shared = Counter(home for name in nodes for home in homes.get(cached_key(node_id(name)), ()))
+            ids = nodes if isinstance(planned.content.diagram, Sketch) else map(node_id, nodes)
+            shared = Counter(home for cell_id in ids for home in homes.get(cached_key(cell_id), ()))
             for home, count in shared.items():
                 if 2 * count > min(len(nodes), sizes[home]):
                     candidates.append((count / max(len(nodes), sizes[home]), planned.id, home))
@@ -78,8 +79,11 @@ def assemble(
     for key, good in drawn.items():
         if good and good.stamp:
             pages[key] = good.stamped(good.stamp._replace(outline=outline))
+    sketches = (page.content.diagram for page in plan if isinstance(page.content.diagram, Sketch))
+    attributes = dict(previous.document.attributes) if previous else {}
+    attributes.update(item for sketch in sketches for item in sketch.file_attributes.items())
     if previous is None:
-        return HashedDocument(Document([page.page for page in pages.values()]), pages)
+        return HashedDocument(Document([page.page for page in pages.values()], attributes), pages)
     if _keeps_order(previous, split_keys(outline)):  # the source did, so a person's holds
         pages = {
             key: pages[key]
@@ -91,9 +95,7 @@ def assemble(
         )
     if [*pages] == [*saved] and all(pages[key] is saved[key] for key in saved):
         return previous
-    return HashedDocument(
-        replace(previous.document, pages=[page.page for page in pages.values()]), pages, losses
-    )
+    return HashedDocument(Document([page.page for page in pages.values()], attributes), pages, losses)
 
 
 def page_deleted(name: str) -> Diagnostic:

@@ -50,7 +50,7 @@ def constrain(
     placed = {cell_id for cell_id, names in edits.kept.items() if POSITION in names}
     if (asked.plan or not is_guided) and not relayout:  # a plan is always placed afresh
         placed |= _held_with(page, edits, placed, untouched) - asked.pinned
-    _file_edges(page, edits, untouched)
+    _file_edges(page, edits, untouched, asked.untouched)
     pinned = _pin(page, edits, placed) | (shapes - _in_the_flow(page, edits) if relayout else shapes)
     page.cells = {cell.id: cell for cell in in_document_order(page.cells.values())}
     return replace(
@@ -60,7 +60,7 @@ def constrain(
         pinned=(asked.pinned - edits.deleted) | pinned,
         sized=asked.sized - edits.deleted,
         resized=shapes | {cell_id for cell_id, names in edits.kept.items() if SIZE in names},
-        untouched=untouched,
+        untouched=untouched | (asked.untouched - edits.deleted),
         earlier=edits.saved if is_guided or (asked.plan and not relayout) else None,
         is_arranged=bool(shapes or untouched) or any(names & _ARRANGING for names in edits.kept.values()),
     )
@@ -95,8 +95,11 @@ def _held_with(page: Page, edits: Edits, placed: set[str], untouched: set[str]) 
     return {cell.id for cell in cells if cell.is_placed and cell.parent == saved[cell.id].parent}
 
 
-def _file_edges(page: Page, edits: Edits, untouched: set[str]) -> None:
-    """Give each edge a parent that is on the page, and those that stay as they are their saved route."""
+def _file_edges(page: Page, edits: Edits, untouched: set[str], routed: set[str]) -> None:
+    """Give each edge a parent that is on the page, and those that stay as they are their saved route.
+
+    The edges that the source has `routed` keep its parent, from which their points count.
+    """
     saved, added = edits.saved, set(edits.added)
     for edge in page.cells.values():
         if edge.parent in untouched and edge.style.get(ROLE_KEY) == Role.END_LABEL and edge.id in saved.cells:
@@ -114,8 +117,11 @@ def _file_edges(page: Page, edits: Edits, untouched: set[str]) -> None:
             if edge.geometry:
                 origins = (origin_of(saved, each.parent or "") for each in (before, edge))
                 shift_points(edge.geometry, *origins)
-        elif edge.source and edge.target:
+        elif edge.source and edge.target and not (edge.id in routed and edge.parent in page.cells):
+            home = page.cells.get(edge.parent or "")
             edge.parent = common_container(page, edge.source, edge.target)
+            if home and not home.is_vertex and home.id != layer_of(page, edge.parent):
+                edge.parent = home.id  # the source has it on a layer of its own
             if LAYER in names and layer_of(page, edge.id) != (layer := layer_of(saved, edge.id)):
                 edge.parent = layer
 

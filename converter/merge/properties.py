@@ -21,6 +21,7 @@ TARGET: Final = "end"
 POSITION: Final = "position"
 SIZE: Final = "size"
 BENDS: Final = "bends"
+LOOSE_ENDS: Final = "loose ends"
 LABEL_PLACE: Final = "label position"
 SHAPE: Final = "shape"
 EXIT: Final = "start port"
@@ -34,7 +35,7 @@ SETTING: Final = "setting `{}`"
 ENDS: Final = (SOURCE, TARGET)
 PORTS: Final = (EXIT, ENTRY)
 REFERENCES: Final = frozenset({PARENT, LAYER, *ENDS})  # their values are cell ids
-ARRANGEMENT: Final = frozenset({POSITION, SIZE, BENDS, LABEL_PLACE, *PORTS})
+ARRANGEMENT: Final = frozenset({POSITION, SIZE, BENDS, LOOSE_ENDS, LABEL_PLACE, *PORTS})
 
 # Style keys that mean something only together.
 _GROUP_BY_KEY: Final = {
@@ -48,6 +49,7 @@ _GEOMETRY_FIELDS: Final = {
     POSITION: ("x", "y"),
     SIZE: ("width", "height"),
     BENDS: ("points",),
+    LOOSE_ENDS: ("source_point", "target_point"),
     LABEL_PLACE: ("x", "y", "offset"),
     SOURCE: ("source_point",),
     TARGET: ("target_point",),
@@ -63,6 +65,9 @@ def properties_of(page: Page, cell: Cell) -> Properties:
     if cell.is_edge:
         found |= {name: end for name, end in zip(ENDS, (cell.source, cell.target), strict=True) if end}
         found |= {LAYER: layer_of(page, cell.id), BENDS: format_points(*geometry.points)}
+        ends = ((cell.source, geometry.source_point), (cell.target, geometry.target_point))
+        if loose := [point for end, point in ends if point and not end]:
+            found[LOOSE_ENDS] = format_points(*loose)
     elif cell.is_vertex:
         found[PARENT] = cell.parent or ""
     if cell.is_edge or geometry.relative:

@@ -19,7 +19,7 @@ from converter.merge.ledger import format_ledger
 from converter.merge.merged import Merged
 from converter.merge.properties import BENDS, Properties, page_properties, properties_of
 from converter.plan import PlannedPage
-from formats.drawio.document import Page
+from formats.drawio.document import LAYER_ID, Page
 from formats.drawio.stamps import GENERATOR_REVISION, STAMP_KEY, HashedPage, PageStamp, content_hash
 
 
@@ -65,7 +65,7 @@ def _baselines(page: Page) -> dict[str, str | None]:
 def _write_baselines(page: Page, blueprint: Blueprint, kept: Mapping[str, frozenset[str]]) -> None:
     for cell_id, said in blueprint.properties.items():
         cell = page.cells.get(cell_id)
-        if cell is None or not (cell.is_vertex or cell.is_edge):  # the source says nothing about a layer
+        if cell is None or (cell_id == LAYER_ID and not said):  # only XML says anything about layers
             continue
         by_hand = kept.get(cell_id, frozenset())
         drawn = _drawn_marks(properties_of(page, cell), said, by_hand)

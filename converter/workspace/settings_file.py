@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Final, NamedTuple
 
-from converter.options import Profile, XmlLayout
+from converter.options import Profile
 from converter.workspace.patterns import compile_patterns
 from converter.workspace.settings import (
     CONFIG_VERSION,
@@ -22,7 +22,7 @@ from converter.workspace.settings import (
 )
 from converter.workspace.settings_columns import read_columns
 from formats.diagnostics import Span, error, spelling_fixes
-from formats.diagram import Arrangement, Direction
+from formats.diagram import Arrangement, Direction, XmlLayout
 from formats.structured.fields import is_null
 from formats.structured.tree import Fields, Items, Map, Scalar, Value, load
 

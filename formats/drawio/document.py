@@ -9,6 +9,15 @@ LAYER_ID: Final = "1"
 ROLE_KEY: Final = "drawdRole"
 RANKS_KEY: Final = "drawdRanks"  # the least number of ranks that an edge spans, if not 1
 
+# The editor looks ids up in a JavaScript array, where these already mean something.
+UNSAFE_IDS: Final = frozenset(
+    """null __defineGetter__ __defineSetter__ __lookupGetter__ __lookupSetter__ __proto__ at concat
+    constructor copyWithin entries every fill filter find findIndex findLast findLastIndex flat flatMap
+    forEach hasOwnProperty includes indexOf isPrototypeOf join keys lastIndexOf length map pop
+    propertyIsEnumerable push reduce reduceRight reverse shift slice some sort splice toLocaleString
+    toReversed toSorted toSpliced toString unshift valueOf values with""".split()  # noqa: SIM905
+)
+
 Style = dict[str, str | None]
 """Style keys in their written order. A bare name, such as `rhombus`, has the value None.
 

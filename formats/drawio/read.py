@@ -1,19 +1,17 @@
 """XML to Document. Whatever drawd does not interpret is kept; damage is reported with its line."""
 
-import base64
 import math
 import re
-import zlib
 from collections.abc import Mapping
 from typing import Final, NamedTuple, cast
-from urllib.parse import unquote_to_bytes
 
 from lxml import etree
 
 from formats.diagnostics import Diagnostic, Span, error
+from formats.drawio.compressed import Expander, ExpansionError
 from formats.drawio.document import Cell, Document, Geometry, Page, Point, blank_page, parse_style
 from formats.drawio.normalize import in_document_order
-from formats.limits import DEFAULT_LIMITS, Limits, raise_limit
+from formats.limits import DEFAULT_LIMITS, Limits
 
 Element = etree._Element
 
@@ -68,10 +66,9 @@ def _parse(content: bytes, line: int | None = None) -> Element:
 
 class _Reader:
     def __init__(self, limits: Limits) -> None:
-        self._limits = limits
         self.problems: list[Diagnostic] = []
         self.spans: dict[str, dict[str, Span]] = {}
-        self._room_bytes = limits.expanded_bytes
+        self._expander = Expander(limits)
         self._compressed_at: int | None = None
 
     def document(self, top: Element) -> Document:
@@ -98,20 +95,11 @@ class _Reader:
         return self._page(diagram if model is None else model, page)
 
     def _expand(self, packed: str, line: int) -> bytes:
-        inflater = zlib.decompressobj(-zlib.MAX_WBITS)
         try:
-            quoted = inflater.decompress(base64.b64decode(packed), self._room_bytes + 1)
-        except (ValueError, zlib.error):
-            raise _UnreadableError("drawio.damaged", "a compressed page is damaged", line) from None
-        self._room_bytes -= len(quoted)
-        if self._room_bytes < 0:
-            message = f"the compressed pages expand to more than {self._limits.expanded_mb} MB"
-            raise _UnreadableError(
-                "drawio.too-large", message, line, "split the file", raise_limit("expanded_mb")
-            )
-        if not inflater.eof:
-            raise _UnreadableError("drawio.damaged", "a compressed page is cut short", line)
-        return unquote_to_bytes(quoted)
+            return self._expander.expand(packed)
+        except ExpansionError as failure:
+            code, message, *fixes = failure.args
+            raise _UnreadableError(f"drawio.{code}", message, line, *fixes) from None
 
     def _page(self, model: Element, page: Page) -> Page:
         spans = self.spans[page.id] = {}

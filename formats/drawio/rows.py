@@ -30,6 +30,14 @@ def is_table(cell: Cell) -> bool:
     return cell.style.get("childLayout") == "tableLayout"
 
 
+def is_stacking(cell: Cell) -> bool:
+    """Whether the editor places the cell's children by itself."""
+    return (
+        cell.style.get("childLayout") in ("stackLayout", "tableLayout")
+        or cell.style.get("shape") == "tableRow"
+    )
+
+
 def depth_in_record(page: Page, cell: Cell) -> int:
     """1 for a row, 2 for a cell of a table's row, and 0 for anything else."""
     parent = page.cells.get(cell.parent or "")

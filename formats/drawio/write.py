@@ -23,7 +23,7 @@ _ESCAPES: Final = {
 }
 
 # What the editor says about a save rather than about the diagram.
-_SAVE_ATTRIBUTES: Final = frozenset(
+SAVE_ATTRIBUTES: Final = frozenset(
     {"agent", "compressed", "etag", "host", "modified", "pages", "type", "version"}
 )
 
@@ -31,7 +31,7 @@ Attributes = Iterable[tuple[str, str | None]]
 
 
 def write_document(document: Document) -> str:
-    kept = [item for item in document.attributes.items() if item[0] not in _SAVE_ATTRIBUTES]
+    kept = [item for item in document.attributes.items() if item[0] not in SAVE_ATTRIBUTES]
     lines = [f'<mxfile host="drawd"{_attributes(kept)}>']
     for page in document.pages:
         lines += _page_lines(page)
