@@ -36,6 +36,7 @@ PREFIXES_BY_PATH = {
     "": READERS,
 }
 TAKE_WHOLE_CODES = ("Diagnostic", "error", "warning")
+CODE_EXCEPTIONS = ("Refusal", "Mistake", "ExpansionError")  # they have no `__init__` to show it
 WORDS = re.compile(r"[a-z][a-z0-9-]*(\.[a-z][a-z0-9-]*)?")
 
 
@@ -68,8 +69,7 @@ def sites():
     trees = {file.relative_to(PROJECT).as_posix(): ast.parse(file.read_bytes()) for file in files}
     nodes = [(path, node) for path, tree in trees.items() for node in ast.walk(tree)]
     reporters = {
-        "Refusal",
-        "Mistake",
+        *CODE_EXCEPTIONS,
         *TAKE_WHOLE_CODES,
         *(name for _, node in nodes if (name := _reporter(node))),
     }
