@@ -278,7 +278,7 @@ class Node(Element):
     tips: tuple[Direction, ...] = ()  # where it points, if it is a block arrow
     accent: int | None = None  # which of the theme's accent colours it has; they go round again
     record: Record | None = None
-    facts: dict[str, str] = field(default_factory=dict, compare=False)  # for rules only; never published
+    facts: dict[str, str] = field(default_factory=dict, compare=False, repr=False)  # for rules; unpublished
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,8 +6,7 @@ from pathlib import PurePath
 from typing import Final
 
 from converter.rules.facts import KIND, OWN_FIELDS, title_of
-from converter.rules.model import BOUNDARY_KINDS
-from formats.diagram import Graph, Kind, Node
+from formats.diagram import CONTAINER_KINDS, Graph, Kind, Node
 from formats.findings import listed, quoted
 from formats.graphs import data_name
 
@@ -29,7 +28,7 @@ _FORMAT_BY_SUFFIX: Final = {
 }
 _LABEL_EXAMPLES: Final = {
     _Format.YAML: "as in `a -> b: HTTPS`, or with `label: HTTPS`",
-    _Format.COMPOSE: "which Compose cannot: turn `deployment` off for this file in `overrides`",
+    _Format.COMPOSE: "as in `depends_on: {db: {condition: service_started, x-drawd: {label: SQL}}}`",
     _Format.TABLE: "in a column `label`, or with `label` in its `# connect:` line",
     _Format.XML: 'as in `value="HTTPS"`',
     _Format.MERMAID: "as in `a -->|HTTPS| b`",
@@ -52,7 +51,9 @@ _ARROW_EXAMPLES: Final = {
 class Advice:
     def __init__(self, graph: Graph, source_name: str) -> None:
         self._format = _FORMAT_BY_SUFFIX.get(PurePath(source_name).suffix.lower(), _Format.MERMAID)
-        if self._format is _Format.MERMAID and any(node.tier for node in graph.nodes.values()):
+        if graph.dialect == "compose":
+            self._format = _Format.COMPOSE
+        elif self._format is _Format.MERMAID and any(node.tier for node in graph.nodes.values()):
             self._format = _Format.C4
         elif self._format is _Format.MERMAID and any(node.emblem for node in graph.nodes.values()):
             self._format = _Format.ARCHITECTURE
@@ -86,7 +87,7 @@ class Advice:
             case _Format.XML:
                 how = f'make the `parent` of {quoted(name)} an `<object>` with `kind="{kind}"`'
             case _Format.COMPOSE:
-                how = "Compose has none, so turn `deployment` off for this file in `overrides`"
+                how = f"give each network of {quoted(name)} `x-drawd: {{kind: {kind}}}`, or add such a one"
             case _:
                 block = _ENCLOSURES[self._format].replace("ZONE", f"{kind}_zone")
                 how = f"{block}, and add the line `%% facts {kind}_zone: kind={kind}`"
@@ -94,18 +95,16 @@ class Advice:
 
     def _statement(self, node: Node, field: str, value: str) -> str:
         name = quoted(node.id)
+        is_key = field in (KIND, *OWN_FIELDS)
+        entry = f"{field}: {value}" if is_key else f"data: {{{data_name(field)}: {value}}}"
         if self._format is _Format.YAML:
-            entry = f"{field}: {value}"
-            if field not in (KIND, *OWN_FIELDS):
-                entry = f"data: {{{data_name(field)}: {value}}}"
-            return (
-                f"add `{entry}` to {name} under `nodes:` (write a short `id: Text` as `id: {{label: Text}}`)"
-            )
+            return f"add `{entry}` to {name} under `nodes:` (a short `id: Text` is `id: {{label: Text}}`)"
+        if self._format is _Format.COMPOSE:
+            thing, _, own_name = node.id.rpartition(":")
+            return f"add `x-drawd: {{{entry}}}` to the {thing or 'service'} {quoted(own_name)}"
         if field in OWN_FIELDS:
             return f"give {name} a {field}"
         match self._format:
-            case _Format.COMPOSE:
-                return f"add `x-facts: {{{field}: {value}}}` to {name}"
             case _Format.XML:
                 return f'set `{data_name(field)}="{value}"` on an `<object>` around the `<mxCell>` of {name}'
             case _Format.TABLE if node.is_container:
@@ -119,5 +118,5 @@ class Advice:
 
 def _choices(node: Node, field: str, values: Sequence[str], lead: str) -> str:
     if field == KIND and not values:
-        values = BOUNDARY_KINDS if node.is_container else tuple(Kind)
+        values = CONTAINER_KINDS if node.is_container else tuple(Kind)
     return f"{lead} one of {listed(values)}" if values else ""

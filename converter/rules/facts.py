@@ -49,6 +49,7 @@ class Facts:
         self._outermost_first = list(_outermost_first(graph))
         self._stated = {node.id: self._statements(node) for node in graph.nodes.values()}
         self._by_field: dict[str, dict[str, Fact | Gap | None]] = {}
+        self._kind_gaps: dict[str, Gap | None] = {}
         self.kinds = self.hand_down(self._kinds_of, frozenset[str]())
         self.holders = {node.parent for node in graph.nodes.values() if node.parent is not None}
         visible = [edge for edge in graph.edges if edge.line is not Line.INVISIBLE]
@@ -101,6 +102,11 @@ class Facts:
 
     def kind_gap(self, node: Node) -> Gap | None:
         """Why it is not known what the node is, if that is so."""
+        if node.id not in self._kind_gaps:
+            self._kind_gaps[node.id] = self._find_kind_gap(node)
+        return self._kind_gaps[node.id]
+
+    def _find_kind_gap(self, node: Node) -> Gap | None:
         stated = self.own(node, KIND)
         if isinstance(stated, Gap):
             return stated

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import Final
 
-from converter.rules.model import BOUNDARY_KINDS, KINDS
-from formats.diagram import Glyph, Kind, Node, Shape, Tier
+from converter.rules.model import KINDS
+from formats.diagram import CONTAINER_KINDS, Glyph, Kind, Node, Shape, Tier
 
 _KIND_BY_SHAPE: Final = {
     **dict.fromkeys((Shape.DATABASE, Shape.DATA_STORE, Shape.STORED_DATA), Kind.DATABASE),
@@ -44,7 +44,7 @@ def kinds_of(node: Node, words: Iterable[str]) -> frozenset[str]:
 
 def kinds_within(outer: frozenset[str], own: frozenset[str]) -> frozenset[str]:
     """What lies in something external is external. Other kinds pass only to nodes without one."""
-    return own | (outer & {Kind.EXTERNAL}) if own else outer.difference(BOUNDARY_KINDS)
+    return own | (outer & {Kind.EXTERNAL}) if own else outer.difference(CONTAINER_KINDS)
 
 
 def is_text(node: Node) -> bool:

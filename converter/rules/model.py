@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
-from formats.diagram import Kind
+from formats.diagram import CONTAINER_KINDS, Kind
 
-BOUNDARY_KINDS: Final = ("region", "private", "public", "boundary")
-KINDS: Final = (*map(str, Kind), *BOUNDARY_KINDS)
+KINDS: Final = (*map(str, Kind), *CONTAINER_KINDS)
 
 
 class Selector(NamedTuple):

@@ -6,8 +6,8 @@ from fnmatch import translate
 from functools import cache
 
 from converter.rules.facts import Facts, Gap, title_of
-from converter.rules.model import BOUNDARY_KINDS, Selection, Selector
-from formats.diagram import Node
+from converter.rules.model import Selection, Selector
+from formats.diagram import CONTAINER_KINDS, Node
 
 Fit = bool | Gap
 
@@ -27,12 +27,15 @@ def with_content(selection: Selection) -> Selection:
 class Picker:
     def __init__(self, facts: Facts) -> None:
         self._facts = facts
+        self._picked: dict[Selection, dict[str, Fit]] = {}
         self._within: dict[Selection, dict[str, Fit]] = {}
         self._compared: dict[tuple[str, str, tuple[str, ...]], Fit] = {}
 
     def pick(self, selection: Selection) -> dict[str, Fit]:
         """The nodes that fit or might, in source order."""
-        picked: dict[str, Fit] = {}
+        if selection in self._picked:
+            return self._picked[selection]
+        picked = self._picked[selection] = {}
         for node in self._facts.things:
             fits = (self._fit(each, node) for each in selection if self._is_about(each, node))
             if (fit := _any(fits)) is not False:
@@ -43,7 +46,7 @@ class Picker:
         """A container is picked only by its name or its kind. An empty one may stand for a component."""
         if not node.is_container or _names_containers(selector):
             return True
-        has_kind = bool(self._facts.kinds[node.id].difference(BOUNDARY_KINDS))
+        has_kind = bool(self._facts.kinds[node.id].difference(CONTAINER_KINDS))
         return has_kind and node.id not in self._facts.holders
 
     def _fit(self, selector: Selector, node: Node) -> Fit:
@@ -78,7 +81,7 @@ class Picker:
     def _has_kind(self, node: Node, wanted: tuple[str, ...]) -> Fit:
         if not self._facts.kinds[node.id].isdisjoint(wanted):
             return True
-        could_have = node.is_container or any(kind not in BOUNDARY_KINDS for kind in wanted)
+        could_have = node.is_container or any(kind not in CONTAINER_KINDS for kind in wanted)
         return (could_have and self._facts.kind_gap(node)) or False
 
     def _has_value(self, node: Node, field: str, wanted: tuple[str, ...]) -> Fit:
@@ -102,7 +105,7 @@ class Picker:
 
 
 def _names_containers(selector: Selector) -> bool:
-    return bool(selector.ids or selector.labels) or any(kind in BOUNDARY_KINDS for kind in selector.kinds)
+    return bool(selector.ids or selector.labels) or any(kind in CONTAINER_KINDS for kind in selector.kinds)
 
 
 def _any(fits: Iterable[Fit]) -> Fit:

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from typing import Final, TypeVar
 
 from converter.rules.model import (
-    BOUNDARY_KINDS,
     EVERY_COMPONENT,
     KINDS,
     Prohibition,
@@ -14,6 +13,7 @@ from converter.rules.model import (
     described,
 )
 from converter.rules.words import word_of
+from formats.diagram import CONTAINER_KINDS
 from formats.findings import quoted
 from formats.structured.fields import Fields, is_null
 from formats.structured.values import Items, Map, Scalar, Value
@@ -153,7 +153,7 @@ def _selection(fields: Fields, value: Value | None, what: str, depth: int = 0) -
 def _selector(fields: Fields, value: Value, what: str, depth: int) -> Selector:
     if isinstance(value, Scalar) and value.text.lower() == _ANY:
         return Selector()
-    if isinstance(value, Scalar) and what == "`in`" and value.text.lower() not in BOUNDARY_KINDS:
+    if isinstance(value, Scalar) and what == "`in`" and value.text.lower() not in CONTAINER_KINDS:
         return Selector(names=(value.text,))
     if not isinstance(value, Map):
         text = value.text if isinstance(value, Scalar) else "NAME"
