@@ -15,6 +15,8 @@ Markup = NewType("Markup", str)
 """Well-formed HTML with known formatting tags only; line breaks are `<br>`."""
 
 NO_TEXT: Final = Markup("")
+HIDDEN_QUOTE: Final = "\ufdd0"
+"""A noncharacter that `printable` makes a `"`, for a reader whose strings would end at a real one."""
 
 _INLINE_TAGS: Final = ("b", "strong", "i", "em", "u", "s", "sub", "sup", "small", "code", "span", "font", "a")
 _BLOCK_TAGS: Final = ("div", "p", "ul", "ol", "li", "h1", "h2", "h3", "h4", "h5", "h6")
@@ -28,6 +30,7 @@ _KEPT_AS: Final = {
     "th": "b",
 }
 _CLOSED_BY_NEXT: Final = ("li", "p", "td", "th", "tr")
+_IDLE_WHEN_BARE: Final = ("a", "span", "div", "font", "table", "thead", "tbody")
 _MAX_OPEN_TAGS: Final = 32
 
 _LENGTH: Final = r"\d{1,3}(?:\.\d{1,4})?(?:px|pt|r?em|%)?"
@@ -63,6 +66,7 @@ _UNPRINTABLE: Final = {
     **dict.fromkeys((*range(0x09), *range(0x0E, 0x20), *range(0x7F, 0xA0), 0xFFFE, 0xFFFF)),
     **dict.fromkeys(range(0xD800, 0xE000), "\ufffd"),
     **dict.fromkeys((0x0B, 0x0C, 0x0D, 0x85, 0x2028, 0x2029), "\n"),
+    ord(HIDDEN_QUOTE): '"',
 }
 
 
@@ -164,6 +168,9 @@ def _is_placeholder(unclosed: re.Match[str]) -> bool:
             return False
     starts_word = unclosed.start() == 0 or unclosed.string[unclosed.start() - 1] in " \n>"
     formats_something = unclosed.string[unclosed.end() : unclosed.end() + 1].strip()
+    is_idle = name in _IDLE_WHEN_BARE and not is_safe_link(_attributes(unclosed).get("href", ""))
+    if is_idle and formats_something != "<":
+        return True
     return not (name.islower() and starts_word and formats_something)
 
 

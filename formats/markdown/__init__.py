@@ -1,17 +1,25 @@
 """Markdown sources: each `mermaid` fence is a page. Of the prose, only headings are used, as names."""
 
+import re
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from typing import Final
 
-from formats.diagnostics import Span, error
+from formats.diagnostics import Diagnostic, Span, error
 from formats.diagram import Reading, SourcePage
+from formats.limits import Limits, raise_limit
 from formats.markdown.fences import Fence, may_hold_fences, outline_of
 from formats.mermaid import read_mermaid
+from formats.mermaid.source import most_statements
 from formats.options import DEFAULT_READING, ReadOptions
 
 _UNNAMED: Final = "Diagram"
 _MAX_NAME_CHARACTERS: Final = 100
+_NODES_PER_FENCE: Final = 10
+_MIN_MOST_FENCES: Final = 1000
+_LINES_PER_MARK: Final = 2
+_HOLDERS: Final = r"(?m)^(?:[ \t]*+(?:>|(?:[-*+]|\d{1,9}[.)])[ \t])){1,200}+"
 _NO_FENCE: Final = error(
     "markdown.no-diagram",
     "the file has no `mermaid` fence",
@@ -29,16 +37,34 @@ _REWORDINGS: Final = {
 def read_markdown(text: str, options: ReadOptions = DEFAULT_READING) -> Reading:
     if not may_hold_fences(text):
         return Reading(diagnostics=(_NO_FENCE,), unrecognised=True)
-    lines, fences, _, found = outline_of(text)
+    if refusal := _too_long(text, options.limits):
+        return Reading(diagnostics=(refusal,))
+    lines, fences, _, found = outline_of(text, options.limits)
+    if len(fences) > (most := max(options.limits.nodes // _NODES_PER_FENCE, _MIN_MOST_FENCES)):
+        message, span = f"the file has over {most:,} diagrams", Span(fences[most].lines.start + 1)
+        return Reading(
+            diagnostics=(error("markdown.too-large", message, span, "split it", raise_limit("nodes")),)
+        )
     if not fences and not any(each.code == "markdown.too-deep" for each in found):
         return Reading(diagnostics=(_NO_FENCE, *found), unrecognised=True)
-    return Reading(tuple(_page(fence, lines) for fence in fences), tuple(found))
+    return Reading(tuple(_page(fence, lines, options) for fence in fences), tuple(found))
 
 
-def _page(fence: Fence, lines: list[str]) -> SourcePage:
+def _too_long(text: str, limits: Limits) -> Diagnostic | None:
+    """The parser takes its time over each line, and longer over each list item and level of quotes."""
+    most = most_statements(limits)
+    lines = max(text.count("\n"), text.count("\r"))
+    marks = (mark for start in re.finditer(_HOLDERS, text) for mark in start[0] if mark in ">-*+.)")
+    if lines <= most and lines + _LINES_PER_MARK * sum(1 for _ in islice(marks, most)) <= most:
+        return None
+    message = f"the file has over {most:,} lines, with each list item and level of quotes counted as three"
+    return error("markdown.too-large", message, Span(1), "split it", raise_limit("edges"))
+
+
+def _page(fence: Fence, lines: list[str], options: ReadOptions) -> SourcePage:
     opening = Span(fence.lines.start + 1, fence.column + 1)
     place = partial(_place, fence.lines.start + 1, fence.text.split("\n")[:-1], lines)
-    [page] = read_mermaid(fence.text, place=place).pages
+    [page] = read_mermaid(fence.text, options, place).pages
     found = []
     for each in page.diagnostics:
         if each.code in _REWORDINGS:

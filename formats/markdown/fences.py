@@ -6,7 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
 from formats.diagnostics import Diagnostic, Span, error, warning
-from formats.limits import MAX_NESTING
+from formats.limits import DEFAULT_LIMITS, Limits, raise_limit
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -43,7 +43,7 @@ def may_hold_fences(text: str) -> bool:
     return re.search(f"{_OPENING}|{_COLON_OPENING}", text) is not None
 
 
-def outline_of(text: str) -> Outline:
+def outline_of(text: str, limits: Limits = DEFAULT_LIMITS) -> Outline:
     text = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n") + "\n"
     outline = Outline(text.split("\n")[:-1], [], [], [])
     front = re.match(_FRONT_MATTER, text)
@@ -51,7 +51,7 @@ def outline_of(text: str) -> Outline:
         text = "\n" * front[0].count("\n") + text[front.end() :]
         outline.blocks.append(range(front[0].count("\n")))
     references: dict[str, Any] = {}
-    tokens = _parser(inline=False).parse(text, references)
+    tokens = _parser(limits.nesting, inline=False).parse(text, references)
     heading = ""
     texts: list[range] = []
     for index, token in enumerate(tokens):
@@ -68,9 +68,17 @@ def outline_of(text: str) -> Outline:
             outline.fences.append(Fence(lines, column, token.content, _plain(heading, references), is_closed))
         elif token.type == "html_block" and not re.match(_LITERAL_HTML, token.content):
             outline.diagnostics.extend(_fences_in_html(lines, outline.lines))
-        elif token.level > MAX_NESTING:
-            message = f"lists and quotes are nested more than {MAX_NESTING} levels deep here"
-            outline.diagnostics.append(error("markdown.too-deep", message, Span(lines.start + 1)))
+        elif token.level > limits.nesting:
+            message = f"lists and quotes are nested more than {limits.nesting} levels deep here"
+            outline.diagnostics.append(
+                error(
+                    "markdown.too-deep",
+                    message,
+                    Span(lines.start + 1),
+                    "nest them less",
+                    raise_limit("nesting"),
+                )
+            )
             break
         elif token.type in ("paragraph_open", "code_block"):
             texts.append(lines)
@@ -128,7 +136,9 @@ def _fences_of_extensions(texts: list[range], lines: list[str]) -> Iterator[Diag
 
 def _plain(heading: str, references: dict[str, Any]) -> str:
     written = re.sub(_HEADING_ANCHOR, "", heading[:_MAX_HEADING_CHARACTERS])
-    return " ".join(_shown(_parser(inline=True).parseInline(written, references)[0]).split())
+    return " ".join(
+        _shown(_parser(DEFAULT_LIMITS.nesting, inline=True).parseInline(written, references)[0]).split()
+    )
 
 
 def _shown(token: "Token") -> str:
@@ -138,9 +148,9 @@ def _shown(token: "Token") -> str:
 
 
 @cache
-def _parser(*, inline: bool) -> "MarkdownIt":
+def _parser(nesting: int, *, inline: bool) -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
     # Past its own limit the parser passes over the text in silence, so ours must come first.
-    parser = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING + 4}).enable("strikethrough")
+    parser = MarkdownIt("commonmark", {"maxNesting": nesting + 4}).enable("strikethrough")
     return parser if inline else parser.disable(["inline", "text_join"])

@@ -4,15 +4,14 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Final, NamedTuple
 
-from formats.diagnostics import spelling_fixes
 from formats.diagram import Edge, Emblem, Glyph, Graph, Head, Node, Shape
-from formats.limits import MAX_NESTING
+from formats.findings import quoted
 from formats.markup import NO_TEXT, Markup, from_text
 from formats.mermaid.config import Config
-from formats.mermaid.drafts import Draft, too_deep
+from formats.mermaid.drafts import Draft
 from formats.mermaid.labels import Text, from_string, plain_text, read_label
 from formats.mermaid.planned import finish_planned
-from formats.mermaid.source import MAX_REPORTS, Mistake, Source, quoted
+from formats.mermaid.source import Mistake, Source
 from formats.mermaid.statements import (
     ACCESSIBLE_KEYWORD,
     BLANK,
@@ -23,6 +22,7 @@ from formats.mermaid.statements import (
 from formats.plans import Alignment, Bearing, Compass
 
 _SIDES: Final = "TRBL"
+_RESERVED: Final = ("group", "service", "junction", "in", "align", "title", "row", "column", *_SIDES)
 _ID: Final = r"\w++(?:-++\w++)*+"
 _STRING: Final = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""
 _KEYWORD: Final = re.compile(
@@ -52,7 +52,7 @@ class _End(NamedTuple):
 def read_architecture(source: Source, config: Config) -> Graph:
     """Read from just after the word `architecture`."""
     reader = _Reader(source, all_markdown=config.word("markdownAlwaysOn", "architecture") != "false")
-    read_each(source, reader.read_statement)
+    read_each(source, reader.read_statement, (";",))
     plan = reader.plan()
     return finish_planned(source, config, reader.finish("service a(server)[Text]"), plan, "architecture")
 
@@ -75,8 +75,8 @@ class _Reader(Draft):
         for name, parent in self._parents.items():
             self._nest(self.graph.nodes[name], parent)
         for name, parent in self._parents.items():
-            if len(self._lineage(name)) > MAX_NESTING + 1:
-                raise too_deep(parent.at)
+            if len(self._lineage(name)) > self.source.limits.nesting + 1:
+                raise self.source.too_deep(parent.at)
         bearings = [bearing for each in self._edges if (bearing := self._connect(*each))]
         self.graph.edges = [edge for edge in self.graph.edges if edge.source]
         alignments = (
@@ -112,6 +112,7 @@ class _Reader(Draft):
         expect_end(source, f"write it as `{example}`")
         names: dict[str, _Name] = {}
         for found in re.compile(_ID).finditer(source.text, *listed.span()):
+            source.spend(found.start())
             if found[0] in names:
                 source.error("duplicate", f"{quoted(found[0])} is listed twice", found.start(), "remove one")
             names[found[0]] = _Name(found[0], found.start())
@@ -149,6 +150,8 @@ class _Reader(Draft):
 
     def _declare(self, at: int, example: str) -> Node:
         found = expect(self.source, rf"{BLANK}++({_ID})", "an id", example)
+        if found[1] in _RESERVED:
+            self.source.repair_keyword(found[1], found.start(1))
         if earlier := self.graph.nodes.get(found[1]):
             message = f"{quoted(found[1])} is declared on line {earlier.span.line} already"
             raise Mistake("duplicate", message, found.start(1), "give each its own id")
@@ -188,7 +191,7 @@ class _Reader(Draft):
         nodes = self.graph.nodes
         if name.text not in nodes and name.text not in self._unknown:
             self._unknown.add(name.text)
-            fixes = spelling_fixes(name.text[:40], nodes) if len(nodes) < 10 * MAX_REPORTS else ()
+            fixes = self.source.spelling(name.text, nodes)
             message = f"nothing is called {quoted(name.text)}"
             self.source.error("unknown-node", message, name.at, *fixes or ["declare it"])
         return nodes.get(name.text)
@@ -204,7 +207,7 @@ class _Reader(Draft):
     def _lineage(self, name: str) -> list[str]:
         """A node, then its groups from the inside out; cut off past the limit."""
         names = [name]
-        while (parent := self.graph.nodes[names[-1]].parent) and len(names) <= MAX_NESTING + 1:
+        while (parent := self.graph.nodes[names[-1]].parent) and len(names) <= self.source.limits.nesting + 1:
             names.append(parent)
         return names
 

@@ -7,18 +7,20 @@ from dataclasses import dataclass, field
 from typing import Final
 
 from formats.diagram import Direction, Edge, Graph, Node, Shape
-from formats.limits import MAX_NESTING
+from formats.findings import quoted
+from formats.limits import raise_limit
 from formats.markup import NO_TEXT, Markup, from_text, to_text
 from formats.mermaid.brackets import SHAPE_BY_BRACKETS, read_shape
 from formats.mermaid.config import Config
-from formats.mermaid.drafts import Draft, too_deep
+from formats.mermaid.drafts import Draft
 from formats.mermaid.labels import Text, from_string, read_label
 from formats.mermaid.links import no_target, read_link
 from formats.mermaid.planned import finish_planned
-from formats.mermaid.source import Mistake, Refusal, Source, quoted
+from formats.mermaid.source import Mistake, Refusal, Source
 from formats.mermaid.statements import (
     ACCESSIBLE_KEYWORD,
     BLANK,
+    doubt_comment,
     expect,
     read_each,
     unexpected,
@@ -26,14 +28,15 @@ from formats.mermaid.statements import (
 from formats.plans import Grid, Slot, Table
 
 MAX_SPAN: Final = 1000
-MAX_SPACES: Final = 100_000
+_SPACES_PER_NODE: Final = 10
 
 _ID_CHARACTER: Final = r'[^\s()\[\]{}<>:=";-]'
 _ID: Final = re.compile(rf"\s*+({_ID_CHARACTER}++(?:-\w{_ID_CHARACTER}*+)*+)")
 _KEYWORD: Final = re.compile(
-    rf"block:|(?:block-beta|block|space|end)(?![\w.]|-\w)|(?:columns|classDef|class|style)(?={BLANK})"
+    rf"block:|(?:block-beta|block|space|end)(?![\w.\[({{]|-\w|{BLANK}*+--)|(?:columns|classDef|class|style)(?={BLANK})"
     rf"|{ACCESSIBLE_KEYWORD}"
 )
+_RESERVED: Final = ("end", "space", "block", "default")
 _NUMBER: Final = re.compile(rf"{BLANK}*+:(\d++)")
 _OPENER: Final = re.compile(rf"{BLANK}*+(?=[(\[{{>]|<\[)")
 _QUOTED_SHAPE: Final = re.compile(
@@ -76,7 +79,7 @@ class _Reader(Draft):
         self._homes: dict[str, _Level] = {}
         self._nodes: list[Node] = []
         self._labelled: set[str] = set()
-        self._space_count = 0
+        self._space_count, self._most_spaces = 0, _SPACES_PER_NODE * source.limits.nodes
 
     def read_statement(self, at: int) -> None:
         keyword = self.source.take(_KEYWORD)
@@ -119,21 +122,31 @@ class _Reader(Draft):
 
     def read_columns(self, _at: int) -> None:
         found = expect(self.source, rf"{BLANK}++(auto\b|\d++)", "a number or `auto`", "columns 3")
-        self._open[-1].columns = None if found[1] == "auto" else self._count(found, MAX_SPACES) or None
+        self._open[-1].columns = (
+            None
+            if found[1] == "auto"
+            else self._count(found, self._most_spaces, raise_limit("nodes")) or None
+        )
 
     def read_space(self, at: int) -> None:
         found = self.source.take(_NUMBER)
-        count = self._count(found, MAX_SPACES) if found else 1
+        count = self._count(found, self._most_spaces, raise_limit("nodes")) if found else 1
         self._space_count += count
-        if self._space_count > MAX_SPACES:
-            raise Refusal("too-large", f"the diagram has over {MAX_SPACES:,} spaces", at, "split it")
+        if self._space_count > self._most_spaces:
+            raise Refusal(
+                "too-large",
+                f"the diagram has over {self._most_spaces:,} spaces",
+                at,
+                "split it",
+                raise_limit("nodes"),
+            )
         self._open[-1].members += [(None, 1)] * count
 
     def _read_links(self, node: Node) -> None:
         source = self.source
         while link := read_link(source):
             target = source.peek(_ID)
-            if not target or _KEYWORD.match(source.text, target.start(1)):
+            if not target or ("\n" in target[0] and _KEYWORD.match(source.text, target.start(1))):
                 raise no_target(link.at)
             edge = Edge(span=source.span(link.at), source=node.id, target="", line=link.line)
             edge.tail, edge.head = link.tail, link.head
@@ -154,6 +167,9 @@ class _Reader(Draft):
             node = Node(id=name, span=source.span(at), label=from_text(name), shape=Shape.BOX)
             self.graph.nodes[name] = self._add(node, at)
             self._homes[name] = self._open[-1]
+            if name in _RESERVED:
+                source.repair_keyword(name, at)
+            doubt_comment(source, name, at, "^//|^#$")
             if "-" in name:
                 source.repair("id", f"{quoted(name)} is read as one id", at, "write `_` for `-`")
         if source.take(_OPENER):
@@ -195,9 +211,11 @@ class _Reader(Draft):
         label = read_label(self.source, text._replace(is_markdown=text.is_markdown or self._all_markdown))
         return label if to_text(label).strip() else NO_TEXT
 
-    def _count(self, found: re.Match[str], most: int) -> int:
+    def _count(self, found: re.Match[str], most: int, *fixes: str) -> int:
         if len(found[1]) > len(str(most)) or int(found[1]) > most:
-            raise Mistake("too-large", f"this number is over {most:,}", found.start(1), "make it smaller")
+            raise Mistake(
+                "too-large", f"this number is over {most:,}", found.start(1), "make it smaller", *fixes
+            )
         if not int(found[1]):
             self.source.warn("no-effect", "a size of 0 is passed over", found.start(1), "remove it")
         return int(found[1])
@@ -209,8 +227,8 @@ class _Reader(Draft):
         return node
 
     def _new_level(self, node: Node, home: _Level, at: int) -> _Level:
-        if max(home.depth, len(self._open) - 1) == MAX_NESTING:
-            raise too_deep(at)
+        if max(home.depth, len(self._open) - 1) == self.source.limits.nesting:
+            raise self.source.too_deep(at)
         self._levels.append(_Level(node, at, home.depth + 1))
         return self._levels[-1]
 

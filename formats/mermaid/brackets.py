@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from typing import Final
 
 from formats.diagram import Shape
+from formats.findings import quoted
 from formats.mermaid.labels import Text, from_string
-from formats.mermaid.source import Mistake, Source, quoted
+from formats.mermaid.source import Mistake, Source
 
 # Longer openers come first, as they are tried in this order.
 SHAPE_BY_BRACKETS: Final[Mapping[tuple[str, str], Shape]] = {
@@ -74,9 +75,15 @@ def _read_label(source: Source, pairs: list[tuple[str, str]]) -> tuple[tuple[str
 def _repair(source: Source, pairs: list[tuple[str, str]]) -> tuple[tuple[str, str], Text]:
     at = source.position
     line = source.text[at : min(source.line_end(at), at + _MAX_REPAIRED_CHARACTERS)]
-    for find_content in (_quoted_content, _bracketed_content):
+    lines = source.text[at : at + _MAX_REPAIRED_CHARACTERS]
+    source.spend(at)
+    for find_content, text in (
+        (_quoted_content, line),
+        (_bracketed_content, line),
+        (_bracketed_content, lines),
+    ):
         for opener, closer in pairs:
-            content = find_content(line, opener, closer)
+            content = find_content(text, opener, closer)
             if content is not None:
                 source.position += len(opener) + len(content) + len(closer)
                 label = _unquoted(content.strip(), at)
@@ -95,36 +102,53 @@ def _quoted_content(line: str, opener: str, closer: str) -> str | None:
 
 
 def _bracketed_content(line: str, opener: str, closer: str) -> str | None:
-    """Bare text whose own brackets pair up. If it holds a link, a bracket is more likely missing."""
-    end = line.find("|", 1) + 1 if opener == "|" else _balanced_end(line)
+    """Bare text whose own brackets pair up. If it looks like statements, a bracket is more likely missing."""
+    end = line.find("|", 1) + 1 if opener == "|" else balanced_end(line)
     if end < len(opener) + len(closer) or not line.endswith(closer, 0, end):
         return None
     content = line[len(opener) : end - len(closer)]
-    if re.search(_LINK, content) or (content.lstrip().startswith('"') and content.count('"') % 2):
+    if content.lstrip().startswith('"') and (content.count('"') % 2 or "\n" in content):
         return None
-    if content.startswith(("(", "[", "{")) and not _balanced_end(content):  # `[(a]` may be a cylinder
+    is_broken, has_link = "\n" in content, re.search(_LINK, content)
+    if (is_broken or has_link) and (opener == "|" or (is_broken and has_link) or not _is_nested(content)):
+        return None
+    if content.startswith(("(", "[", "{")) and not balanced_end(content):  # `[(a]` may be a cylinder
         return None
     # In `[(a) or (b)]` the parentheses are text, and the shape is no cylinder.
     inner = range(1, len(opener))
-    is_paired = all(_balanced_end(line[i:]) == end - 2 * i for i in inner if opener[i] in "([{")
+    is_paired = all(balanced_end(line[i:]) == end - 2 * i for i in inner if opener[i] in "([{")
     return content if is_paired else None
 
 
-def _balanced_end(line: str) -> int:
+def _is_nested(text: str) -> bool:
+    """Whether each bracket of any kind is closed in turn."""
+    expected = [""]
+    for bracket in re.findall(r"[\[\](){}]", text):
+        if bracket in _CLOSING:
+            expected.append(_CLOSING[bracket])
+        elif expected.pop() != bracket:
+            return False
+    return len(expected) == 1
+
+
+def balanced_end(line: str) -> int:
     """The offset after the bracket that closes the first one, or 0."""
     opening, closing = line[0].replace(">", "["), _CLOSING[line[0]]
     depth = 1
-    for index, character in enumerate(line[1:], 2):
-        depth += (character == opening) - (character == closing)
+    for bracket in re.compile(f"[\\{opening}\\{closing}]").finditer(line, 1):
+        depth += 1 if bracket[0] == opening else -1
         if not depth:
-            return index
+            return bracket.end()
     return 0
 
 
 def _unquoted(content: str, at: int) -> Text:
-    if len(content) > 1 and content[0] + content[-1] in ('""', "“”"):
-        return from_string(content[1:-1].replace('\\"', '"'), at)
-    return Text(content.replace('\\"', '"'), at)
+    """Also without the backslashes that other languages put before a sign."""
+    is_string = len(content) > 1 and content[0] + content[-1] in ('""', "“”")
+    text = re.sub(r'\\(["()\[\]{}|])', r"\1", content[1:-1] if is_string else content)
+    if is_string and '"' not in text.replace('""', ""):  # doubled, as in CSV and SQL
+        text = text.replace('""', '"') if re.search(r'""\w', text) else text
+    return from_string(text, at) if is_string else Text(text, at)
 
 
 def _unclosed(line: str, pair: tuple[str, str], at: int) -> Mistake:

@@ -5,9 +5,10 @@ from typing import Final, TypeVar
 
 from formats.diagnostics import spelling_fixes
 from formats.diagram import Arrangement, Diagram, Graph
+from formats.findings import quoted
 from formats.mermaid.entries import Entries, Entry
 from formats.mermaid.labels import plain_text
-from formats.mermaid.source import Source, quoted
+from formats.mermaid.source import Source
 from formats.mermaid.styles import Appearance, length_px, look_of, read_property
 
 Choice = TypeVar("Choice")

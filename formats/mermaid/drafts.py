@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import Final, NamedTuple
 
 from formats.diagram import Direction, Edge, Graph, Head, Line, Node, Shape
-from formats.limits import MAX_EDGES, MAX_NESTING, MAX_NODES
+from formats.findings import quoted
 from formats.markup import Markup, to_text
-from formats.mermaid.source import Refusal, Source, quoted
+from formats.mermaid.source import Refusal, Source
 from formats.mermaid.statements import expect_end, read_accessible_text, read_appearance, read_names
 from formats.mermaid.styling import Styling
 
@@ -38,12 +38,12 @@ class Draft:
 
     def count_node(self, at: int) -> None:
         self._node_count += 1
-        if self._node_count > MAX_NODES:
-            raise Refusal("too-large", f"the diagram has over {MAX_NODES:,} nodes", at, "split it")
+        if self._node_count > self.source.limits.nodes:
+            raise self.source.too_many("nodes", "nodes", at)
 
     def add_edge(self, edge: Edge, at: int) -> None:
-        if len(self.graph.edges) == MAX_EDGES:
-            raise Refusal("too-large", f"the diagram has over {MAX_EDGES:,} links", at, "split it")
+        if len(self.graph.edges) == self.source.limits.edges:
+            raise self.source.too_many("links", "edges", at)
         self.graph.edges.append(edge)
 
     def add_note(self, note: Note) -> None:
@@ -73,6 +73,7 @@ class Draft:
         expect_end(self.source, f"write it as `{example}`")
         if len(names) > _MAX_CLASSES:
             raise Refusal("too-large", f"this line gives over {_MAX_CLASSES} classes", names_at, "merge some")
+        self.source.spend(at, len(ids) * len(names))
         for element_id in ids:
             self.refer(element_id, ids_at)
             for name in names:
@@ -95,7 +96,8 @@ class Draft:
             for name, at in self._referred_at.items():
                 if name not in graph.nodes and name not in self.edge_by_name:
                     message = f"this has no effect: nothing is called {quoted(name)}"
-                    source.warn("no-effect", message, at, "correct the id, or remove the line")
+                    fixes = source.spelling(name, graph.nodes) or ("correct the id, or remove the line",)
+                    source.doubt("no-effect", message, at, *fixes)
             if not graph.nodes:
                 source.warn("no-nodes", "the diagram is empty", 0, f"add a line such as `{example}`")
         if self.notes:
@@ -127,10 +129,6 @@ def turn_round(edge: Edge) -> None:
     """The arrow points as before, but layout puts its other end first."""
     edge.source, edge.target, edge.tail, edge.head = edge.target, edge.source, edge.head, edge.tail
     edge.end_labels = edge.end_labels[::-1]
-
-
-def too_deep(at: int) -> Refusal:
-    return Refusal("too-large", f"this is nested over {MAX_NESTING} deep", at, "flatten the diagram")
 
 
 def _note_ids(notes: list[Note]) -> Iterator[str]:

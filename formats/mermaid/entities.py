@@ -4,12 +4,13 @@ import re
 from typing import Final
 
 from formats.diagram import PLAIN, Column, Edge, Graph, Head, Line, Look, Node, Record, RecordKind, Row
+from formats.findings import quoted
 from formats.markup import Markup, printable
 from formats.mermaid.config import Config
 from formats.mermaid.nesting import Nesting
 from formats.mermaid.records.chart import Chart
 from formats.mermaid.records.texts import read_markdown, with_generics
-from formats.mermaid.source import Mistake, Source, quoted
+from formats.mermaid.source import Mistake, Source
 from formats.mermaid.statements import (
     ACCESSIBLE_KEYWORD,
     BLANK,
@@ -18,6 +19,7 @@ from formats.mermaid.statements import (
     expect_end,
     read_direction_word,
     read_each,
+    repair_ending,
     unexpected,
 )
 
@@ -46,6 +48,8 @@ _KEYWORD: Final = (
     rf"(?i)(?:classDef|class|style|subgraph|direction)(?={BLANK}++[\w\"])|{ACCESSIBLE_KEYWORD}"
     rf"|(?:end|erDiagram)(?={STATEMENT_END.pattern})"
 )
+_RESERVED: Final = frozenset(("class", "classdef", "style", "subgraph", "end", "one", "many", "to"))
+_REJECTED_IN_ATTRIBUTE: Final = r"""[:;/#'<]|--|,$|\d,\s|^\(|\\$"""
 _KEY: Final = r"(?i:[PFU]K)(?![^\s,\"}])"
 _ATTRIBUTE_WORD: Final = r'`[^`\n]++`|(?:[^\s"{}(~]|\([^()\n]*+\)|~[^\n"]*~|[(~])++'
 _ATTRIBUTE: Final = rf"""(?x) (?P<first> {_ATTRIBUTE_WORD} )
@@ -80,7 +84,7 @@ class _Reader:
         }
 
     def read(self, config: Config) -> Graph:
-        read_each(self._source, self._read_statement)
+        read_each(self._source, self._read_statement, (";", "%%"))
         self._nesting.report_unclosed()
         while self._nesting.innermost:
             self._nesting.close(len(self._source.text))
@@ -93,17 +97,28 @@ class _Reader:
             self._chart.rules[keyword[0].lower()](at)
             return
         if not source.peek(re.compile(_NAME)):
-            mistake = unexpected(source, "the name of an entity", "write it as `NAME {`, on one line")
+            mistake = unexpected(
+                source,
+                "the name of an entity",
+                "write a name of letters, digits, `_` and `-`, or put it in double quotes",
+            )
             source.take(re.compile(r"\{[^{}]*+\}"))
             raise mistake
         node = self._read_entity()
         if (alias := source.take(re.compile(_ALIAS))) and node.id not in self._aliased:
             self._aliased.add(node.id)
             node.label = self._read_text(alias)
+            if re.search(r"[(){}|]", alias["bare"] or ""):
+                message = f"the label is read as {quoted(alias['bare'])}"
+                source.repair("label", message, alias.start("bare"), "put it in double quotes")
         self._chart.read_class_suffix(node.id)
         if relation := source.take(re.compile(_RELATION)):
             self._read_relation(node, relation, at)
-        elif source.take(re.compile(rf"{BLANK}*+\{{")):
+        elif opening := source.take(re.compile(r"\s*+\{")):
+            if "\n" in opening[0]:
+                source.repair(
+                    "spacing", "this `{` is read as following the name", opening.end() - 1, "move it up"
+                )
             node.span = source.span(at)
             self._read_attributes(node)
         else:
@@ -121,13 +136,17 @@ class _Reader:
             )
             source.take(re.compile(r"[^{}\n]*+\{[^\S\n]*+\n[^{}]*+\}"))
             raise mistake
-        message = f"as in Mermaid, each further word on the line is an entity: {quoted(words[0])}"
-        source.warn("stray-word", message, source.position, "put a name or label of several words in quotes")
+        message = f"as in Mermaid, each further word on the line is an entity: {quoted(words[0].strip())}"
+        source.doubt("stray-word", message, source.position, "put a name or label of several words in quotes")
         self._words_end = words.end()
 
     def _read_entity(self) -> Node:
         found = expect(self._source, _NAME, "the name of an entity", "A ||--o{ B : label")
         name, at = printable(found["bare"] or found["quoted"]), found.end() - len(found[0].lstrip())
+        if found["bare"] and name.lower() in _RESERVED:
+            self._source.repair_keyword(name, at)
+        elif name == "--":
+            self._source.suspect(at)
         self._nesting.mention(name)
         if name not in self._chart.graph.nodes:
             node = Node(id=name, span=self._source.span(at), record=Record(RecordKind.ENTITY))
@@ -152,6 +171,8 @@ class _Reader:
     def _read_label(self, example: str) -> Markup:
         source = self._source
         words = source.peek(re.compile(_BARE_LABEL))
+        if words and re.search(r"\s(?://|#)", words[1]):
+            source.suspect(words.start(1))
         if words and re.search(_REJECTED_IN_LABEL, words[1]):
             source.position, written = words.end(), words[1].rstrip()
             message = f"the label is read as {quoted(written)}"
@@ -164,6 +185,9 @@ class _Reader:
         first_line_end = source.line_end(opens_at)
         while gap := source.take(re.compile(r"(?:\s++|%%.*+)*+")):
             at = source.position
+            source.spend(at)
+            if (ending := gap[0].partition("\n")[0].strip()).startswith("%%"):
+                repair_ending(source, gap.start() + gap[0].index(ending))
             if source.take(re.compile(r"\}")):
                 return
             if at == len(source.text) or ("\n" in gap[0] and source.peek(re.compile(_STATEMENT_LINE))):
@@ -173,7 +197,7 @@ class _Reader:
             found = source.take(re.compile(_ATTRIBUTE))
             if found and "\n" not in gap[0] and at > first_line_end:
                 message = f"as in Mermaid, {quoted(found[0])} is a further attribute"
-                source.warn(
+                source.doubt(
                     "stray-word", message, at, "put it on a line of its own, or in quotes as a comment"
                 )
             if not found:
@@ -188,7 +212,14 @@ class _Reader:
 
     def _row(self, found: re.Match[str]) -> Row:
         source, at = self._source, found.start()
+        source.spend(at, found[0].count("~"))
         kind, name = (found["first"], found["second"]) if found["second"] else ("", found["first"])
+        if (
+            not kind
+            or any(re.search(_REJECTED_IN_ATTRIBUTE, word) for word in (kind, name) if word[0] != "`")
+            or (found["comment"] or "").endswith("\\")
+        ):
+            source.suspect(at)
         if not kind:
             source.repair("attribute", f"{quoted(name)} is read as a name without a type", at, _ATTRIBUTE_FIX)
         keys = found["keys"].upper().replace(",", " ").split()

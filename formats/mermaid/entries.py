@@ -4,7 +4,9 @@ import re
 from typing import Final, NamedTuple
 
 from formats.diagnostics import Span
-from formats.mermaid.source import Mistake, Source, quoted
+from formats.findings import quoted
+from formats.mermaid.source import Mistake, Source
+from formats.mermaid.wrapping import unescaped
 
 
 class Entry(NamedTuple):
@@ -28,7 +30,6 @@ _VALUE: Final = r"""(?x)
   | (?!["']) (?P<bare> (?: [^,{}\n\#] | (?<![ \t])\# | \#(?![ \t])
                          | ,(?! [ \t]*+ (?: [}\n] | ["']? [\w.-]++ ["']? [ \t]*+ : ) ) )*+ )
 """
-_ESCAPE: Final = r"""\\(u[0-9a-fA-F]{4}|["\\/nt])"""
 
 
 def read_entries(source: Source, prefix: str = "", depth: int = 0) -> Entries:
@@ -36,6 +37,7 @@ def read_entries(source: Source, prefix: str = "", depth: int = 0) -> Entries:
     opens_at = source.position - 1
     entries: Entries = {}
     while source.take(re.compile(_GAP)) and not source.text.startswith("}", source.position):
+        source.spend(source.position)
         key = source.take(re.compile(_KEY))
         if not key or depth > _MAX_DEPTH:
             raise _not_an_entry(source, opens_at)
@@ -62,14 +64,9 @@ def _not_an_entry(source: Source, opens_at: int) -> Mistake:
 
 def _text_of(value: re.Match[str]) -> str:
     if value["double"] is not None:
-        text = re.sub(_ESCAPE, _unescape, value["double"])
-        return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # joins `\ud83d\ude00`
+        return unescaped(value["double"])
     if value["single"] is not None:
         return value["single"].replace("''", "'")
     if value["block"]:
         return ("\n" if value["style"] == "|" else " ").join(map(str.strip, value["block"].split("\n")))
     return (value["list"] or value["bare"]).strip()
-
-
-def _unescape(escape: re.Match[str]) -> str:
-    return chr(int(escape[1][1:], 16)) if escape[1][1:] else {"n": "\n", "t": " "}.get(escape[1], escape[1])

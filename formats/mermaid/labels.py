@@ -4,8 +4,9 @@ import re
 from typing import Final, NamedTuple
 
 from formats import markup
+from formats.findings import quoted
 from formats.markup import Markup
-from formats.mermaid.source import Source, quoted
+from formats.mermaid.source import Source
 
 
 class Text(NamedTuple):
@@ -17,6 +18,8 @@ class Text(NamedTuple):
 
 
 _SPECIAL: Final = re.compile(r"[#$\\\n<:*]")
+_MARKS: Final = "<*_`#\\\n["
+_CHARACTERS_PER_MARK: Final = 40
 _FORMULA: Final = r"\$\$([\s\S]+?)\$\$"
 _ICON: Final = r"\bfa[bklrs]?:fa-([\w-]+) ?"
 _TAG_OR_ENTITY_CODE: Final = r"<\w+\s[^<>=]*+=[^<>]*+>|#(\w{1,32});"  # `color:#123;` in a tag is no code
@@ -29,15 +32,23 @@ def from_string(content: str, at: int) -> Text:
     return Text(content[1:-1] if is_markdown else content, at, is_markdown)
 
 
+def id_for(text: str) -> str:
+    """For a text that stands where an id should. Signs are kept apart, as in `C++` and `C#`."""
+    return re.sub(r"\W", lambda sign: "_" if sign[0] == " " else f"_{ord(sign[0]):x}", text) or "_"
+
+
 def plain_text(written: str) -> str:
     """For titles and tooltips, which have no formatting."""
     return markup.to_text(markup.from_html(_tidy_lines(_entities(written))))
 
 
 def read_label(source: Source, text: Text) -> Markup:
-    written = text.written.strip()
+    written = markup.printable(text.written).strip()
+    if len(written) > _CHARACTERS_PER_MARK:
+        source.spend(text.at, len(written) // _CHARACTERS_PER_MARK + written.count("&"))
     if not text.is_markdown and not _SPECIAL.search(written):
         return markup.from_html(written)
+    source.spend(text.at, sum(map(written.count, _MARKS)) + len(written) * ("$$" in written))
     if ":fa-" in written:
         written = _without_icons(source, written, text.at)
     if not text.is_markdown and "**" in written and re.search(_BOLD, written):

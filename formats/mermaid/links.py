@@ -4,9 +4,10 @@ import re
 from typing import Final, NamedTuple
 
 from formats.diagram import Head, Line
+from formats.findings import quoted
 from formats.mermaid.brackets import read_between
 from formats.mermaid.labels import Text, from_string
-from formats.mermaid.source import Mistake, Source, quoted
+from formats.mermaid.source import Mistake, Source
 
 
 class Link(NamedTuple):
@@ -47,6 +48,7 @@ def read_link(source: Source) -> Link | None:
     found = source.take(_LINK)
     if not found:
         return None
+    source.spend(found.start(), 1)
     at, tail, stroke, label = found.start("tail"), found["tail"], found["whole"], None
     if found["opener"]:
         label, stroke = _read_inner_label(source, found["opener"], at)
@@ -84,6 +86,7 @@ def _read_inner_label(source: Source, opener: str, at: int) -> tuple[Text, str]:
     may_run_on = not (slip and source.has_repaired("link"))
     end = source.position + _MAX_INNER_LABEL_CHARACTERS if may_run_on else source.line_end(source.position)
     closer = re.compile(_CLOSER_BY_OPENER[opener]).search(source.text, source.position, end)
+    source.spend(at, ((closer.start() if closer else min(end, len(source.text))) - source.position) // 100)
     bare = source.text[source.position : closer.start()] if closer else ""
     is_valid = '"' not in bare and _FORBIDDEN_BY_OPENER[opener] not in bare
     is_broken = "\n" in bare.strip()
@@ -110,5 +113,5 @@ def _read_inner_label(source: Source, opener: str, at: int) -> tuple[Text, str]:
         source.warn("label-runs-on", message, slip.start(2), f"write `{whole[-3:]}` for {quoted(slip[2])}")
     elif is_broken:
         message = f"this link's label runs on to a later line: {quoted(label.written)}"
-        source.warn("label-runs-on", message, at, "end the link on this line, or put the label in quotes")
+        source.doubt("label-runs-on", message, at, "end the link on this line, or put the label in quotes")
     return label, closer[0]

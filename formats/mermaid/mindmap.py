@@ -7,14 +7,14 @@ from typing import Final, NamedTuple
 from zlib import crc32
 
 from formats.diagram import Arrangement, Edge, Graph, Head, Node, Shape
-from formats.limits import MAX_NESTING
+from formats.findings import quoted
 from formats.markup import to_text
 from formats.mermaid.config import Config
-from formats.mermaid.drafts import Draft, too_deep
+from formats.mermaid.drafts import Draft
 from formats.mermaid.labels import Text, from_string, read_label
 from formats.mermaid.planned import finish_planned
-from formats.mermaid.source import Mistake, Source, quoted
-from formats.mermaid.statements import ACCESSIBLE_KEYWORD, BLANK, read_each
+from formats.mermaid.source import Mistake, Source
+from formats.mermaid.statements import ACCESSIBLE_KEYWORD, BLANK, doubt_comment, read_each
 from formats.plans import Branches
 
 _SHAPE_BY_BRACKETS: Final[Mapping[tuple[str, str], Shape]] = {
@@ -100,8 +100,8 @@ class _Reader(Draft):
         while path and path[-1].indent >= indent:
             path.pop()
         self.count_node(at)
-        if len(path) > MAX_NESTING:
-            raise too_deep(at)
+        if len(path) > self.source.limits.nesting:
+            raise self.source.too_deep(at)
         label = read_label(source, text._replace(is_markdown=text.is_markdown or self._all_markdown))
         node = Node(id=self._new_id(name or to_text(label)), span=source.span(at), label=label, shape=shape)
         self.graph.nodes[node.id] = node
@@ -110,7 +110,7 @@ class _Reader(Draft):
             parent = path[-1].node
             self._branch_count += len(path) == 1
             node.accent = len(path) - 1 if self._colours_by_depth else self._branch_count - 1
-            self.graph.edges.append(Edge(span=node.span, source=parent.id, target=node.id, head=Head.NONE))
+            self.add_edge(Edge(span=node.span, source=parent.id, target=node.id, head=Head.NONE), at)
         path.append(_Topic(node, indent))
 
     def _new_id(self, name: str) -> str:
@@ -135,6 +135,7 @@ def _read_topic(source: Source, at: int) -> tuple[str, Shape | None, Text]:
     found = source.take(_NAME)
     assert found, "the pattern matches the empty text"
     if source.peek(_LINE_END):
+        doubt_comment(source, line, at, "%%|^//")
         return "", None, Text(line, at)
     opened_at = source.position
     brackets = next((pair for pair in _SHAPE_BY_BRACKETS if source.text.startswith(pair[0], opened_at)), None)
@@ -146,7 +147,7 @@ def _read_topic(source: Source, at: int) -> tuple[str, Shape | None, Text]:
         return found[0].strip(), _SHAPE_BY_BRACKETS[brackets], text
     source.position = at + len(line)
     fix = 'for brackets in a text, write `["…"]` around it'
-    if any(line.count(opener) != line.count(closer) for opener, closer in ("()", "[]", "{}")):
+    if any(line.count(opener) > line.count(closer) for opener, closer in ("()", "[]", "{}")):
         raise Mistake("unclosed", "the brackets of this topic do not pair up", opened_at, "close them", fix)
     rest = line[opened_at - at :].rstrip()
     if brackets and rest.endswith(brackets[1]) and not found[0].endswith(" "):

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from formats.diagram import Node
-from formats.limits import MAX_NESTING
+from formats.findings import quoted
 from formats.markup import to_text
-from formats.mermaid.source import Refusal, Source, quoted
+from formats.mermaid.source import Source
 
 
 class Block(NamedTuple):
@@ -32,8 +32,8 @@ class Nesting:
             self._open[-1].mentioned.add(node_id)
 
     def open(self, subgraph: Node, at: int) -> None:
-        if len(self._open) == MAX_NESTING:
-            raise _too_deep(at)
+        if len(self._open) == self._source.limits.nesting:
+            raise self._source.too_deep(at)
         self._open.append(Block(subgraph, at, set()))
 
     def close(self, at: int) -> None:
@@ -69,11 +69,7 @@ class Nesting:
     def _lineage(self, subgraph_id: str, nodes: dict[str, Node]) -> list[str]:
         lineage = [subgraph_id]
         while (parent := nodes[lineage[-1]].parent) is not None:
-            if len(lineage) == MAX_NESTING:
-                raise _too_deep(self._closed[subgraph_id].at)
+            if len(lineage) == self._source.limits.nesting:
+                raise self._source.too_deep(self._closed[subgraph_id].at)
             lineage.append(parent)
         return lineage
-
-
-def _too_deep(at: int) -> Refusal:
-    return Refusal("too-large", f"subgraphs are nested over {MAX_NESTING} deep", at, "flatten the diagram")

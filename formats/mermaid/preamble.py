@@ -1,63 +1,40 @@
-"""What is no part of any diagram's own syntax: a pasted fence, comments, directives and front matter."""
+"""What is no part of any diagram's own syntax: comments, directives and front matter."""
 
 import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Final
 
+from formats.markup import HIDDEN_QUOTE
 from formats.mermaid.config import Config
 from formats.mermaid.entries import MAX_KEY_CHARACTERS, Entries, Entry, read_entries
 from formats.mermaid.source import Mistake, Source
+from formats.mermaid.wrapping import unwrap
 
 if TYPE_CHECKING:
     from formats.structured.values import Value
 
-# Further down, `~~~` is a flowchart's invisible link.
-_OPENING_FENCE: Final = (
-    r"(?im)^[ \t]*+(`{3,}+)[ \t]*+mermaid\b.*|\A\s*+(`{3,}+|~{3,}+)[ \t]*+(?:mermaid\b.*)?$"
-)
 _DIRECTIVE_OR_COMMENT: Final = r"(?m)%%\{|^[^\S\n]*+%%(?!\{).*"
 _FRONT_MATTER_RULE: Final = r"(?m)^[ \t]*+---[ \t]*+$"
 _PLAIN_TITLE: Final = r"title: ++(\w[^:#\n]*)"
-_TAG_WITH_ATTRIBUTES: Final = r"<\w[^<>\n]*+>"
+_TAG_WITH_ATTRIBUTES: Final = r"<\w[^<>\n=]*+=[^<>\n]*+>"
+_MARKS_PER_YAML_CHARACTER: Final = 2
 _CONFIG_DIRECTIVES: Final = ("init", "initialize")
 
 
 def read_preamble(source: Source) -> Config:
     """Take all of it out of the text, and give what it sets. A directive wins over front matter."""
-    if "```" in source.text or "~~~" in source.text:
-        _remove_fence(source)
+    unwrap(source)
     directed = _remove_comments_and_directives(source) if "%%" in source.text else {}
     front = _remove_front_matter(source) if source.text.lstrip().startswith("---") else {}
     if '="' in source.text:  # the quotes of an HTML attribute do not end the label around it
-        source.text = re.sub(_TAG_WITH_ATTRIBUTES, _single_quote_attributes, source.text)
+        source.spend(0, source.text.count('="'))
+        source.text = re.sub(_TAG_WITH_ATTRIBUTES, _hide_quotes, source.text)
     source.position = 0
     return Config(source, front | directed)
 
 
-def _single_quote_attributes(tag: re.Match[str]) -> str:
-    return re.sub(r'="([^"]*)"', r"='\1'", tag[0])
-
-
-def _remove_fence(source: Source) -> None:
-    text = source.text
-    opening = re.search(_OPENING_FENCE, text)
-    if not opening or text.count('"', 0, opening.start()) % 2:  # inside a label
-        return
-    at = opening.start(1 if opening[1] else 2)
-    closing = re.compile(rf"(?m)^[ \t]*+{text[at]}{{3,}}+[ \t]*+$").search(text, opening.end())
-    if not closing:
-        message = "this code fence is not closed, so the diagram may be cut short"
-        raise Mistake("unclosed", message, at, "remove the line if the diagram is whole")
-    if second := re.compile(_OPENING_FENCE).search(text, closing.end()):
-        raise second_diagram(second.start(1))
-    has_prose = text[:at].strip() or text[closing.end() :].strip()
-    what = "code fence and the text around it are" if has_prose else "code fence is"
-    source.repair("fence", f"the Markdown {what} passed over", at, "keep only the diagram in the file")
-    source.blank([(0, opening.end()), (closing.start(), len(text))])
-
-
-def second_diagram(at: int) -> Mistake:
-    return Mistake("second-diagram", "a second diagram starts here", at, "move it to a file of its own")
+def _hide_quotes(tag: re.Match[str]) -> str:
+    return re.sub(r'="([^"]*)"', rf"={HIDDEN_QUOTE}\1{HIDDEN_QUOTE}", tag[0])
 
 
 def _remove_comments_and_directives(source: Source) -> Entries:
@@ -66,6 +43,7 @@ def _remove_comments_and_directives(source: Source) -> Entries:
     ranges = []
     while found := pattern.search(source.text, source.position):
         source.position = found.end()
+        source.spend(found.start(), 1)
         if found[0] == "%%{":
             entries |= _read_directive(source, found.start())
         ranges.append((found.start(), source.position))
@@ -105,6 +83,7 @@ def _remove_front_matter(source: Source) -> Entries:
             "front-matter", "front matter is read although it is not first", at, "move it to line 1"
         )
     body = source.text[opening.end() : closing.start()]
+    source.spend(at, len(body) * _MARKS_PER_YAML_CHARACTER)
     source.blank([(at, closing.end())])
     if title := re.fullmatch(_PLAIN_TITLE, body.strip()):  # the usual case, spared the import of YAML
         return {"title": Entry(title[1], source.span(opening.end() + body.index("title")))}

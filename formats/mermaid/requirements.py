@@ -5,11 +5,12 @@ from typing import Final, NamedTuple
 
 from formats.diagnostics import spelling_fixes
 from formats.diagram import Column, Edge, Graph, Head, Line, Node, Record, RecordKind, Row
+from formats.findings import quoted
 from formats.markup import Markup, from_text, printable
 from formats.mermaid.config import Config
 from formats.mermaid.records.chart import Chart
 from formats.mermaid.records.texts import heading, read_markdown
-from formats.mermaid.source import Mistake, Source, quoted
+from formats.mermaid.source import Mistake, Source
 from formats.mermaid.statements import ACCESSIBLE_KEYWORD, BLANK, expect, expect_end, read_each, unexpected
 
 
@@ -37,6 +38,9 @@ _FIELDS: Final = {  # in the order in which they are drawn
     RecordKind.ELEMENT: {"type": _Field("Type"), "docref": _Field("Doc ref")},
 }
 _RELATIONS: Final = ("contains", "copies", "derives", "satisfies", "verifies", "refines", "traces")
+_RESERVED: Final = frozenset(
+    word for fields in _FIELDS.values() for key, field in fields.items() for word in (key, *field.choices)
+).union(_STEREOTYPES, _RELATIONS, ("style", "class"))
 _KEYWORD: Final = (
     rf"(?i)(?:{'|'.join(_STEREOTYPES)}|classDef|class|style|direction)(?={BLANK}++[^\s<:-])"
     rf"|{ACCESSIBLE_KEYWORD}|requirementDiagram\b"
@@ -62,6 +66,7 @@ class _Reader:
     def read(self, config: Config) -> Graph:
         source, chart = self._source, self._chart
         read_each(source, self._read_statement)
+        defined = list(chart.graph.nodes)
         for name, at in self._related_at.items():
             if name not in chart.graph.nodes:
                 chart.add(Node(id=name, span=source.span(at), label=read_markdown(source, name, at)), at)
@@ -69,7 +74,8 @@ class _Reader:
                     message = (
                         f"no requirement or element is called {quoted(name)}; it is drawn as a plain box"
                     )
-                    source.warn("undefined", message, at, "correct the name, or define it")
+                    fixes = source.spelling(name, defined) or ("correct the name, or define it",)
+                    source.doubt("undefined", message, at, *fixes)
         return chart.complete(config, "requirement", "element name { }")
 
     def _read_statement(self, at: int) -> None:
@@ -90,6 +96,10 @@ class _Reader:
 
     def _read_name(self, example: str) -> str:
         found = expect(self._source, _NAME, "a name", example)
+        if found[2] and found[2].strip().lower() in _RESERVED:
+            self._source.repair_keyword(found[2].strip(), found.start(2))
+        elif found[2] and found[2].startswith("“"):
+            self._source.suspect(found.start(2))
         return printable(found[1] or found[2].strip())
 
     def _read_relation(self, first: str, relation: re.Match[str], at: int) -> None:
@@ -132,6 +142,7 @@ class _Reader:
                 raise Mistake(
                     "unclosed", f"{quoted(name)} is not closed", opens_at, "add `}` below its fields"
                 )
+            source.spend(source.position)
             try:
                 row = self._read_field(kind)
             except Mistake as mistake:
@@ -152,6 +163,12 @@ class _Reader:
         if choices:
             text = Markup(_chosen(written, choices, f"value for `{key}`", at).capitalize())
         else:
+            if group == 3 and re.search(r'[,:<>={}"]|^“', written):
+                self._source.suspect(at)
+                if not written.startswith("“"):
+                    self._source.repair(
+                        "label", f"the text is read as {quoted(written)}", at, "put it in double quotes"
+                    )
             text = read_markdown(self._source, written, at)
         return Row(key, self._source.span(at), {Column.FIELD: from_text(caption), Column.TEXT: text})
 

@@ -5,20 +5,17 @@ offset always gives the line and column in the file as saved.
 """
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import Final
 
 from formats.diagnostics import Diagnostic, Severity, Span
+from formats.findings import Findings, quoted
+from formats.limits import DEFAULT_LIMITS, Limits, raise_limit
 from formats.markup import printable
 
 MAX_REPORTS: Final = 100  # of each code
-_MAX_QUOTED_CHARACTERS: Final = 60
-
-
-def quoted(text: str) -> str:
-    """Some of the user's text, fit for a message."""
-    shown = " ".join(printable(text[:_MAX_QUOTED_CHARACTERS]).split())
-    return f"`{shown}…`" if len(text) > _MAX_QUOTED_CHARACTERS else f"`{shown}`"
+_SPACES_BUT_LINE_ENDS: Final = b" " * 10 + b"\n" + b" " * 245
+STATEMENT_MARKS: Final = 4  # a statement takes about as long to read as this many tags or stars
 
 
 class _Stop(Exception):
@@ -35,15 +32,35 @@ class Refusal(_Stop):
     """Ends the reading, as a limit does."""
 
 
+def most_statements(limits: Limits) -> int:
+    """One to write each node, link and row, and one to style it."""
+    return 2 * (limits.nodes + limits.edges + limits.rows)
+
+
+def _blanked(text: str) -> str:
+    return text.encode("ascii", "replace").translate(_SPACES_BUT_LINE_ENDS).decode()
+
+
+def _one_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
 class Source:
-    def __init__(self, text: str, place: Callable[[Span], Span] | None = None) -> None:
+    def __init__(
+        self, text: str, limits: Limits = DEFAULT_LIMITS, place: Callable[[Span], Span] | None = None
+    ) -> None:
         """`place` leads from a position in `text` to one in the file, where `text` is only a part of it."""
         self.place = place or (lambda span: span)
         self.text = text.replace("\r\n", "\n").replace("\r", "\n")
+        self.limits = limits
         self.position = 0
+        self.marks_read = 0
+        self._most_statements = most_statements(limits)
         self.is_partial = False  # a statement was passed over, so what seems missing may be in it
         self._found: list[Diagnostic] = []
         self._count_by_code: dict[str, int] = {}
+        self._speller = Findings("mermaid")
+        self._repaired: set[object] = set()
         self._line, self._line_start, self._line_end = 1, 0, self._find_line_end(0)
 
     def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
@@ -60,10 +77,15 @@ class Source:
         pieces: list[str] = []
         position = 0
         for start, end in ranges:
-            spaces = "\n".join(" " * len(line) for line in self.text[start:end].split("\n"))
+            spaces = _blanked(self.text[start:end])
             pieces += (self.text[position:start], spaces)
             position = end
         self.text = "".join(pieces) + self.text[position:]
+
+    def replace_text(self, text: str) -> None:
+        """With one whose lines are the same in number, as far as it goes."""
+        self.text = text
+        self._line, self._line_start, self._line_end = 1, 0, self._find_line_end(0)
 
     def span(self, at: int) -> Span:
         self._go_to_line_of(at)
@@ -72,6 +94,26 @@ class Source:
     def line_end(self, at: int) -> int:
         self._go_to_line_of(at)
         return self._line_end
+
+    def spend(self, at: int, marks: int = STATEMENT_MARKS) -> None:
+        """Count work that adds no node or link, as a statement may be repeated without end."""
+        self.marks_read += marks
+        if self.marks_read > self._most_statements * STATEMENT_MARKS:
+            message = f"the diagram has over {self._most_statements:,} statements, or as much markup"
+            raise Refusal("too-large", message, at, "split it", raise_limit("edges"))
+
+    def too_many(self, what: str, key: str, at: int) -> Refusal:
+        """`key` is the field of `Limits` that is passed."""
+        message = f"the diagram has over {getattr(self.limits, key):,} {what}"
+        return Refusal("too-large", message, at, "split it", raise_limit(key))
+
+    def too_deep(self, at: int) -> Refusal:
+        message = f"this is nested over {self.limits.nesting} deep"
+        return Refusal("too-large", message, at, "flatten the diagram", raise_limit("nesting"))
+
+    def spelling(self, written: str, known: Collection[str]) -> tuple[str, ...]:
+        """`spelling_fixes` on a budget, so that many wrong names among many right ones stay quick."""
+        return self._speller.spelling(written, known)
 
     def error(self, code: str, message: str, at: int | Span, *fixes: str) -> None:
         if self._count_by_code.get(code) == MAX_REPORTS:
@@ -85,7 +127,23 @@ class Source:
 
     def repair(self, code: str, message: str, at: int | Span, *fixes: str) -> None:
         """Text that Mermaid rejects, but that has one obvious reading."""
-        self._report(Severity.WARNING, f"repaired-{code}", message, at, fixes)
+        if (code, at) not in self._repaired:
+            self._repaired.add((code, at))
+            self._report(Severity.WARNING, f"repaired-{code}", message, at, fixes)
+
+    def repair_keyword(self, name: str, at: int) -> None:
+        """A keyword stands where only a name can. Told once for each name."""
+        if name not in self._repaired:
+            self._repaired.add(name)
+            message = f"{quoted(name)} is read as a name, though it is a keyword of Mermaid"
+            self.repair("keyword", message, at, f"rename it, as in {quoted(f'my_{name}')}")
+
+    def doubt(self, code: str, message: str, at: int, *fixes: str) -> None:
+        """Text that Mermaid takes, but reads as nobody would mean it."""
+        self.warn(code, message, at, *fixes)
+
+    def suspect(self, at: int) -> None:
+        """Mermaid rejects this line, so it may be respelled, although the reader can go on."""
 
     def has_repaired(self, code: str) -> bool:
         return f"repaired-{code}" in self._count_by_code
@@ -95,8 +153,8 @@ class Source:
         self._report(Severity.NOTE, code, message, at, fixes)
 
     def report_last(self, fatal: _Stop) -> None:
-        span = self.span(fatal.at)
-        self._found.append(Diagnostic(f"mermaid.{fatal.code}", fatal.message, span, fixes=fatal.fixes))
+        self._count_by_code.pop(fatal.code, None)  # it is listed however many came before
+        self._report(Severity.ERROR, fatal.code, fatal.message, fatal.at, fatal.fixes)
 
     def diagnostics(self) -> tuple[Diagnostic, ...]:
         """In the order of the file."""
@@ -113,6 +171,7 @@ class Source:
         count = self._count_by_code[code] = self._count_by_code.get(code, 0) + 1
         if count <= MAX_REPORTS:
             span = at if isinstance(at, Span) else self.span(at)
+            message, fixes = _one_line(message), tuple(map(_one_line, fixes))
             self._found.append(Diagnostic(f"mermaid.{code}", message, span, severity, fixes=fixes))
 
     def _go_to_line_of(self, at: int) -> None:

@@ -5,14 +5,18 @@ from collections.abc import Callable
 from typing import Final, NamedTuple
 
 from formats.diagram import Direction
+from formats.findings import quoted
 from formats.markup import is_safe_link
 from formats.mermaid.labels import plain_text
-from formats.mermaid.source import Mistake, Refusal, Source, quoted
+from formats.mermaid.source import STATEMENT_MARKS, Mistake, Refusal, Source
 from formats.mermaid.styles import PROPERTY_NAMES, Appearance, read_styles
 
 BLANK: Final = r"[^\S\n]"
 STATEMENT_END: Final = re.compile(rf"{BLANK}*+(?=[;\n]|%%|\Z)")
 ACCESSIBLE_KEYWORD: Final = rf"accTitle(?={BLANK}*+:)|accDescr(?=\s*+[:{{])"
+
+COMMENT_FIX: Final = "put the comment on a line of its own, after `%%`"
+ANY_COMMENT: Final = r"%%|//|#(?!\S)"
 
 _DIRECTIONS: Final = {
     **dict.fromkeys(("TD", "TB", "BR", "v"), Direction.DOWN),
@@ -36,9 +40,17 @@ class Click(NamedTuple):
     tooltip: str | None
 
 
-def read_each(source: Source, read_one: Callable[[int], None]) -> None:
-    """Call `read_one` at the start of every statement. A mistake costs the rest of its line, not the file."""
-    while source.take(re.compile(_GAP)) and source.position < len(source.text):
+def read_each(source: Source, read_one: Callable[[int], None], rejected: tuple[str, ...] = ()) -> None:
+    """Call `read_one` at the start of every statement. A mistake costs the rest of its line, not the file.
+
+    `rejected` has `;` or `%%` if Mermaid takes none after a statement of this type.
+    """
+    while gap := source.take(re.compile(_GAP)):
+        if rejected and (ending := gap[0].partition("\n")[0].lstrip()).startswith(rejected):
+            repair_ending(source, gap.start() + gap[0].index(ending[0]))
+        if source.position == len(source.text):
+            return
+        source.spend(source.position)
         try:
             read_one(source.position)
         except Mistake as mistake:
@@ -47,10 +59,27 @@ def read_each(source: Source, read_one: Callable[[int], None]) -> None:
             source.position = source.line_end(max(source.position, mistake.at))
 
 
+def repair_ending(source: Source, at: int) -> None:
+    """Tell of the `;` or the comment at `at`, which Mermaid rejects there."""
+    if source.text[at] == ";":
+        source.repair("semicolon", "this `;` is read as a line end", at, "end each statement with its line")
+    else:
+        source.repair("comment", "the rest of the line is read as a comment", at, COMMENT_FIX)
+
+
+def doubt_comment(source: Source, written: str, at: int, marks: str = "%%") -> None:
+    """For text that starts at `at` and that Mermaid draws whole. `marks` is a pattern."""
+    if ("%%" in written or marks != "%%") and (found := re.search(rf"(?<!\S)(?:{marks})", written)):
+        message = f"as in Mermaid, `{found[0]}` starts no comment here, and what follows is drawn"
+        source.doubt("misread", message, at + found.start(), COMMENT_FIX)
+
+
 def unexpected(source: Source, expected: str, *fixes: str) -> Mistake:
     rest = source.text[source.position : source.line_end(source.position)].lstrip()
     at = source.line_end(source.position) - len(rest)
-    seen = quoted(rest) if rest[:1].isprintable() else f"the invisible character U+{ord(rest[0]):04X}"
+    seen = (
+        quoted(rest.rstrip()) if rest[:1].isprintable() else f"the invisible character U+{ord(rest[0]):04X}"
+    )
     return Mistake(
         "syntax", f"expected {expected}, not {seen if rest else 'the end of the line'}", at, *fixes
     )
@@ -81,6 +110,7 @@ def read_direction_word(source: Source) -> Direction:
 def read_names(source: Source, expected: str, example: str, may_space: bool = True) -> tuple[list[str], int]:
     """A list with commas, and where it starts. `may_space`: Mermaid allows spaces after the commas."""
     found = expect(source, _NAMES, expected, example)
+    source.spend(found.start(1), found[1].count(",") * STATEMENT_MARKS)
     if not may_space and len(found[1].split()) > 1:
         source.repair("spacing", "the space after a comma is passed over", found.start(1), "remove it")
     return found[1].replace(",", " ").split(), found.start(1)

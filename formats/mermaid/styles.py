@@ -7,7 +7,8 @@ from typing import Any, Final
 from formats.colours import parse_colour
 from formats.diagnostics import Span, spelling_fixes
 from formats.diagram import PLAIN, Look
-from formats.mermaid.source import Source, quoted
+from formats.findings import quoted
+from formats.mermaid.source import Source
 
 Appearance = dict[str, Any]
 """Fields of `Look` by name, and the next two. Later ones are laid over earlier ones with `|`."""
@@ -110,9 +111,12 @@ PROPERTY_NAMES: Final = tuple(_PROPERTIES)
 
 def read_styles(source: Source, text: str, at: int) -> Appearance:
     """Declarations such as `fill:#f96,stroke:#333`, which start at the offset `at`."""
+    source.spend(at, text.count(":") + text.count(" "))
     appearance: Appearance = {}
     for declaration in _NEXT_DECLARATION.split(text):
         name, _, value = declaration.partition(":")
+        if " //" in value or " # " in value:
+            source.suspect(at)
         if name.strip(" \t,"):
             starts_at = at + len(name) - len(name.lstrip())
             appearance |= read_property(source, name.strip().lower(), value, starts_at)

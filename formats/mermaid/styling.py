@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import Final
 
-from formats.diagnostics import spelling_fixes
 from formats.diagram import Edge, Graph
-from formats.mermaid.source import MAX_REPORTS, Source, quoted
+from formats.findings import quoted
+from formats.mermaid.source import Source
 from formats.mermaid.styles import ANIMATED, Appearance, look_of
 
 _NODE_CLASSES: Final = ("default", "node")  # every node has them; subgraphs and links do not
@@ -60,9 +60,8 @@ class Styling:
     def _report_missing(self, link_count: int) -> None:
         defined = {*self._classes, *_NODE_CLASSES}
         undefined = [name for name in self._class_used_at if name not in defined]
-        for index, name in enumerate(undefined):
-            is_cheap = index < MAX_REPORTS and len(self._classes) < MAX_REPORTS
-            fixes = spelling_fixes(name[:40], self._classes) if is_cheap else ()
+        for name in undefined:
+            fixes = self._source.spelling(name, self._classes)
             message = f"no `classDef` defines the class {quoted(name)}"
             self._source.warn(
                 "no-effect", message, self._class_used_at[name], *fixes or ["define it, or remove it"]

@@ -1,9 +1,10 @@
 """Mermaid swimlane diagrams: flowcharts whose outermost subgraphs are lanes."""
 
 from formats.diagram import Direction, Graph
+from formats.findings import quoted
 from formats.mermaid.config import Config
 from formats.mermaid.flowchart import read_flowchart
-from formats.mermaid.source import Source, quoted
+from formats.mermaid.source import Source
 
 
 def read_swimlane(source: Source, config: Config) -> Graph:

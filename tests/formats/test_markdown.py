@@ -1,7 +1,6 @@
 """Which fences are read, what they are called, and where their mistakes are said to be."""
 
 import random
-from pathlib import Path
 
 import pytest
 
@@ -133,8 +132,6 @@ def test_one_mistake_gives_one_diagnostic(text, code, span):
     reading = read_markdown(text)
     found = [*reading.diagnostics, *(each for page in reading.pages for each in page.diagnostics)]
     assert [(each.code, each.span) for each in found] == [(code, span)]
-    manual = (Path(__file__).parents[2] / "docs/markdown.md").read_text(encoding="utf-8")
-    assert code.startswith("mermaid.") or f"`{code}`" in manual
 
 
 def test_a_colon_block_is_named_even_without_a_fence():

@@ -38,6 +38,7 @@ def test_known_formatting_is_kept_and_balanced(written, markup):
         "<script>alert(1)</script>",
         "<svg onload=f()>",
         "mount <div id=root> first",
+        "mount <div id=root>first, then <span>s and the <table>name",
         "add <a href='file:///x'> and <span class='y'> there",
         "ends in <p align=left>",
         "<!-- not a comment -->",

@@ -1,7 +1,7 @@
 import pytest
 
 from formats.diagram import Border, Direction, Shape
-from formats.limits import MAX_NESTING, MAX_NODES
+from formats.limits import DEFAULT_LIMITS
 from tests.support.mermaid import links, parents
 from tests.support.notations import drawn, places, read, texts
 
@@ -93,7 +93,10 @@ def test_classes_styles_clicks_and_accessible_text():
 
 
 def test_keywords_may_name_states():
-    graph = states("State --> Note : go\nNote : a: b\nclass --> style\nhide empty description\n# why")
+    graph = states(
+        "State --> Note : go\nNote : a: b\nclass --> style\nhide empty description\n# why",
+        *["repaired-keyword"] * 3,
+    )
     assert links(graph) == [("State", "Note"), ("class", "style")]
     assert texts(graph.nodes.values()) == ["State", "a: b", "class", "style"]
 
@@ -112,18 +115,21 @@ def test_notes_are_named_after_their_state_and_keep_their_lines():
         ("state A {\n  state B {\n    x\n}", [("unclosed", 3)]),
         ("a\n}", [("stray-end", 3)]),
         ("a -->\nb --> c\n--", [("no-target", 2), ("syntax", 4)]),
-        ("state Two words {\na\n}", [("syntax", 2)]),
+        ("state Two (words) {\na\n}", [("syntax", 2)]),
         ("state h <<history>>\nstate f &lt;&lt;fork&gt;&gt;", [("left-out", 2), ("left-out", 3)]),
         ("state a : text", [("repaired-keyword", 2)]),
         ("note left of a\ntext\nb --> c", [("unclosed", 2)]),
-        ("note over a : x", [("syntax", 2)]),
-        ("a -->|x| b", [("syntax", 2)]),
+        ("note a : x", [("syntax", 2)]),
+        ("a -->|x| b --> c", [("syntax", 2)]),
         ("a -> b\nin-use --> b", [("repaired-link", 2), ("repaired-name", 3)]),
         ("a --> b c", [("two-states", 2)]),
         ("state S {\na\n--\n}", [("no-effect", 4)]),
         ('a\nstyle b fill:red\nclick a "javascript:x"', [("no-effect", 3), ("left-out", 4)]),
-        ("state A {\n" * (MAX_NESTING + 1), [("too-large", MAX_NESTING + 2)]),
-        ("".join(f"s{n}\n" for n in range(MAX_NODES + 1)), [("too-large", MAX_NODES + 2)]),
+        ("state A {\n" * (DEFAULT_LIMITS.nesting + 1), [("too-large", DEFAULT_LIMITS.nesting + 2)]),
+        (
+            "".join(f"s{n}\n" for n in range(DEFAULT_LIMITS.nodes + 1)),
+            [("too-large", DEFAULT_LIMITS.nodes + 2)],
+        ),
     ],
     ids=lambda value: str(value)[:24],
 )

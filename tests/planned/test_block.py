@@ -5,7 +5,7 @@ import random
 import pytest
 
 from formats.diagram import Head, Line, Shape
-from formats.limits import MAX_NESTING
+from formats.limits import DEFAULT_LIMITS
 from tests.support.mermaid import findings, page_of, parents
 from tests.support.planned import drawn, random_block, rects
 
@@ -67,7 +67,7 @@ def test_styles_classes_and_descriptions():
         ("columns many\na", "syntax", "error", 2),
         ("a:5000", "too-large", "error", 2),
         ("space:90000\nspace:90000", "too-large", "error", 3),
-        ("block\n" * (MAX_NESTING + 1), "too-large", "error", MAX_NESTING + 2),
+        ("block\n" * (DEFAULT_LIMITS.nesting + 1), "too-large", "error", DEFAULT_LIMITS.nesting + 2),
         ("block:g\nblock:g\na\nend\nend", "nesting", "error", 3),
         ("a[plain]", "repaired-label", "warning", 2),
         ("my-block", "repaired-id", "warning", 2),

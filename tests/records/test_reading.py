@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from formats.diagram import Column, Direction, Head, Line, RecordKind, Shape
-from formats.limits import MAX_NESTING, MAX_ROWS
+from formats.limits import DEFAULT_LIMITS
 from formats.markup import to_text
 from tests.support.mermaid import findings, links, page_of, parents
 
@@ -28,7 +28,7 @@ def texts(node):
 
 def test_members_go_to_their_compartments():
     body = "class Pot {\n+boil(int s) bool\n-int level\n#pour()*\n~count$\n}\nPot : +fill(): Pot$\nPot : lid"
-    pot = graph_of(CLASS + body).nodes["Pot"]
+    pot = graph_of(CLASS + body, "repaired-label").nodes["Pot"]
     assert texts(pot) == [["-int level", "~count", "lid"], ["+boil(int s): bool", "#pour()", "+fill(): Pot"]]
     rows = [row for rows in pot.record.compartments for row in rows]
     assert [row.name for row in rows if row.look.underline] == ["count", "fill()"]
@@ -173,12 +173,12 @@ def test_cardinalities_in_symbols_and_words(written, tail, line, head):
 
 
 def test_attributes():
-    body = 'k[Kiln] {\nint id PK, fk "Its number"\ndecimal(4, 1)? heat\nMap~a, b~ `by name` UK\n}\n'
+    body = 'k[Kiln] {\nint id PK, fk "Its number"\ndecimal(4,1)? heat\nMap~a, b~ `by name` UK\n}\n'
     body += "k { int pk_2 }"
     kiln = graph_of(ER + body).nodes["k"]
     assert kiln.label == "Kiln"
     assert texts(kiln) == [
-        ["PK, FK | id | int | Its number", "heat | decimal(4, 1)?", "UK | by name | Map<a, b>", "pk_2 | int"]
+        ["PK, FK | id | int | Its number", "heat | decimal(4,1)?", "UK | by name | Map<a, b>", "pk_2 | int"]
     ]
 
 
@@ -207,11 +207,11 @@ def test_requirements():
     [
         (CLASS + "class A {\n+x\nclass B {\n+y\n}\nA --> B", "unclosed", "error", 2),
         (CLASS + "class A {\n+x\n", "unclosed", "error", 2),
-        (CLASS + "class A {\n+x\n+y: {a: b}\n+z\n}\nA --> B", "syntax", "error", 4),
+        (CLASS + "class A {\n+x\n+y: {a: b}\n+z\n}\nA --> B", "repaired-label", "warning", 4),
         (CLASS + "class A extends(B) {\n+x\n}", "syntax", "error", 2),
         (CLASS + "class A {\n+x\ny)\n}", "syntax", "error", 4),
-        (CLASS + "A {\n+x\n}", "syntax", "error", 2),
-        (CLASS + "class A\nA ==> B", "syntax", "error", 3),
+        (CLASS + "A B {\n+x\n}", "syntax", "error", 2),
+        (CLASS + "class A\nA ~~> B", "syntax", "error", 3),
         (CLASS + "namespace n {\nclass A", "unclosed", "error", 2),
         (CLASS + "namespace n(x) {\nclass A\n}", "syntax", "error", 2),
         (CLASS + "class A\n}", "stray-end", "error", 3),
@@ -220,8 +220,8 @@ def test_requirements():
         (ER + "A {\nint x\nB {\nint y\n}", "unclosed", "error", 2),
         (ER + "A {\nint x\nA ||--|| B : y", "unclosed", "error", 2),
         (ER + 'A {\nint x\nint y "open\nint z\n}', "syntax", "error", 4),
-        (ER + "A ||--o{ B\nC", "syntax", "error", 2),
-        (ER + "A ||-o{ B : x\nC {\nint y\n}", "syntax", "error", 2),
+        (ER + "A ||--o{ B :\nC", "syntax", "error", 2),
+        (ER + "A ||=o{ B : x\nC {\nint y\n}", "syntax", "error", 2),
         (ER + "A --> B : x", "syntax", "error", 2),
         (ER + "A {\nint x PK FK\n}", "repaired-attribute", "warning", 3),
         (ER + "A {\nx\n}", "repaired-attribute", "warning", 3),
@@ -235,8 +235,14 @@ def test_requirements():
         (REQUIREMENT + "element a {\n}\na - likes -> a", "syntax", "error", 4),
         (REQUIREMENT + "element a {\n}\na - traces -> b", "undefined", "warning", 4),
         (REQUIREMENT + "element a {\n}\nelement a {\n}", "left-out", "warning", 4),
-        (CLASS + "namespace " + ".".join("n" * (MAX_NESTING + 1)) + " {", "too-large", "error", 2),
-        pytest.param(ER + "A {\n" + "a b\n" * (MAX_ROWS + 1), "too-large", "error", MAX_ROWS + 3, id="rows"),
+        (CLASS + "namespace " + ".".join("n" * (DEFAULT_LIMITS.nesting + 1)) + " {", "too-large", "error", 2),
+        pytest.param(
+            ER + "A {\n" + "a b\n" * (DEFAULT_LIMITS.rows + 1),
+            "too-large",
+            "error",
+            DEFAULT_LIMITS.rows + 3,
+            id="rows",
+        ),
     ],
 )
 def test_one_mistake_gives_one_diagnostic(text, code, severity, line):
@@ -258,5 +264,5 @@ def test_damaged_text_gives_a_sound_graph(name):
 
 @pytest.mark.parametrize("label", ["owns many boats", "belongs to", "One of", "reads/writes", "has (a), b"])
 def test_a_bare_label_that_mermaid_rejects_is_read_whole(label):
-    graph = graph_of(f"{ER}A ||--o{{ B : {label} %% aside\nC", "repaired-label")
+    graph = graph_of(f"{ER}A ||--o{{ B : {label} %% aside\nC", "repaired-label", "repaired-comment")
     assert (list(graph.nodes), graph.edges[0].label) == (["A", "B", "C"], label)

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from formats.diagram import Look
-from formats.limits import MAX_EDGES, MAX_NESTING
+from formats.limits import DEFAULT_LIMITS
 from formats.sequence import Activation, Message, Note, Opening, Part, ParticipantKind, Tip
 from tests.support.mermaid import findings, page_of
 from tests.support.readings import damaged
@@ -52,7 +52,8 @@ def test_arrows(arrow, tail, head, dashes):
     ],
 )
 def test_names(line, source, target):
-    assert sent(read(line)) == [(source, target, "hi")]
+    keywords = {source, target} & {"Box", "End", "note"}
+    assert sent(read(line, *["repaired-keyword"] * len(keywords))) == [(source, target, "hi")]
 
 
 def test_participants_keep_the_order_of_their_first_mention():
@@ -150,7 +151,7 @@ def test_titles_and_settings():
 @pytest.mark.parametrize(
     ("body", "code", "severity", "line"),
     [
-        ("A->>B: x\nA=>B: y", "syntax", "error", 3),
+        ("A->>B: x\nA~>B: y", "syntax", "error", 3),
         ("A->>B say hello", "syntax", "error", 2),
         ("partcipant A", "syntax", "error", 2),
         ("loop x\nA->>B: y", "unclosed", "error", 2),
@@ -172,8 +173,8 @@ def test_titles_and_settings():
         ("actor A@{type: robot}", "left-out", "warning", 2),
         ("participant My shop as S", "no-effect", "warning", 2),
         ("", "no-nodes", "warning", 1),
-        ("loop x\n" * (MAX_NESTING + 1), "too-large", "error", MAX_NESTING + 2),
-        ("A->>B: x\n" * (MAX_EDGES + 1), "too-large", "error", MAX_EDGES + 2),
+        ("loop x\n" * (DEFAULT_LIMITS.nesting + 1), "too-large", "error", DEFAULT_LIMITS.nesting + 2),
+        ("A->>B: x\n" * (DEFAULT_LIMITS.edges + 1), "too-large", "error", DEFAULT_LIMITS.edges + 2),
     ],
     ids=lambda value: str(value)[:30],
 )

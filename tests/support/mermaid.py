@@ -1,5 +1,7 @@
 """Short ways to read Mermaid in a test."""
 
+import re
+
 from formats.mermaid import read_mermaid
 
 HEADER = "flowchart TD\n"
@@ -21,6 +23,11 @@ def findings(text):
     """Code, severity, line and column of each diagnostic."""
     found = page_of(text).diagnostics
     return [(each.code.removeprefix("mermaid."), each.severity, *each.span) for each in found]
+
+
+def meaning(diagram):
+    """All of it but where things stand in the source."""
+    return re.sub(r"Span\(line=\d+, column=\d+\)", "", repr(diagram))
 
 
 def links(graph):

@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from typing import Final
 
 from formats.diagram import Border, Element, Line, Node, Shape, Tier
+from formats.findings import quoted
 from formats.markup import NO_TEXT, Markup, to_text
 from formats.mermaid.c4.model import Model, Sort, set_heads
 from formats.mermaid.labels import from_string, plain_text, read_label
-from formats.mermaid.source import Mistake, Source, quoted
+from formats.mermaid.source import Mistake, Source
 from formats.mermaid.statements import (
     ACCESSIBLE_KEYWORD,
     BLANK,
@@ -124,6 +125,7 @@ class _Reader:
     def _read_tags(self, element: Element, first: Iterable[str]) -> list[str]:
         tags = []
         while tag := self.source.take(_TAG):
+            self.source.spend(tag.start(), 2)
             tags.append(tag[1])
         if tags:
             element.data["tags"] = " ".join(tags)
@@ -174,5 +176,5 @@ def read_statements(model: Model) -> None:
     kind = model.source.take(re.compile(_KIND))
     model.is_dynamic = kind is not None and kind[1] == "dynamic"
     reader = _Reader(model)
-    read_each(model.source, reader.read_statement)
+    read_each(model.source, reader.read_statement, (";",))
     reader.finish()

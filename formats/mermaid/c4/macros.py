@@ -9,11 +9,11 @@ from typing import Final
 
 from formats.diagnostics import spelling_fixes
 from formats.diagram import Border, Element, Look, Shape, Tier
+from formats.findings import quoted
 from formats.markup import NO_TEXT, Markup, printable, to_text
 from formats.mermaid.c4.model import Item, Model, Relation, Sort, set_heads
 from formats.mermaid.labels import Text, from_string, plain_text, read_label
-from formats.mermaid.preamble import second_diagram
-from formats.mermaid.source import Mistake, quoted
+from formats.mermaid.source import Mistake
 from formats.mermaid.statements import (
     ACCESSIBLE_KEYWORD,
     BLANK,
@@ -23,6 +23,7 @@ from formats.mermaid.statements import (
     unexpected,
 )
 from formats.mermaid.styles import read_property
+from formats.mermaid.wrapping import second_diagram
 
 Arguments = dict[str, Text]
 
@@ -121,10 +122,13 @@ class _Reader:
         if not found:
             fix = 'write a macro such as `Person(id, "Name")` or `Rel(a, b, "Uses")`'
             raise unexpected(source, "an element or a relation", fix)
-        if found[1] not in _MACROS:
+        name = _MACRO_BY_FOLDED.get(found[1].lower())
+        if name is None:
             fixes = spelling_fixes(found[1][:40], _MACROS) or ("remove the line",)
             raise Mistake("unknown-macro", f"Mermaid has no macro {quoted(found[1])}", at, *fixes)
-        slots, rule = _MACROS[found[1]]
+        if name != found[1]:
+            source.repair("letter-case", f"`{found[1]}` is read as `{name}`", at, f"write `{name}`")
+        slots, rule = _MACROS[name]
         given = self._read_arguments(slots.split(), found.end() - 1)
         rule(self, given=given, at=at)
         self._pass_over(given, at)
@@ -136,6 +140,10 @@ class _Reader:
         while found := source.take(_ARGUMENT):
             at = found.start("bare" if found["string"] is None else "string")
             text = from_string((found["string"] or found["bare"] or "").strip().replace('\\"', '"'), at)
+            source.spend(at, 2)
+            if found["bare"] and found["bare"].startswith(("“", "‘", "'")):
+                message = 'as in Mermaid, only `"` is a quote, so these are drawn, and a comma ends the text'
+                source.doubt("misread", message, at, "put the text in double quotes")
             place = next(places, None)
             if text.written and (name := found["name"] or place):
                 given[name] = text
@@ -297,9 +305,10 @@ _MACROS: Final[Mapping[str, tuple[str, Callable[..., None]]]] = {
     ),
     "UpdateLayoutConfig": ("c4ShapeInRow c4BoundaryInRow", _Reader.arrange),
 }
+_MACRO_BY_FOLDED: Final = {name.lower(): name for name in _MACROS}
 
 
 def read_statements(model: Model) -> None:
     reader = _Reader(model)
-    read_each(model.source, reader.read_statement)
+    read_each(model.source, reader.read_statement, (";",))
     reader.finish()

@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 from typing import Final, NamedTuple
 
-from formats.diagnostics import spelling_fixes
 from formats.diagram import Border, Direction, Edge, Graph, Head, Node, Shape, Tier
-from formats.limits import MAX_NESTING
+from formats.findings import quoted
 from formats.markup import NO_TEXT, Markup
-from formats.mermaid.drafts import Draft, too_deep, turn_round
-from formats.mermaid.source import MAX_REPORTS, Mistake, Source, quoted
+from formats.mermaid.drafts import Draft, turn_round
+from formats.mermaid.source import Mistake, Source
 
 _TITLE_LINE_CHARACTERS: Final = 44  # a boundary's title does not wrap by itself
 
@@ -84,8 +83,8 @@ class Model(Draft):
 
     def open(self, item: Item | None, at: int) -> None:
         """None stands for one whose line is broken; its `}` is then no second mistake."""
-        if len(self._open) == MAX_NESTING:
-            raise too_deep(at)
+        if len(self._open) == self.source.limits.nesting:
+            raise self.source.too_deep(at)
         self._open.append((item, at))
         if item:
             item.node.is_container = True
@@ -121,7 +120,7 @@ class Model(Draft):
                 if name not in self.items:
                     unknown.setdefault(name, relation.at)
         for name, at in unknown.items():
-            fixes = spelling_fixes(name[:40], self.items) if len(self.items) < 10 * MAX_REPORTS else ()
+            fixes = self.source.spelling(name, self.items)
             message = f"no element is called {quoted(name)}"
             self.source.error("unknown-node", message, at, *fixes or ["declare it, or correct the name"])
 

@@ -5,10 +5,9 @@ from dataclasses import dataclass, field
 from typing import Final
 
 from formats.diagram import Direction, Edge, Head, Line, Node, Record, RecordKind, Row, Shape
-from formats.limits import MAX_NESTING
 from formats.markup import NO_TEXT, Markup, from_text, to_text
 from formats.mermaid.classes.members import annotation_in, read_member
-from formats.mermaid.drafts import too_deep, turn_round
+from formats.mermaid.drafts import turn_round
 from formats.mermaid.labels import Text, read_label
 from formats.mermaid.records.chart import Chart
 from formats.mermaid.records.texts import heading, with_generics
@@ -78,8 +77,8 @@ class ClassChart(Chart):
         """Gives the full name, each dot of which is a level."""
         name = f"{outer}.{name}" if outer else name
         parts = name.split(".")
-        if len(parts) > MAX_NESTING:
-            raise too_deep(at)
+        if len(parts) > self.source.limits.nesting:
+            raise self.source.too_deep(at)
         for depth, part in enumerate(parts, 1):
             if (path := ".".join(parts[:depth])) not in self._namespaces:
                 node = Node(

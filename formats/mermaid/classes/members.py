@@ -24,6 +24,7 @@ def annotation_in(line: str) -> str | None:
 
 def read_member(source: Source, line: str, at: int) -> Member:
     """`line` is stripped."""
+    source.spend(at, line.count("~"))
     visibility = line[0] if line.startswith(_VISIBILITIES) else ""
     rest = line.removeprefix(visibility)
     signature, closer, after = rest.rpartition(")")

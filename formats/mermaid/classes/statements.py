@@ -4,16 +4,18 @@ import re
 from typing import Final, NamedTuple
 
 from formats.diagram import Edge, Graph, Head, Line
+from formats.findings import quoted
 from formats.markup import NO_TEXT, Markup, printable
 from formats.mermaid.classes.chart import Class, ClassChart
 from formats.mermaid.config import Config
 from formats.mermaid.labels import from_string, plain_text, read_label
-from formats.mermaid.source import Mistake, Source, quoted
+from formats.mermaid.source import Mistake, Source
 from formats.mermaid.statements import (
     ACCESSIBLE_KEYWORD,
     BLANK,
     STATEMENT_END,
     Click,
+    doubt_comment,
     expect,
     expect_end,
     read_click,
@@ -40,10 +42,26 @@ _KEYWORD: Final = (
     rf"(?:classDef|cssClass|class|namespace|note|style|direction|click|link|callback)(?={BLANK}++[\w\"`])"
     rf"(?!{BLANK}++o{BLANK}*+[-.]{{2}})|{ACCESSIBLE_KEYWORD}|classDiagram\b|<<|\}}"
 )
+_RESERVED: Final = frozenset(
+    (
+        "class",
+        "classDef",
+        "cssClass",
+        "namespace",
+        "note",
+        "style",
+        "click",
+        "link",
+        "callback",
+        "call",
+        "href",
+    )
+)
 _STRING: Final = r'\s*+"([^"]*+)"'
 _LABEL: Final = rf'{BLANK}*+\[{BLANK}*+"([^"]*+)"{BLANK}*+\]'
 _AFTER_COLON: Final = rf"{BLANK}*+:(?!::){BLANK}*+(.*+)"
 _ANNOTATION: Final = rf"{BLANK}*+([^<>\n]++)>>"
+_BRACED_BODY: Final = r"((?:[^{}]++|\{[^{}\n]*+\})*+)(\})"
 _BODY_LINE: Final = r"\S.*+"
 _STATEMENT_LINE: Final = r"(?m)^[ \t]*+(?:(?:class|namespace|note) |[\w`][^\n(:]*?(?:--|[|< ]\.\.))"
 _RELATION_FIX: Final = (
@@ -83,7 +101,7 @@ class ClassReader:
 
     def read(self) -> Graph:
         source, chart = self._source, self._chart
-        read_each(source, self._read_statement)
+        read_each(source, self._read_statement, (";",))
         if self._open and not source.is_partial:
             source.error(
                 "unclosed", "this namespace is not closed", self._open[-1].at, "add `}` below its classes"
@@ -109,7 +127,7 @@ class ClassReader:
         first = self._read_name(_NAME, "class Name")
         if relation := source.take(re.compile(_RELATION)):
             self._read_relation(first, relation)
-        elif member := source.take(re.compile(_AFTER_COLON)):
+        elif member := self._read_after_colon():
             self._chart.add_member(self._chart.mention(*first), member[1].strip(), member.start(1))
         elif source.peek(STATEMENT_END):
             self._chart.refer(first.id, at)
@@ -122,9 +140,33 @@ class ClassReader:
     def _read_name(self, pattern: str, example: str) -> _Name:
         found = expect(self._source, pattern, "the name of a class", example)
         name = found["quoted"] or "".join(found["bare"].split())  # Mermaid joins words
+        self._source.spend(found.start(), found[0].count("~"))
+        if found["bare"] in _RESERVED:
+            self._source.repair_keyword(name, found.start("bare"))
+        elif found["bare"] and " " in found["bare"]:
+            self._doubt_words(found["bare"], found.start("bare"))
         return _Name(
             printable(name), found["generic"] or "", found.start("quoted" if found["quoted"] else "bare")
         )
+
+    def _doubt_words(self, words: str, at: int) -> None:
+        if parent := re.fullmatch(r"(\w++) ++(?:(extends)|implements) ++(\w++)", words):
+            relation = f"{parent[3]} {'<|--' if parent[2] else '<|..'} {parent[1]}"
+            message = f"as in Mermaid, {quoted(words)} is one name"
+            self._source.doubt("misread", message, at, f"write {quoted(relation)} on a line of its own")
+
+    def _read_after_colon(self) -> re.Match[str] | None:
+        source = self._source
+        found = source.take(re.compile(_AFTER_COLON))
+        if found:
+            doubt_comment(source, found[1], found.start(1))
+            if sign := re.search(
+                r"(?<!:):(?!:)|;", re.sub(r"[#&]#?\w++;", lambda code: " " * len(code[0]), found[1])
+            ):
+                code, fix = ("semicolon", "#59;") if sign[0] == ";" else ("label", "#58;")
+                at = found.start(1) + sign.start()
+                source.repair(code, f"this `{sign[0]}` is read as text", at, f"write `{fix}` for it")
+        return found
 
     def _read_text(self, found: re.Match[str] | None, group: int | str = 1) -> Markup:
         if not found or not found[group]:
@@ -136,7 +178,7 @@ class ClassReader:
         if not source.peek(re.compile(_NAME)):
             raise unexpected(source, "the name of a class", _RELATION_FIX)
         second = self._read_name(_NAME, "A --> B")
-        label = source.take(re.compile(_AFTER_COLON))
+        label = self._read_after_colon()
         expect_end(source, _RELATION_FIX)
         heads = _HEADS[relation["tail"] or ""], _HEADS[relation["head"] or ""]
         start, end = (
@@ -158,6 +200,7 @@ class ClassReader:
         known.node.label = self._read_text(source.take(re.compile(_LABEL))) or known.node.label
         chart.read_class_suffix(known.node.id)
         while annotation := source.take(re.compile(rf"{BLANK}*+<<{_ANNOTATION}")):
+            source.spend(annotation.start())
             chart.annotate(known, annotation[1], annotation.start(1))
         if source.take(re.compile(r"\s*+\{")):
             self._read_body(known)
@@ -171,9 +214,16 @@ class ClassReader:
         source, opens_at = self._source, self._source.position - 1
         body = source.take(re.compile(r"([^{}]*+)(\}?)"))
         assert body, "the pattern matches the empty text"
+        braced = None if body[2] else re.compile(_BRACED_BODY).match(source.text, body.start())
+        if braced and not re.compile(_STATEMENT_LINE).search(source.text, *braced.span()):
+            fix = "write `#123;` and `#125;` for braces"
+            source.repair("label", "the braces in this member are read as text", body.end(), fix)
+            body, source.position = braced, braced.end()
         if not body[2]:
             raise self._broken_body(owner, opens_at)
         for line in re.compile(_BODY_LINE).finditer(source.text, *body.span(1)):
+            source.spend(line.start())
+            doubt_comment(source, line[0], line.start(), "%%|^//")
             try:
                 self._chart.add_member(owner, line[0].rstrip(), line.start())
             except Mistake as mistake:
@@ -212,6 +262,8 @@ class ClassReader:
         source, example = self._source, 'note for Name "text"'
         target = self._read_name(_NAME, example).id if source.take(re.compile(rf"{BLANK}++for\b")) else None
         text = expect(source, _STRING, "a text in double quotes", example)
+        if not source.peek(STATEMENT_END):
+            source.suspect(at)
         self._chart.write_note(self._read_text(text), target, self._namespace, at)
 
     def _read_annotation(self, at: int) -> None:

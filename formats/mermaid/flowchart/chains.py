@@ -4,12 +4,14 @@ import re
 from typing import Final
 
 from formats.diagram import Node
+from formats.findings import quoted
 from formats.mermaid.brackets import read_shape
 from formats.mermaid.entries import read_entries
+from formats.mermaid.flowchart.advice import missing_id_fix
 from formats.mermaid.flowchart.chart import Chart
 from formats.mermaid.flowchart.metadata import apply_to_edge, apply_to_node
 from formats.mermaid.links import no_target, read_link
-from formats.mermaid.source import Source, quoted
+from formats.mermaid.source import Source
 from formats.mermaid.statements import unexpected
 
 # Mermaid's ids take most punctuation: `a.b`, `api/v1`, `x-ray` and even `R&D` are one id each.
@@ -33,9 +35,11 @@ def read_chain(source: Source, chart: Chart) -> None:
 
 def _read_group(source: Source, chart: Chart, after: int | None) -> list[str]:
     """Read `a & b & c`. `after` is where the link that leads to it stands."""
-    ids = []
+    ids: list[str] = []
     while True:
         found = _read_id(source, after)
+        if ids:
+            source.spend(found.start(1))
         if after is None and (edge := chart.edge_named(found[1])) and _take_data_opener(source):
             apply_to_edge(source, edge, read_entries(source))
             return []
@@ -58,7 +62,7 @@ def _read_id(source: Source, after: int | None) -> re.Match[str]:
             source.position = start
             raise no_target(after)
     if not found:
-        raise unexpected(source, "a node's id", 'write a node as `id` or `id["label"]`')
+        raise unexpected(source, "a node's id", missing_id_fix(source.text, source.position))
     return found
 
 
@@ -69,7 +73,7 @@ def _take_data_opener(source: Source) -> bool:
 
 def _read_suffixes(source: Source, chart: Chart, node: Node) -> int | None:
     """Read a node's shape, classes and data. Gives the offset of the `&` that follows, if one does."""
-    has_shape = False
+    has_shape = has_class = False
     while suffix := source.peek(_SUFFIX):
         gap, mark = suffix[1], suffix[2]
         if not mark and has_shape:
@@ -80,12 +84,17 @@ def _read_suffixes(source: Source, chart: Chart, node: Node) -> int | None:
                 source.repair("spacing", "`&` is read as joining nodes", suffix.start(2), "write ` & `")
             return suffix.start(2)
         if mark == "@{":
+            source.spend(suffix.start())
             apply_to_node(source, chart, node, read_entries(source), suffix.start(2))
             continue
         if gap:
             source.repair("spacing", "the space after the node is passed over", suffix.start(), "remove it")
+        if has_class:
+            fix = "write one `:::name`, after the label; give further classes with `class id name`"
+            source.repair("class", "this is read although it follows a class", suffix.start(), fix)
         if mark:
             read_class_suffix(source, chart, node.id)
+            has_class = True
         else:
             chart.shape(node, *read_shape(source))
             has_shape = True
@@ -98,4 +107,5 @@ def read_class_suffix(source: Source, chart: Chart, node_id: str) -> None:
     if not name or "\n" in name[0]:
         raise unexpected(source, "the name of a class", "write it as `id:::name`")
     source.position = name.end()
+    source.spend(name.start(1), 2)
     chart.styling.add_class(node_id, name[1], name.start(1))

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from formats.diagram import Edge, Graph, Node, Shape
-from formats.limits import MAX_EDGES, MAX_NODES
+from formats.findings import quoted
 from formats.markup import NO_TEXT, Markup, from_text, printable, to_text
 from formats.mermaid.flowchart.rewrites import collapse, name_by_text
 from formats.mermaid.labels import Text, read_label
 from formats.mermaid.links import Link
 from formats.mermaid.nesting import Nesting
-from formats.mermaid.source import Refusal, Source, quoted
+from formats.mermaid.source import Source
 from formats.mermaid.styles import Appearance
 from formats.mermaid.styling import Styling
 
@@ -28,6 +28,7 @@ class Chart:
         self._labelled: set[str] = set()
         self._only_styled_at: dict[str, int] = {}
         self._clicks: list[tuple[str, str | None, str | None, int]] = []
+        self._mentioned: list[str] = []  # known once all is read
         self._closed_count = 0
         self._unnamed: list[Node] = []
         self._unlabelled: set[str] = set()
@@ -88,8 +89,8 @@ class Chart:
         self.nesting.close(at)
 
     def connect(self, sources: Sequence[str], targets: Sequence[str], link: Link) -> None:
-        if len(self.graph.edges) + len(sources) * len(targets) > MAX_EDGES:
-            raise Refusal("too-large", f"the diagram has over {MAX_EDGES:,} links", link.at, "split it")
+        if len(self.graph.edges) + len(sources) * len(targets) > self._source.limits.edges:
+            raise self._source.too_many("links", "edges", link.at)
         span = self._source.span(link.at)
         label = self._read_label(link.label) if link.label else NO_TEXT
         for start in sources:
@@ -124,6 +125,7 @@ class Chart:
             self.close_subgraph(len(self._source.text))
         graph.nodes = dict(sorted(graph.nodes.items(), key=lambda item: self._first_seen_at[item[0]]))
         self.nesting.set_parents(graph.nodes)
+        self._mentioned = [node_id for node_id in graph.nodes if node_id not in self._only_styled_at]
         self._apply_clicks()
         self.styling.apply(graph, self._edge_by_name)
         self._drop_labels_of_symbols()
@@ -136,8 +138,8 @@ class Chart:
         return graph
 
     def _add_node(self, node_id: str, at: int) -> Node:
-        if len(self.graph.nodes) == MAX_NODES:
-            raise Refusal("too-large", f"the diagram has over {MAX_NODES:,} nodes", at, "split it")
+        if len(self.graph.nodes) == self._source.limits.nodes:
+            raise self._source.too_many("nodes", "nodes", at)
         node = Node(id=node_id, span=self._source.span(at), label=from_text(node_id), shape=Shape.BOX)
         self.graph.nodes[node_id] = node
         self._first_seen_at[node_id] = at
@@ -161,7 +163,11 @@ class Chart:
                 node.link, node.tooltip = url or node.link, tooltip or node.tooltip
             elif not self._source.is_partial:
                 message = f"`click` has no effect: no node is called {quoted(node_id)}"
-                self._source.warn("no-effect", message, at, "correct the id, or remove the line")
+                self._source.warn("no-effect", message, at, self._id_fix(node_id))
+
+    def _id_fix(self, node_id: str) -> str:
+        fixes = self._source.spelling(node_id, self._mentioned)
+        return fixes[0] if fixes else "correct the id, or remove the line"
 
     def _drop_labels_of_symbols(self) -> None:
         for node in self.graph.nodes.values():
@@ -175,6 +181,6 @@ class Chart:
     def _report_doubts(self) -> None:
         for node_id, at in self._only_styled_at.items():
             message = f"{quoted(node_id)} is drawn as a node, though only `style` mentions it"
-            self._source.warn("only-styled", message, at, "correct the id, or remove the line")
+            self._source.warn("only-styled", message, at, self._id_fix(node_id))
         if not self.graph.nodes:
             self._source.warn("no-nodes", "the flowchart has no nodes", 0, "add a line such as `a --> b`")

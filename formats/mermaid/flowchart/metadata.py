@@ -5,12 +5,13 @@ from typing import Final
 
 from formats.diagnostics import spelling_fixes
 from formats.diagram import Edge, Node, Shape
+from formats.findings import quoted
 from formats.markup import NO_TEXT, printable
 from formats.mermaid.entries import Entries, Entry
 from formats.mermaid.flowchart.chart import Chart
 from formats.mermaid.flowchart.shapes import SHAPE_BY_NAME, UNLABELLED_NAMES
 from formats.mermaid.labels import from_string
-from formats.mermaid.source import Source, quoted
+from formats.mermaid.source import Source
 from formats.mermaid.styles import length_px
 
 _NODE_KEYS: Final = ("shape", "label", "labelType", "icon", "form", "img", "w", "h", "x", "y", "view")

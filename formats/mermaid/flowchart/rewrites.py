@@ -6,8 +6,9 @@ from itertools import count
 from typing import Final
 
 from formats.diagram import Graph, Node, Shape
+from formats.findings import quoted
 from formats.markup import to_text
-from formats.mermaid.source import Source, quoted
+from formats.mermaid.source import Source
 
 _MAX_ID_CHARACTERS: Final = 60
 

@@ -5,17 +5,18 @@ from collections.abc import Callable, Mapping
 from typing import Final
 
 from formats.diagram import Direction
+from formats.findings import quoted
 from formats.mermaid.brackets import read_between
 from formats.mermaid.flowchart.advice import fixes_for
 from formats.mermaid.flowchart.chains import ID, read_chain, read_class_suffix
 from formats.mermaid.flowchart.chart import Chart
 from formats.mermaid.labels import Text, from_string
-from formats.mermaid.preamble import second_diagram
-from formats.mermaid.source import Mistake, Refusal, Source, quoted
+from formats.mermaid.source import Mistake, Refusal, Source
 from formats.mermaid.statements import (
     ACCESSIBLE_KEYWORD,
     BLANK,
     STATEMENT_END,
+    doubt_comment,
     expect,
     expect_end,
     read_accessible_text,
@@ -23,8 +24,10 @@ from formats.mermaid.statements import (
     read_click,
     read_direction_word,
     read_names,
+    repair_ending,
     unexpected,
 )
+from formats.mermaid.wrapping import second_diagram
 
 _SEPARATORS: Final = re.compile(r"[\s;]*+")
 # A keyword that is followed by a link, a bracket or `&` is a node that was given its name.
@@ -36,7 +39,7 @@ _KEYWORD: Final = re.compile(
 )
 _TITLE: Final = re.compile(rf'{BLANK}*+(?:"([^"]*+)")?+((?:[^\[;\n:%]|:(?!::)|%(?!%))*+)')
 # Patterns that many files do without are compiled when first used.
-_PLAIN_TITLE: Final = r"""[\w\s!"#$%&'*+.`?\\/:^-]*+"""
+_PLAIN_TITLE: Final = r"""[\w\s!#$%&'*+.`?\\/:^-]*+"""
 _CURVE: Final = rf"{BLANK}++(interpolate){BLANK}++\w++"
 
 
@@ -45,6 +48,7 @@ def read_statements(source: Source, chart: Chart) -> None:
     _attempt(_read_header, source, chart, source.position)
     while source.take(_SEPARATORS) and source.position < len(source.text):
         at = source.position
+        source.spend(at)
         keyword = source.take(_KEYWORD)
         _attempt(_RULES[keyword[0]] if keyword else _read_chain, source, chart, at)
 
@@ -68,7 +72,9 @@ def _pass_over(source: Source, chart: Chart, mistake: Mistake) -> None:
     elif text.rfind("@{", start, end) > text.rfind("}", start, end):
         rest_of_map = re.compile(r"[^{}]*+\}").match(text, end)
         end = source.line_end(rest_of_map.end()) if rest_of_map else end
-    if re.compile(r";\s*+(?:end|subgraph)\b").search(text, start, end):
+    line_start = text.rfind("\n", 0, start) + 1
+    is_misspelt_header = re.compile(r"[ \t]*+(?!subgraph\b)(?i:sub[-_ ]?g)").match(text, line_start)
+    if is_misspelt_header or re.compile(r";\s*+(?:end|subgraph)\b").search(text, start, end):
         chart.nesting.is_doubtful = True
     source.position = end
 
@@ -126,6 +132,7 @@ def _read_subgraph_names(source: Source, at: int) -> tuple[str, Text]:
         return name, read_between(source, "[", "]")
     if not found[2].isalnum() and not re.fullmatch(_PLAIN_TITLE, found[2]):
         source.repair("label", f"the title is read as {quoted(name)}", at, "put it in double quotes")
+    doubt_comment(source, found[2], found.start(2), r"//(?!\S)")
     return name if len(name.split()) == 1 else "", Text(name, at, string.is_markdown)
 
 
@@ -190,7 +197,7 @@ def _read_accessible_text(source: Source, chart: Chart, at: int) -> None:
 
 
 def _read_trailing_comment(source: Source, chart: Chart, at: int) -> None:
-    source.repair("comment", "the rest of the line is read as a comment", at, "put it on a line of its own")
+    repair_ending(source, at)
     source.position = source.line_end(at)
 
 

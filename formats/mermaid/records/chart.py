@@ -5,12 +5,11 @@ from collections.abc import Callable, Iterable
 from typing import Final
 
 from formats.diagram import Graph, Node, Row
-from formats.limits import MAX_ROWS
 from formats.mermaid.config import Config
 from formats.mermaid.drafts import Draft
-from formats.mermaid.preamble import second_diagram
-from formats.mermaid.source import Refusal, Source
+from formats.mermaid.source import STATEMENT_MARKS, Source
 from formats.mermaid.statements import BLANK, expect, expect_end, read_direction_word
+from formats.mermaid.wrapping import second_diagram
 
 Rule = Callable[[int], None]
 """Reads what follows a keyword, given where that starts."""
@@ -40,12 +39,13 @@ class Chart(Draft):
 
     def add_row(self, rows: list[Row], row: Row, at: int) -> None:
         self._row_count += 1
-        if self._row_count > MAX_ROWS:
-            raise Refusal("too-large", f"the diagram has over {MAX_ROWS:,} rows", at, "split it")
+        if self._row_count > self.source.limits.rows:
+            raise self.source.too_many("rows", "rows", at)
         rows.append(row)
 
     def give_classes(self, ids: Iterable[str], names: list[str], at: int) -> None:
         for node_id in ids:
+            self.source.spend(at, len(names))
             self.refer(node_id, at)
             for name in names:
                 self.styling.add_class(node_id, name, at)
@@ -59,6 +59,7 @@ class Chart(Draft):
     def read_list(self, expected: str, example: str) -> tuple[list[str], int]:
         """A name may stand in quotes or backticks."""
         found = expect(self.source, _LIST, expected, example)
+        self.source.spend(found.start(1), found[1].count(",") * STATEMENT_MARKS)
         return [name.strip('"`') for name in re.findall(_LISTED, found[1])], found.start(1)
 
     def refuse_second_header(self, at: int) -> None:

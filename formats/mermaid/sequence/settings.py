@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from typing import Final
 
+from formats.findings import quoted
 from formats.mermaid.config import Config
-from formats.mermaid.source import Source, quoted
+from formats.mermaid.source import Source
 from formats.mermaid.styles import length_px, look_of
 from formats.sequence import Part, SequenceDiagram
 

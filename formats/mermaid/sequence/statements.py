@@ -7,21 +7,24 @@ from typing import Final, TypeVar
 from formats.colours import parse_colour
 from formats.diagnostics import spelling_fixes
 from formats.diagram import Look
+from formats.findings import quoted
 from formats.markup import Markup, decode_entities
 from formats.mermaid.entries import read_entries
 from formats.mermaid.labels import Text, from_string, plain_text, read_label
-from formats.mermaid.preamble import second_diagram
 from formats.mermaid.sequence.arrows import ARROW, MAX_NAME_CHARACTERS, MESSAGE, TIPS
 from formats.mermaid.sequence.timeline import DIVIDER_BY_KEYWORD, Timeline
-from formats.mermaid.source import Mistake, Source, quoted
+from formats.mermaid.source import Mistake, Source
 from formats.mermaid.statements import (
     ACCESSIBLE_KEYWORD,
+    ANY_COMMENT,
     BLANK,
+    doubt_comment,
     expect,
     read_accessible_text,
     safe_link,
     unexpected,
 )
+from formats.mermaid.wrapping import second_diagram
 from formats.sequence import (
     Box,
     Divider,
@@ -39,6 +42,21 @@ _Worded = TypeVar("_Worded", bound=Worded)
 _MAX_ENTITY_CHARACTERS: Final = 34
 _FRAMES: Final = ("loop", "alt", "opt", "par_over", "par", "critical", "break")
 _IN_A_BOX: Final = ("participant", "actor", "create", "destroy", "end")
+_RESERVED: Final = frozenset(
+    (
+        *_FRAMES,
+        *_IN_A_BOX,
+        *DIVIDER_BY_KEYWORD.values(),
+        "activate",
+        "deactivate",
+        "note",
+        "rect",
+        "box",
+        "autonumber",
+        "off",
+        "over",
+    )
+)
 _END: Final = re.compile(rf"{BLANK}*+(?:[#%].*+|(?=[;\n]|\Z))")
 _TEXT: Final = re.compile(r"(?:[^#\n;]++|#\w{1,32}+;)*+")
 _WRAP: Final = re.compile(r":?(no)?wrap:")
@@ -49,6 +67,7 @@ _DATA: Final = rf"{BLANK}*+@\{{"
 _ALIAS: Final = rf"(?i){BLANK}++as\b"
 _NAME: Final = rf"{BLANK}*+([^+<>:\n,;\s][^+<>:\n,;]*+)"
 _NOTE: Final = rf"(?i){BLANK}++(?:(left|right){BLANK}++of|over)\b"
+_NOTE_LINES: Final = rf"(?i)(?:\n(?!.*->).*+){{0,20}}?\n{BLANK}*+end{BLANK}*+note\b"
 _NUMBER: Final = r"(\d{1,15}+(?:\.\d\d?+)?+|\.\d\d?+)"
 _NUMBERING: Final = rf"(?i)(?:{BLANK}++(?:(off)|{_NUMBER}(?:{BLANK}++{_NUMBER})?+))?+"
 _COLOUR: Final = rf"{BLANK}*+((?i:rgb|hsl)a?{BLANK}*+\([^()\n]*+\)|#?\w++)"
@@ -82,9 +101,10 @@ class Statements:
         source.position = found.end()
         if not found["colon"]:
             source.repair("colon", "this message is drawn without a text", found.end(), "add `:` and a text")
-        sender, receiver = (
-            timeline.mention(found[end].strip(), found.start(end)) for end in ("source", "target")
-        )
+        sender, receiver = (self._mention(found[end], found.start(end)) for end in ("source", "target"))
+        if sender.id.endswith(("-.", "-..")):
+            text = f"as in Mermaid, {quoted(sender.id)} is a participant, as `-.` starts no arrow"
+            source.doubt("misread", text, at, "write `-->>` for a dashed arrow")
         arrow = found["arrow"].lower()
         message = Message(span=source.span(at), source=sender.id, target=receiver.id, is_dashed="--" in arrow)
         message.tail, message.head = TIPS[arrow.replace("--", "-")]
@@ -94,13 +114,26 @@ class Statements:
             name = (receiver if sign == "+" else sender).id
             timeline.activate(name, found.start("sign"), starts=sign == "+", is_sign=True)
 
+    def _mention(self, written: str, at: int) -> Participant:
+        name = written.strip()
+        if name.lower() in _RESERVED:
+            self._source.repair_keyword(name, at)
+        return self._timeline.mention(name, at)
+
     def _no_message(self, at: int) -> Mistake:
         source = self._source
         line = source.text[at : source.line_end(at)]
         if re.search(r"->|<-|=>|--", line.partition(":")[0]):
             fix = "write it as `A->>B: text`, with an arrow such as `->>`, `-->>`, `-)` or `-x`"
             return unexpected(source, "a message", fix)
-        fixes = spelling_fixes(line.split()[0][:40], _READERS) or ("write a message as `A->>B: text`",)
+        word = line.split()[0][:40]
+        if word in ("style", "classDef", "class", "linkStyle"):
+            fix = "remove the line: a sequence diagram is coloured by `rect`, `box` and `themeVariables`"
+            return unexpected(source, "a message or a keyword", fix)
+        fixes = spelling_fixes(word, _READERS) or (
+            "write a message as `A->>B: text`",
+            "keep a text on one line, with `<br>` where it is to break",
+        )
         return unexpected(source, "a message or a keyword", *fixes)
 
     def _participant(self, keyword: str, at: int) -> None:
@@ -113,7 +146,11 @@ class Statements:
         name = found[1].strip()
         if " as " in name:
             message = f"as in Mermaid, all of {quoted(name)} is the id, as an id before `as` has no spaces"
-            source.warn("no-effect", message, found.start(1), f"write it as `{example}`")
+            source.doubt("no-effect", message, found.start(1), f"write it as `{example}`")
+        elif name.endswith("]") and re.match(r"\w++\[", name):
+            message = f"as in Mermaid, all of {quoted(name)} is the id"
+            source.doubt("misread", message, found.start(1), f"write it as `{example}`")
+        doubt_comment(source, name, found.start(1), ANY_COMMENT)
         participant = self._timeline.declare(name, at, is_created)
         if keyword == "actor":
             participant.kind = ParticipantKind.ACTOR
@@ -138,7 +175,10 @@ class Statements:
                 source.warn("left-out", f"a participant has no {quoted(key)}", span, "use `type` or `alias`")
 
     def _lifetime(self, keyword: str, at: int) -> None:
-        name = expect(self._source, _ID, "a participant", f"{keyword} A")[1].strip()
+        found = expect(self._source, _ID, "a participant", f"{keyword} A")
+        name = found[1].strip()
+        if name not in self._timeline.diagram.participants and re.search(ANY_COMMENT, name):
+            self._source.suspect(at)
         if keyword == "destroy":
             self._timeline.destroy(name, at)
         else:
@@ -148,10 +188,18 @@ class Statements:
         source, example = self._source, "note over A,B: text"
         side = expect(source, _NOTE, "`left of`, `right of` or `over`", example)[1]
         names = [expect(source, _NAME, "a participant", example)]
-        if not side and source.take(re.compile(",")):
+        while not side and source.take(re.compile(",")):
+            source.spend(at, 1)
             names.append(expect(source, _NAME, "a participant", example))
+        if names[2:]:
+            source.repair(
+                "statement", "the note is drawn over all of these", at, "name only the outermost two"
+            )
+        if lines := source.peek(re.compile(_NOTE_LINES)):
+            source.position = lines.end()
+            raise Mistake("syntax", "a note stands on one line", at, "write it as `note over A: one<br>two`")
         expect(source, ":", "`:` and a text", example if not side else f"note {side} of A: text")
-        ids = dict.fromkeys(self._timeline.mention(name[1].strip(), name.start(1)).id for name in names)
+        ids = dict.fromkeys(self._mention(name[1], name.start(1)).id for name in names)
         note = Note(span=source.span(at), placement=Placement((side or "over").lower()), participants=(*ids,))
         self._timeline.add(self._worded(note), at)
 
@@ -224,7 +272,9 @@ class Statements:
 
     def _worded(self, element: _Worded) -> _Worded:
         at = self._source.position
-        written = self._text().strip()
+        written = self._text()
+        doubt_comment(self._source, written, at)
+        written = written.strip()
         if wrap := _WRAP.match(written):
             element.wraps, written = not wrap[1], written[wrap.end() :]
         written = written.strip()
@@ -241,7 +291,9 @@ class Statements:
         """Up to the end of the statement."""
         source, start = self._source, self._source.position
         while source.take(_TEXT) and source.text.startswith(";", source.position):
+            source.spend(source.position)
             if self._is_statement_at(source.position + 1):
+                self._timeline.text_ended_at = source.position
                 break
             message = "this `;` is read as text, as no statement follows it"
             source.repair("semicolon", message, source.position, self._semicolon_fix(start))

@@ -4,10 +4,10 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Final
 
-from formats.diagnostics import spelling_fixes
-from formats.limits import MAX_EDGES, MAX_NESTING, MAX_NODES
+from formats.findings import quoted
+from formats.limits import raise_limit
 from formats.markup import from_text
-from formats.mermaid.source import Mistake, Refusal, Source, quoted
+from formats.mermaid.source import Mistake, Refusal, Source
 from formats.sequence import (
     Activation,
     Box,
@@ -22,7 +22,7 @@ from formats.sequence import (
 )
 
 DIVIDER_BY_KEYWORD: Final = {"alt": "else", "par": "and", "par_over": "and", "critical": "option"}
-_MAX_STEPS: Final = 3 * MAX_EDGES  # a bar for each message
+_STEPS_PER_MESSAGE: Final = 3  # with a bar for each
 
 
 @dataclass(slots=True)
@@ -37,7 +37,9 @@ class Timeline:
         self.diagram = SequenceDiagram()
         self.is_numbered = is_numbered
         self.next_number = self.number_step = 1.0
+        self.text_ended_at = -1  # the last `;` that ended a text
         self._source = source
+        self._doubtful: list[_Block] = []  # opened by a word after such a `;`, which may be prose
         self._blocks: list[_Block] = []
         self._box_by_member: dict[str, Box] = {}
         self._open_bars: Counter[str] = Counter()
@@ -56,8 +58,8 @@ class Timeline:
     def mention(self, name: str, at: int) -> Participant:
         participants = self.diagram.participants
         if name not in participants:
-            if len(participants) == MAX_NODES:
-                raise Refusal("too-large", f"the diagram has over {MAX_NODES:,} participants", at, "split it")
+            if len(participants) == self._source.limits.nodes:
+                raise self._source.too_many("participants", "nodes", at)
             participants[name] = Participant(id=name, span=self._source.span(at), label=from_text(name))
         return participants[name]
 
@@ -82,14 +84,16 @@ class Timeline:
         self._doomed[name] = at
 
     def add(self, step: Step, at: int) -> None:
-        if len(self.diagram.steps) == _MAX_STEPS:
-            raise Refusal("too-large", f"the diagram has over {_MAX_STEPS:,} steps", at, "split it")
+        if len(self.diagram.steps) == (most := _STEPS_PER_MESSAGE * self._source.limits.edges):
+            raise Refusal(
+                "too-large", f"the diagram has over {most:,} steps", at, "split it", raise_limit("edges")
+            )
         self.diagram.steps.append(step)
 
     def send(self, message: Message, at: int) -> None:
         self._message_count += 1
-        if self._message_count > MAX_EDGES:
-            raise Refusal("too-large", f"the diagram has over {MAX_EDGES:,} messages", at, "split it")
+        if self._message_count > self._source.limits.edges:
+            raise self._source.too_many("messages", "edges", at)
         if self.is_numbered:
             message.number = f"{self.next_number:.2f}".rstrip("0").rstrip(".")
         self.next_number += self.number_step  # as in Mermaid, it counts on while numbers are off
@@ -111,9 +115,9 @@ class Timeline:
         self.add(message, at)
 
     def activate(self, name: str, at: int, starts: bool, is_sign: bool = False) -> None:
-        if starts and self._open_bars[name] == MAX_NESTING:
-            text = f"{quoted(name)} has over {MAX_NESTING} activations at once"
-            raise Refusal("too-large", text, at, "end each with `deactivate` or `-`")
+        if starts and self._open_bars[name] == self._source.limits.nesting:
+            text = f"{quoted(name)} has over {self._source.limits.nesting} activations at once"
+            raise Refusal("too-large", text, at, "end each with `deactivate` or `-`", raise_limit("nesting"))
         if starts or self._open_bars[name]:
             self._open_bars[name] += 1 if starts else -1
         elif self._was_ended_in_other_section(name):
@@ -129,9 +133,11 @@ class Timeline:
         self.add(Activation(span=self._source.span(at), participant=name, starts=starts, is_sign=is_sign), at)
 
     def open(self, keyword: str, opened: Opening | Box, at: int) -> None:
-        if len(self._blocks) == MAX_NESTING:
-            raise Refusal("too-large", f"blocks are nested over {MAX_NESTING} deep", at, "nest them less")
+        if len(self._blocks) == self._source.limits.nesting:
+            raise self._source.too_deep(at)
         self._blocks.append(_Block(keyword, at, [len(self.diagram.steps)]))
+        if 0 <= self.text_ended_at < at <= self.text_ended_at + 2:
+            self._doubtful.append(self._blocks[-1])
         if isinstance(opened, Box):
             self.diagram.boxes.append(opened)
         else:
@@ -161,8 +167,8 @@ class Timeline:
 
     def finish(self, hides_unused: bool) -> SequenceDiagram:
         source, diagram = self._source, self.diagram
-        while self._blocks:
-            block = self._blocks[-1]
+        suspects = {block.at: block for block in (*self._doubtful, *reversed(self._blocks))}
+        for block in list(suspects.values())[: len(self._blocks)]:
             source.error("unclosed", f"this `{block.keyword}` is not closed", block.at, "add `end` below it")
             self.close(block.at)
         diagram.steps = [step for number, step in enumerate(diagram.steps) if number not in self._withdrawn]
@@ -204,7 +210,7 @@ class Timeline:
             if isinstance(step, Activation) and step.participant not in known:
                 name = step.participant
                 if not self._source.is_partial:
-                    fixes = spelling_fixes(name, known) or ("declare it with `participant`",)
+                    fixes = self._source.spelling(name, known) or ("declare it with `participant`",)
                     self._source.error(
                         "unknown-id", f"no participant is called {quoted(name)}", step.span, *fixes
                     )

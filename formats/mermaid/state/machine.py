@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import Final
 
 from formats.diagram import PLAIN, Border, Direction, Edge, Graph, Node, Shape
-from formats.limits import MAX_NESTING
+from formats.findings import quoted
 from formats.markup import NO_TEXT, Markup, from_text, to_text
-from formats.mermaid.drafts import Draft, too_deep
-from formats.mermaid.source import Mistake, Source, quoted
+from formats.mermaid.drafts import Draft
+from formats.mermaid.source import Mistake, Source
 from formats.mermaid.statements import Click
 
 TERMINAL: Final = "[*]"
@@ -64,8 +64,8 @@ class Machine(Draft):
 
     def open(self, state: State | None, at: int) -> None:
         """None stands for a state whose line is broken; its `}` is then no second mistake."""
-        if len(self.open_scopes) > MAX_NESTING:
-            raise too_deep(at)
+        if len(self.open_scopes) > self.source.limits.nesting:
+            raise self.source.too_deep(at)
         if state and not state.scopes:
             state.scopes.append(Scope(state, at))
         self.open_scopes.append(state.scopes[0] if state else self.open_scopes[-1])
@@ -117,16 +117,16 @@ class Machine(Draft):
 
     def _lineage(self, scope: Scope) -> Iterator[State]:
         at = scope.at
-        for _ in range(MAX_NESTING + 1):
+        for _ in range(self.source.limits.nesting + 1):
             if not scope.owner:
                 return
             yield scope.owner
             scope = scope.owner.home
-        raise too_deep(at)
+        raise self.source.too_deep(at)
 
     def _fill(self, scope: Scope, parent: str | None, members: dict[Scope, list[State]], depth: int) -> None:
-        if depth > MAX_NESTING:
-            raise too_deep(scope.at)
+        if depth > self.source.limits.nesting:
+            raise self.source.too_deep(scope.at)
         for terminal, state in scope.terminals.items():
             state.node.id = f"{parent or TERMINAL} {terminal}"  # no name has a space
         for state in members[scope]:

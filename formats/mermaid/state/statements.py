@@ -6,15 +6,16 @@ from functools import partial
 from typing import Final
 
 from formats.diagram import Direction, Node, Shape
+from formats.findings import quoted
 from formats.markup import NO_TEXT, Markup, from_text, printable
 from formats.mermaid.drafts import Note
-from formats.mermaid.labels import Text, from_string, read_label
-from formats.mermaid.preamble import second_diagram
-from formats.mermaid.source import Mistake, Refusal, Source, quoted
+from formats.mermaid.labels import Text, from_string, id_for, read_label
+from formats.mermaid.source import Mistake, Refusal, Source
 from formats.mermaid.state.machine import TERMINAL, Machine, State
 from formats.mermaid.statements import (
     ACCESSIBLE_KEYWORD,
     BLANK,
+    doubt_comment,
     expect,
     expect_end,
     read_click,
@@ -22,6 +23,7 @@ from formats.mermaid.statements import (
     read_each,
     unexpected,
 )
+from formats.mermaid.wrapping import second_diagram
 
 # Mermaid's names take most punctuation, but no hyphen.
 _NAME: Final = r"""\[\*\]|(?!")(?:[^\s:;{}%<>&-]++|&(?!lt;)|%(?!%)|-(?=\w))++"""
@@ -36,11 +38,13 @@ _KEYWORD: Final = re.compile(
     rf"|{ACCESSIBLE_KEYWORD}|hide(?= empty description)|scale(?= ++\d)|stateDiagram(?=(?:-v2)?\s)"
     rf"|mermaid(?={BLANK}++\w[^\n{{]{{0,500}}+\{{)|--(?![->])|[}}#]"
 )
+_RESERVED: Final = frozenset(("note", "classdef", "class", "style", "click", "default", "scale", "href"))
+_NAME_IN_QUOTES: Final = rf'{BLANK}*+"([^"\n]{{1,200}}+)"(?={BLANK}*+(?:[-:{{;\n]|\Z))'
 _ALIAS: Final = rf'(?i){BLANK}++"([^"]*+)"\s*+as(?=\s)'
 _MARKER: Final = rf"{BLANK}*+(?:<<|\[\[){BLANK}*+((?i:fork|join|choice)){BLANK}*+(?:>>|\]\])"
 _SHAPE_BY_MARKER: Final = {"fork": Shape.FORK, "join": Shape.FORK, "choice": Shape.CHOICE}
 _NOTE_SIDE: Final = rf"(?i){BLANK}++(left|right){BLANK}++of(?=\s)"
-_NOTE_END: Final = rf"(?im)^{BLANK}*+end{BLANK}++note\b"
+_NOTE_END: Final = rf"(?im)^{BLANK}*+end{BLANK}*+note\b"
 _NAME_FIX: Final = 'give a state with spaces in its name an id: `state "two words" as id`'
 
 
@@ -64,9 +68,15 @@ def _label(source: Source, written: str, at: int) -> Markup:
 def _read_name(machine: Machine, terminal: str = "start") -> State:
     source = machine.source
     found = source.take(_STATE)
+    if not found and (string := source.take(re.compile(_NAME_IN_QUOTES))):
+        return _state_of_text(machine, string[1], string.start(1))
     if not found:
         raise unexpected(source, "a state", "write a name such as `Idle`, or `[*]`", _NAME_FIX)
     name, at = printable(found[1]), found.start(1)
+    if name.lower() in _RESERVED:
+        source.repair_keyword(name, at)
+    elif not name.isalnum() and name != TERMINAL:
+        _doubt_name(source, name, at)
     if "-" in name:
         message = f"{quoted(name)} is read as one name, though Mermaid takes no `-` in one"
         source.repair("name", message, at, "write `_` for `-`")
@@ -78,10 +88,28 @@ def _read_name(machine: Machine, terminal: str = "start") -> State:
     return state
 
 
+def _state_of_text(machine: Machine, written: str, at: int) -> State:
+    name = id_for(written)
+    state = machine.mention(name, at)
+    if not state.descriptions:
+        fix = f'write `state "{written}" as {name}` above, and `{name}` here'
+        machine.source.repair("name", f"{quoted(written)} is read as a state's text", at - 1, fix)
+        state.descriptions.append(_label(machine.source, written, at))
+    return state
+
+
+def _doubt_name(source: Source, name: str, at: int) -> None:
+    doubt_comment(source, name, at, "//")
+    if re.match(r"\w++\[(?!\w{0,2}\])", name):
+        message = f"as in Mermaid, brackets give a state no label, so {quoted(name)} is a name"
+        source.doubt("misread", message, at, 'write `state "text" as id` above, and only the id here')
+
+
 def _read_description(source: Source) -> Markup:
     found = source.take(_DESCRIPTION)
     if not found:
         return NO_TEXT
+    doubt_comment(source, found[1], found.start(1))
     text = found[1].strip()
     is_ended = text.endswith(";") and not re.search(r"[#&]#?\w++;$", text[-40:])
     return _label(source, text[:-1] if is_ended else text, found.start(1))
@@ -92,6 +120,7 @@ def _read_transition(machine: Machine, at: int) -> None:
     state = _read_name(machine)
     steps = []
     while arrow := source.take(_ARROW):
+        source.spend(at, 2)
         if arrow[1] != "-->":
             source.repair("link", f"{quoted(arrow[1])} is read as `-->`", arrow.start(1), "write `-->`")
         if source.peek(_END):
@@ -114,7 +143,8 @@ def _read_transition(machine: Machine, at: int) -> None:
         machine.open(state, at)
     elif following := source.peek(_STATE):
         message = f"as in Mermaid, {quoted(following[1])} is a state of its own"
-        source.warn("two-states", message, following.start(1), _NAME_FIX, "or put `:` before a label")
+        doubt_comment(source, following[1], following.start(1), "//")
+        source.doubt("two-states", message, following.start(1), _NAME_FIX, "or put `:` before a label")
     else:
         raise unexpected(source, "`-->`, `:` or the end of the line", "write it as `a --> b : text`")
 
@@ -140,6 +170,8 @@ def _pass_over_rest(source: Source) -> None:
     if "{" in rest or "-->" in rest:
         raise unexpected(source, "`{`, `<<choice>>` or the end of the line", _NAME_FIX)
     fix = "write `<<choice>>`, `<<fork>>` or `<<join>>`" if rest.startswith(("<", "&", "[")) else _NAME_FIX
+    if re.search(r'["“”]', rest):
+        source.suspect(start)
     source.warn("left-out", f"as in Mermaid, {quoted(rest)} is passed over", start, fix)
     source.position = end
 
@@ -169,7 +201,11 @@ def _read_note(machine: Machine, at: int) -> None:
         return
     side = expect(source, _NOTE_SIDE, "`left of` or `right of`", "note right of Idle : text")
     target = _read_name(machine)
-    label = _read_description(source) if source.peek(_DESCRIPTION) else _read_note_lines(source, at)
+    inline = source.peek(_DESCRIPTION)
+    if inline and ":" in inline[1]:
+        colon_at = inline.start(1) + inline[1].index(":")
+        source.repair("label", "this `:` is read as text", colon_at, "write `#58;` for it")
+    label = _read_description(source) if inline else _read_note_lines(source, at)
     if not target.node.id:
         raise Mistake("syntax", "a note cannot stand beside `[*]`", at, "name a state")
     machine.add_note(Note(label, at, target.node.id, Direction(side[1].lower())))
@@ -182,6 +218,8 @@ def _read_note_lines(source: Source, at: int) -> Markup:
         fixes = "add `end note` below its text", "or write it on one line, after a `:`"
         raise Refusal("unclosed", "this note is not closed", at, *fixes)
     source.position = end.end()
+    if end[0].lower().endswith("endnote"):
+        source.repair("spacing", "`endnote` is read as `end note`", end.end() - 7, "write `end note`")
     return _label(source, source.text[start : end.start()], start)
 
 

@@ -5,11 +5,12 @@ from enum import StrEnum
 from typing import Final
 
 from formats.diagram import Border, Direction, Edge, Graph, Head, Kind, Line, Node, Shape
+from formats.findings import quoted
 from formats.markup import NO_TEXT, Markup, from_text, printable, to_text
 from formats.mermaid.drafts import Draft, turn_round
 from formats.mermaid.entries import Entries
 from formats.mermaid.flowchart.metadata import apply_to_edge
-from formats.mermaid.source import Mistake, Source, quoted
+from formats.mermaid.source import Mistake, Source
 
 
 class Part(StrEnum):

@@ -6,11 +6,12 @@ from functools import partial
 from typing import Final
 
 from formats.diagram import Edge, Head, Line, Shape
+from formats.findings import quoted
 from formats.markup import Markup, from_text
 from formats.mermaid.drafts import Note
 from formats.mermaid.entries import read_entries
 from formats.mermaid.labels import from_string, read_label
-from formats.mermaid.source import Mistake, Source, quoted
+from formats.mermaid.source import Mistake, Source
 from formats.mermaid.statements import (
     ACCESSIBLE_KEYWORD,
     BLANK,
@@ -24,8 +25,23 @@ from formats.mermaid.statements import (
 from formats.mermaid.usecase.cast import Cast, Member, Part
 
 _KEYWORD: Final = re.compile(
-    rf"(?:actor|systemBoundary|direction|classDef|class|style)(?={BLANK}++[\w\"'])|end(?=\s|\Z)"
+    rf"(?:actor|systemBoundary|direction|classDef|class|style)(?={BLANK}++[\w\"'])|end(?=\s|\Z)(?!{BLANK}*+[-.]{{2}})"
     rf"|note(?={BLANK}++for\b)|json(?={BLANK}++\w++{BLANK}*+@)|{ACCESSIBLE_KEYWORD}"
+)
+_RESERVED: Final = frozenset(
+    (
+        "actor",
+        "end",
+        "note",
+        "json",
+        "class",
+        "style",
+        "direction",
+        "include",
+        "extend",
+        "for",
+        "systemBoundary",
+    )
 )
 _STRING: Final = r""""(?P<double>`[^`]*+`|[^"\n]*+)"|'(?P<single>[^'\n]*+)'"""
 _NAME: Final = re.compile(rf"{BLANK}*+(?:(?P<id>\w++)|{_STRING})")
@@ -59,7 +75,7 @@ _RELATION_FIXES: Final = (
 
 
 def read_statements(cast: Cast) -> None:
-    read_each(cast.source, partial(_read_statement, cast))
+    read_each(cast.source, partial(_read_statement, cast), (";", "%%"))
 
 
 def _read_statement(cast: Cast, at: int) -> None:
@@ -85,6 +101,8 @@ def _read_member(cast: Cast, part: Part | None) -> Member:
     if not name:
         raise unexpected(source, "a name", 'write `id`, `id("label")` or `"label"`')
     at = name.end() - len(name[0].lstrip())
+    if name["id"] in _RESERVED:
+        source.repair_keyword(name["id"], at)
     member = cast.mention(_id_of(name), at)
     if part:
         cast.declare(member, part, at)
@@ -92,6 +110,8 @@ def _read_member(cast: Cast, part: Part | None) -> Member:
         member.node.label = _label(source, name)
     for shape, pattern in _LABELS.items():
         if label := source.take(pattern):
+            if '"' in (label["bare"] or ""):
+                source.suspect(at)
             cast.declare(member, part or member.part or Part.USE_CASE, at)
             cast.relabel(member, _label(source, label), at)
             member.node.shape = shape
@@ -106,6 +126,7 @@ def _read_member(cast: Cast, part: Part | None) -> Member:
 
 def _read_classes(cast: Cast, member: Member) -> None:
     if classes := cast.source.take(_CLASSES):
+        cast.source.spend(classes.start(), classes[1].count(","))
         for name in classes[1].split(","):
             cast.styling.add_class(member.node.id, name, classes.start(1))
 
@@ -127,6 +148,7 @@ def _read_use_case(cast: Cast, at: int) -> None:
 
 def _read_actors(cast: Cast, at: int) -> None:
     while True:
+        cast.source.spend(at)
         actor = _read_member(cast, Part.ACTOR)
         cast.house(actor, at)
         if not cast.source.take(_COMMA):

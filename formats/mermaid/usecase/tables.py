@@ -2,13 +2,12 @@
 
 import json
 from collections.abc import Iterator
+from itertools import islice
 from typing import Final
 
 from formats.diagram import Column, Node, Record, RecordKind, Row
-from formats.limits import MAX_NODES
 from formats.markup import from_text, printable
-from formats.mermaid.drafts import too_deep
-from formats.mermaid.source import Refusal, Source
+from formats.mermaid.source import STATEMENT_MARKS, Refusal, Source
 
 _DECODER: Final = json.JSONDecoder(parse_float=str, parse_int=str)  # numbers are shown as written
 
@@ -18,14 +17,15 @@ def read_table(source: Source, node: Node) -> None:
     at = source.position
     try:
         value, source.position = _DECODER.raw_decode(source.text, at)
-        cells = list(_flattened(value, "")) if value else []
+        cells = list(islice(_flattened(value, ""), source.limits.rows + 1)) if value else []
     except json.JSONDecodeError as fault:
         fix = 'write it as `{"key": "value"}`'
         raise Refusal("syntax", f"this is not JSON: {fault.msg.lower()}", fault.pos, fix) from None
     except RecursionError:
-        raise too_deep(at) from None
-    if len(cells) > MAX_NODES:
-        raise Refusal("too-large", f"the table has over {MAX_NODES:,} rows", at, "shorten it")
+        raise source.too_deep(at) from None
+    if len(cells) > source.limits.rows:
+        raise source.too_many("rows in a table", "rows", at)
+    source.spend(at, len(cells) * STATEMENT_MARKS)
     rows = [
         Row(printable(key), source.span(at), {Column.FIELD: from_text(key), Column.TEXT: from_text(text)})
         for key, text in cells
