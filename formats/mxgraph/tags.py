@@ -1,12 +1,13 @@
 """Text to a tree of tags, mending what XML's parsers reject and refusing what was cut off."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import Final
 from xml.etree.ElementTree import Element
 
 from formats.diagnostics import Span
 from formats.findings import Findings, Refusal, quoted
+from formats.graphs import refuse_past
 from formats.limits import raise_limit
 from formats.mxgraph.attributes import NAME, attribute_value, decoded, read_attributes
 from formats.mxgraph.surroundings import Found, doctype_refusal, warn_of_prose
@@ -26,7 +27,7 @@ _CLEAN_ATTRIBUTE: Final = re.compile(r'\s([^\s=]++)="([^"]*+)"')
 _ENDINGS: Final = {"!--": "-->", "![CDATA[": "]]>", "?": ">"}
 _ELLIPSIS: Final = re.compile(r"(?m)^[\s(\[/]*+(?:\.\.\.|…)")
 _MOST_UNKNOWN_DEPTH: Final = 32
-_BYTES_PER_PART: Final = 40  # a tag or an attribute takes about as long as that much text
+_BYTES_PER_PART: Final = 30  # a tag or an attribute takes about as long as that much text
 
 
 class Tag(Element):
@@ -68,12 +69,15 @@ class _Scanner:
         self._findings, self._allowance, self._fixed_span = findings, allowance, span
         self._open = [new_tag("", {}, span or Span(1))]
         self._open_counts: Counter[str] = Counter()
+        self._cells_on_page = 0
+        self._texts: defaultdict[tuple[Element, str], list[str]] = defaultdict(list)
         self._counted, self._line, self._line_start = 0, 1, 0
 
     def scan(self) -> Tag:
         text = self._text
         # Paid in advance, so that a flood of tags is refused unread.
-        self._allowance.spend(4 * text.count("<", self._at, self._end), self._span(self._at))
+        tags, attributes = (text.count(mark, self._at, self._end) for mark in ("<", '="'))
+        self._allowance.spend(2 * tags + attributes, self._span(self._at))
         while tag := _TAG.search(text, self._at, self._end):
             if tag.start() > self._at:
                 self._take_text(text[self._at : tag.start()])
@@ -89,6 +93,8 @@ class _Scanner:
             raise self._cut_off("in the middle of a tag")
         self._finish()
         self._take_text(rest)
+        for (holder, field), pieces in self._texts.items():
+            setattr(holder, field, "".join(pieces))
         return self._open[0]
 
     def _span(self, at: int) -> Span:
@@ -109,11 +115,8 @@ class _Scanner:
             return
         holder = self._open[-1]
         if holder.tag not in ("", *WRAPPERS) or (holder.tag == "diagram" and not len(holder)):
-            text = written if is_literal else decoded(written)
-            if len(holder):
-                holder[-1].tail = (holder[-1].tail or "") + text
-            else:
-                holder.text = (holder.text or "") + text
+            place = (holder[-1], "tail") if len(holder) else (holder, "text")
+            self._texts[place].append(written if is_literal else decoded(written))
             return
         span = self._span(self._at + len(written) - len(written.lstrip()))
         if _ELLIPSIS.match(written.lstrip()):
@@ -152,9 +155,9 @@ class _Scanner:
                 raise self._cut_off(f"inside `<{name}`")
             is_empty, self._at = bool(end[1]), end.end()
             self._allowance.spend(3 * len(attributes), span)
-        self._allowance.spend(len(attributes) - 3, span)
+        self._count(name, span)
         attributes.pop("xmlns", None)
-        while _cannot_hold(self._open[-1].tag, name):
+        while _cannot_hold(self._open[-1].tag, name) or (name == "diagram" and self._open_counts[name]):
             self._close_unclosed()
         tag = new_tag(name, attributes, span)
         self._open[-1].append(tag)
@@ -167,6 +170,14 @@ class _Scanner:
                     "too-large", f"tags are nested over {_MOST_UNKNOWN_DEPTH} deep", span, "close them"
                 )
         return None
+
+    def _count(self, name: str, span: Span) -> None:
+        """Only to stop early: which cells are nodes and which edges is told later."""
+        limits = self._findings.limits
+        self._cells_on_page = 0 if name == "diagram" else self._cells_on_page + (name == CELL)
+        refuse_past(
+            self._cells_on_page, limits.nodes + limits.edges + limits.rows + 2, "cells", span, "nodes"
+        )
 
     def _proper(self, written: str, span: Span) -> str:
         name = _OUR_NAMES.get(written.lower(), written)

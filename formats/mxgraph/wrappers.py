@@ -27,7 +27,7 @@ def find_pages(top: Tag, findings: Findings, allowance: Allowance) -> list[Writt
         fix = "keep one, or put the `<diagram>` of each into one `<mxfile>`"
         raise Refusal("second-diagram", "a second `<mxfile>` starts here", files[1].span, fix)
     loose = WrittenPage(top.span)
-    for tag, around in _outermost(top, "diagram", {}):
+    for tag, around in _outermost(top):
         if tag.tag == "diagram":
             pages.append(WrittenPage(tag.span, around | {"diagram": tag}))
             if not len(tag) and (packed := (tag.text or "").strip()):
@@ -63,19 +63,13 @@ def warn_of_stranger(tag: Tag, findings: Findings) -> None:
     findings.warn("left-out", message, tag.span, "remove it, or write it as an `<mxCell>`")
 
 
-def _outermost(tag: Tag, name: str, around: dict[str, Tag]) -> Iterator[tuple[Tag, dict[str, Tag]]]:
-    """What is in the file, with a page that an unclosed one has swallowed set beside it."""
-    for child in inside(tag):
-        if child.tag == "mxfile":
-            yield from _outermost(child, name, {"mxfile": child})
-            continue
-        swallowed = [each for each in inside(child) if each.tag == child.tag == name]
-        for each in swallowed:
-            child.remove(each)
-        yield child, around
-        holder = Tag("")
-        holder.extend(swallowed)
-        yield from _outermost(holder, name, around)
+def _outermost(top: Tag) -> Iterator[tuple[Tag, dict[str, Tag]]]:
+    """Each with the `<mxfile>` around it, if there is one."""
+    for tag in inside(top):
+        if tag.tag == "mxfile":
+            yield from ((child, {"mxfile": tag}) for child in inside(tag))
+        else:
+            yield tag, {}
 
 
 def _gather(tag: Tag, page: WrittenPage, findings: Findings) -> None:
