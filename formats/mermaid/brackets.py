@@ -39,6 +39,7 @@ _PAIRS_BY_BRACKET: Final = {
 _CLOSING: Final = {"(": ")", "[": "]", "{": "}", ">": "]", "|": "|"}
 _BORDERS: Final = r"\[\|\w+:\w+\|"
 _LINK: Final = r"--[->]|==[=>]|\.->"
+_MAX_FIX_CHARACTERS: Final = 120
 _MAX_REPAIRED_CHARACTERS: Final = 1000
 
 
@@ -87,7 +88,7 @@ def _repair(source: Source, pairs: list[tuple[str, str]]) -> tuple[tuple[str, st
             if content is not None:
                 source.position += len(opener) + len(content) + len(closer)
                 label = _unquoted(content.strip(), at)
-                fix = f'write `{opener}"…"{closer}`, with `#quot;` for a quote inside'
+                fix = f"write `{opener}{_in_quotes(label)}{closer}`"
                 source.repair("label", f"the label is read as {quoted(label.written)}", at, fix)
                 return (opener, closer), label
     raise _unclosed(line, pairs[0], at)
@@ -140,6 +141,13 @@ def balanced_end(line: str) -> int:
         if not depth:
             return bracket.end()
     return 0
+
+
+def _in_quotes(label: Text) -> str:
+    """For a fix, which is no place for a long text."""
+    is_long = len(label.written) > _MAX_FIX_CHARACTERS or "\n" in label.written
+    text = "…" if is_long else label.written.replace('"', "#quot;")
+    return f'"`{text}`"' if label.is_markdown else f'"{text}"'
 
 
 def _unquoted(content: str, at: int) -> Text:

@@ -147,7 +147,8 @@ def _read_topic(source: Source, at: int) -> tuple[str, Shape | None, Text]:
         return found[0].strip(), _SHAPE_BY_BRACKETS[brackets], text
     source.position = at + len(line)
     fix = 'for brackets in a text, write `["…"]` around it'
-    if any(line.count(opener) > line.count(closer) for opener, closer in ("()", "[]", "{}")):
+    is_open_cloud = re.fullmatch(r"\s*+\w++\)++\w[^(]*+", line)
+    if is_open_cloud or any(line.count(opener) > line.count(closer) for opener, closer in ("()", "[]", "{}")):
         raise Mistake("unclosed", "the brackets of this topic do not pair up", opened_at, "close them", fix)
     rest = line[opened_at - at :].rstrip()
     if brackets and rest.endswith(brackets[1]) and not found[0].endswith(" "):

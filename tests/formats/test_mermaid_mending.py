@@ -25,6 +25,7 @@ REPAIRS = {
         ('a["x // y — “z”"] --&gt; b', 'a["x // y — “z”"] --> b', "escape"),
         ("a[He said “hi” # twice] ⇒ b", "a[He said “hi” # twice] --> b", "link"),
         ("a — yes —> b", "a -- yes --> b", "link link"),
+        ("a -- x // y — z --> b // c", "a -- x // y — z --> b", "comment"),
         ("a — b", "a --- b", "link"),
         ("a -->> b", "a --> b", "link"),
         ("a ..> b", "a -.-> b", "link"),
@@ -43,6 +44,7 @@ REPAIRS = {
         ("A-&gt;&gt;B: x", "A->>B: x", "escape"),
         ("A <<-- B: x", "B-->>A: x", "link"),
         ("alt a\nA->>B: x; loop over it\nend", "alt a\nA->>B: x#59; loop over it\nend", "semicolon"),
+        ("A->>B: stop; deactivate it; end", "A->>B: stop#59; deactivate it#59; end", "semicolon semicolon"),
         ("alt a\nA->>B: x\nendif", "alt a\nA->>B: x\nend", "statement"),
         ("database D", 'participant D@{ "type": "database" }', "statement"),
         ("A->>B: x\nactivate B %% busy", "A->>B: x\nactivate B", "comment"),
@@ -109,7 +111,7 @@ def codes(page):
     ("above", "written", "meant", "repairs"), [(above, *case) for above in REPAIRS for case in REPAIRS[above]]
 )
 def test_a_repair_reads_as_the_corrected_text(above, written, meant, repairs):
-    page, clean = page_of(f"{above}\n{written}"), page_of(f"{above}\n{meant}")
+    page, clean = page_of(f"{above}\n{written}\n"), page_of(f"{above}\n{meant}")
     assert sorted(codes(page)) == sorted(f"repaired-{repair}" for repair in repairs.split())
     assert clean.diagnostics == ()
     assert meaning(page.diagram) == meaning(clean.diagram)
@@ -222,6 +224,21 @@ def test_a_misread_line_is_mended_where_mermaid_rejects_the_diagram_anyway():
 def test_one_mistake_has_one_fix_that_fits(text, fix):
     (found,) = page_of(text).diagnostics
     assert found.fixes[0] == fix
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "sequenceDiagram\nA->>Ba",
+        "erDiagram\nA ||--o{ LINE_IT",
+        'erDiagram\nA ||--o{ B : "ha',
+        "flowchart TD\nclassDef\n",
+        'stateDiagram\nstate "On hold"',
+        "mindmap\nid))A ba",
+    ],
+)
+def test_text_that_breaks_off_is_refused(text):
+    assert [found[1:3] for found in findings(text)] == [("error", 2)]
 
 
 def test_an_error_in_a_respelled_line_has_its_column_as_written():

@@ -168,7 +168,7 @@ def test_titles_and_settings():
         ("A->>Bob: x\nactivate Bop", "unknown-id", "error", 3),
         ("A->>B: x\nsequenceDiagram", "second-diagram", "error", 3),
         ("destroy B\nA->>B: x\nA->>B: y", "after-destroy", "warning", 4),
-        ("A->>B", "repaired-colon", "warning", 2),
+        ("A->>B\n", "repaired-colon", "warning", 2),
         ("A-->>-B: x", "repaired-deactivate", "warning", 2),
         ("actor A@{type: robot}", "left-out", "warning", 2),
         ("participant My shop as S", "no-effect", "warning", 2),

@@ -59,7 +59,9 @@ _RESERVED: Final = frozenset(
 )
 _STRING: Final = r'\s*+"([^"]*+)"'
 _LABEL: Final = rf'{BLANK}*+\[{BLANK}*+"([^"]*+)"{BLANK}*+\]'
-_AFTER_COLON: Final = rf"{BLANK}*+:(?!::){BLANK}*+(.*+)"
+_AFTER_COLON: Final = (
+    rf"{BLANK}*+:(?!::){BLANK}*+((?:[^\n;#&]++|[#&](?:#?\w++;)?+|;(?!{BLANK}*+(?:\n|\Z)))*+)"
+)
 _ANNOTATION: Final = rf"{BLANK}*+([^<>\n]++)>>"
 _BRACED_BODY: Final = r"((?:[^{}]++|\{[^{}\n]*+\})*+)(\})"
 _BODY_LINE: Final = r"\S.*+"

@@ -17,7 +17,7 @@ _FIX_BY_START: Final = {
     r"state\s": 'flowcharts have no `state`: write `id["text"]`, or `subgraph id` for one that holds others',
     r"#|//|/\*": "start each line of a comment with `%%`",
     r"links?\s++\w++\s*+:": 'link a node with `click id "https://example.org" "tooltip"`',
-    r"[^-\[({]*+\Z(?<!==)": 'if this is prose, put `%%` before it; if a node, write `id["text"]`',
+    r"[^-\[({←→]*+\Z": 'if this is prose, put `%%` before it; if a node, write `id["text"]`',
     r"[^|]*+(?:\|[^|]*+){3}\Z": 'put a label that holds `|` in double quotes, as in `a -->|"x | y"| b`',
     r".*[（【「]": 'write a label as `id["text"]`, with ASCII brackets',
     r".*\w,\s": "join nodes with ` & `, as in `a --> b & c`",
@@ -45,6 +45,6 @@ def fixes_for(text: str, start: int, end: int) -> tuple[str, ...]:
 
 
 def missing_id_fix(text: str, at: int) -> str:
-    if label := re.compile(r"\s*+([\[({][^\n\])}]{0,60}+[\])}]++)").match(text, at):
-        return f"put an id before it, as in {quoted('a' + label[1])}, or remove it if it is a placeholder"
+    if re.compile(r"\s*+[\[({]").match(text, at):
+        return 'put an id before the bracket, as in `id["text"]`, or remove it if it is a placeholder'
     return 'write a node as `id` or `id["label"]`, with letters, digits and `_` in the id'

@@ -20,7 +20,7 @@ _NODE: Final = re.compile(rf"\s*+({ID})")
 _SUFFIX: Final = re.compile(r"([^\S\n]*+)(?:(?=[(\[{])|(?<!\s)(?=>)|(:::|@\{|&))")
 _STATEMENT_WORD: Final = r"(?:end\b\s*+(?:$|[;\n%])|(?:subgraph|style|classDef|class|linkStyle|click) ++\w)"
 _RESERVED: Final = re.compile(
-    r"(?:end|graph|flowchart|subgraph|style|linkStyle|classDef|class|interpolate)\b|(?:click|call|href)(?=\s)",
+    r"(?:end|graph|flowchart|subgraph|style|linkStyle|classDef|class|interpolate)\b|(?:click|call|href)(?!\S)",
     re.ASCII,
 )
 

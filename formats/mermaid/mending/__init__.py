@@ -20,6 +20,7 @@ _MAX_REREADINGS: Final = 3  # a mistake can hide the lines below it, as in a bod
 _MAX_LINE_CHARACTERS: Final = 600
 _MIN_COST_CHARACTERS: Final = 30
 _CHARACTERS_PER_STATEMENT: Final = 3  # what may be respelled in all, by the limit on statements
+_LONE_WORD: Final = r"\s*+[a-z]\w++\s*+"
 _MAY_HIDE_IN_A_LABEL: Final = r"""["“”„‘'\\]|&quot;|//|#|%%"""
 
 
@@ -73,6 +74,11 @@ class MendingSource(Source):
         super().error(code, message, at, *fixes)
 
     def repair(self, code: str, message: str, at: int | Span, *fixes: str) -> None:
+        if isinstance(at, int) and self._is_cut_off(code, at):
+            message = "the text ends inside this statement, so the diagram may be cut short"
+            super().error("unclosed", message, at, "finish the statement, and add whatever else was cut off")
+            self.is_partial = True
+            return
         if code == "label" and isinstance(at, int):
             end = min(self.line_end(at), at + _MAX_LINE_CHARACTERS)
             if re.compile(_MAY_HIDE_IN_A_LABEL).search(self.text, at, end):
@@ -101,6 +107,12 @@ class MendingSource(Source):
                     super().repair(repair.kind, repair.message, span, repair.fix)
         return super().diagnostics()
 
+    def _is_cut_off(self, kind: str, at: int) -> bool:
+        """A missing `:` or a keyword on its own is no slip where the text breaks off."""
+        if kind not in ("colon", "keyword") or self.line_end(at) < len(self.text) - (kind == "keyword"):
+            return False
+        return kind == "colon" or bool(re.compile(_LONE_WORD).fullmatch(self.text, self._line_start))
+
     def _respelled(self, at: int) -> "Mended | None":
         self._go_to_line_of(at)
         length = self._line_end - self._line_start
@@ -117,7 +129,10 @@ class MendingSource(Source):
 
     def _mend(self, at: int) -> bool:
         """Whether the line will read otherwise the next time."""
-        if not (self._may_mend and self._respelled(at)) or self._line in self._mended:
+        mended = self._respelled(at) if self._may_mend else None
+        if not mended or self._line in self._mended:
+            return False
+        if any(self._is_cut_off(repair.kind, at) for repair in mended.repairs):
             return False
         self._pending[self._line] = self._line_start, self._line_end
         return True

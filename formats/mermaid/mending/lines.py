@@ -28,6 +28,7 @@ class Notation(NamedTuple):
     keywords: Sequence[str] = ()  # that start a statement
     brackets: str = ""  # that open a label
     prose: str = ""  # a pattern, after which the rest of the line is text
+    inner: str = ""  # a pattern for a text that no quotes or paired brackets mark
     has_title: bool = False
 
 
@@ -95,7 +96,7 @@ def _requoted(line: str, notation: Notation, repairs: list[Repair]) -> tuple[str
     """The line with Mermaid's quotes and without a comment; and the same with its texts masked."""
     new = mask = ""
     position = 0
-    for piece in pieces_of(line, notation.brackets, notation.prose):
+    for piece in pieces_of(line, notation.brackets, notation.prose, notation.inner):
         if isinstance(piece, int):
             repairs.append(_repair("comment", piece, "", ""))
             line = line[:piece].rstrip()

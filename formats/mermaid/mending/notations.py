@@ -55,7 +55,7 @@ def _sql_constraints(groups: Sequence[str]) -> str:
     words = re.findall(r"\w+", groups[2].upper())
     written = ", ".join(dict.fromkeys(keys[word] for word in words if word in keys))
     others = " ".join(word for word in words if word not in keys and word != "KEY")
-    comment = ", ".join(filter(None, (others, groups[3].strip().strip('"'))))
+    comment = ", ".join(filter(None, (others, groups[3].strip().replace('"', ""))))
     tidy = " ".join(filter(None, (groups[1], written, comment and f'"{comment}"')))
     return groups[0] if tidy.replace(" ", "") == groups[0].replace(" ", "") else tidy
 
@@ -102,10 +102,12 @@ _FLOWCHART: Final = Notation(
         ),
         Rule("statement", r"(?<=[\])}]),(?=\s*+$)", ""),
         _statement("statement", r"end\s*+subgraph", "end"),
+        _statement("statement", r"direction\s*+:\s*+(\w\w)", r"direction \1"),
         _statement("statement", rf"subgraph\s++(\w++)\s++({_STRING})", r"subgraph \1[\2]"),
     ),
     (*_STYLING, "subgraph", "linkStyle", "click", "direction"),
     brackets="[({|",
+    inner=r"(?<=\s(?:--|==|-\.)\s)\w[^\[|]*?(?=\s(?:--[->]|==[=>]|\.->))|(?<=\w>)[^\[\]]++(?=\])",
 )
 
 _PARTICIPANT: Final = r"\w(?:[\w ]*\w)?"
@@ -120,6 +122,7 @@ _SEQUENCE: Final = Notation(
         Rule("link", "[↔⟷]", "<<->>"),
         Rule("link", rf"^\s*+({_PARTICIPANT})\s*+<<?(--?+)\s*+({_PARTICIPANT})\s*+:", r"\3\2>>\1:"),
         Rule("statement", r"(?i)(?<=\bnote )(left|right)\s++(?!of\b)", r"\1 of "),
+        Rule("statement", r"(?i)^\s*+(?:elif|elseif)\b(?!.*->)", "else"),
         _statement("statement", rf"(?i:end\s*+(?:{_BLOCKS}|if))", "end"),
         _statement(
             "statement",
@@ -135,7 +138,7 @@ _SEQUENCE: Final = Notation(
             sees_text=True,
         ),
     ),
-    prose=rf"{_COLON}(?![^{{]*\}})|(?i:^\s*+(?:{_BLOCKS}|else|and|option|title)\s|\sas\s(?!\s*+\w++\s*+$))",
+    prose=rf"{_COLON}(?![^{{]*\}})|(?i:^\s*+(?:{_BLOCKS}|else|elif|elseif|and|option|title)\s|\sas\s(?!\s*+\w++\s*+$))",
     has_title=True,
 )
 
@@ -207,22 +210,23 @@ _ENTITIES: Final = Notation(
         Rule("colon", rf"(?<=[-.]{{2}}[|o][|{{])\s*+([\w-]++|{_STRING}){_END}", r' \1 : ""'),
         Rule(
             "label",
-            rf"([-.]{{2}}[|o][|{{]\s*+(?:[\w-]++|{_STRING})\s*+:(?!:))\s*+(?![\w-]++{_END})(.*[^\s;])",
+            rf"([-.]{{2}}[|o][|{{]\s*+(?:[\w-]++|{_STRING})\s*+:(?!:))\s*+(?![\w-]++{_END}|[\"“']{TEXT}*+$)(.*[^\s;])",
             lambda groups: (
                 groups[0] if groups[2] == _in_quotes(groups[2]) else f"{groups[1]} {_in_quotes(groups[2])}"
             ),
         ),
         Rule("attribute", r"^\s*+(\w++)\s*+:(?!:)\s*+(\w++(?:\([^()]*+\)|\[\])?)", r"\2 \1"),
-        Rule("attribute", r"[,;](?=\s*+$)", ""),
+        Rule("attribute", r"[,;](?=\s*+$)|,(?=\s++(?![PFU]K\b)\w++\s++\w)", ""),
         Rule("attribute", r"(?<=\w)\((\d++),\s++(\d++)\)", r"(\1,\2)"),
         Rule("attribute", r"(?<=\w)<(\w++)>", r"~\1~"),
         Rule(
             "attribute",
-            rf"(?i){_START}(\S++\s++\w++)((?:[\s,(\[]++(?:{_CONSTRAINT})\b[)\]]?)++)(\s*+{_STRING})?(?=\s*+$)",
+            rf"(?i){_START}(\S++\s++\w++)((?:[\s,(\[]++(?:{_CONSTRAINT})\b[)\]]?)++)(\s*+{_STRING}|\s++(?:DEFAULT|REFERENCES)\s[^{{}}]++)?(?=\s*+$)",
             _sql_constraints,
         ),
     ),
     (*_STYLING, "subgraph", "direction"),
+    inner=r"(?<=\w\()'[^()]*+(?=\))",
 )
 
 _C4: Final = Notation(

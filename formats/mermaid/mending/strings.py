@@ -27,11 +27,12 @@ _COMMENT: Final = (
 )
 
 
-def pieces_of(line: str, brackets: str, prose: str) -> Iterator[Piece | int]:
-    """The texts in order, and last the offset of a comment, if there is one."""
+def pieces_of(line: str, brackets: str, prose: str, inner: str) -> Iterator[Piece | int]:
+    """The texts in order, and last the offset of a comment, if there is one. The rest is as in `Notation`."""
     openers = f"[{re.escape(brackets)}]" if brackets else "(?!)"
     token = re.compile(
-        rf"(?P<comment>{_COMMENT})|(?P<prose>{prose or '(?!)'})|(?<!\w)(?P<quote>{_QUOTE})|{openers}"
+        rf"(?P<comment>{_COMMENT})|(?P<prose>{prose or '(?!)'})|(?P<inner>{inner or '(?!)'})"
+        rf"|(?<!\w)(?P<quote>{_QUOTE})|{openers}"
     )
     position = 0
     if rest := re.match(_END_OF_A_STRING, line):
@@ -45,6 +46,9 @@ def pieces_of(line: str, brackets: str, prose: str) -> Iterator[Piece | int]:
         if found["prose"] is not None:
             yield Piece(found.end(), len(line), None)
             return
+        if found["inner"]:
+            yield Piece(at, position := found.end(), None)
+            continue
         piece, position = _string(line, at) if found["quote"] else _label(line, at)
         yield piece
 

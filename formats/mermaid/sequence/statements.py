@@ -130,7 +130,8 @@ class Statements:
         if word in ("style", "classDef", "class", "linkStyle"):
             fix = "remove the line: a sequence diagram is coloured by `rect`, `box` and `themeVariables`"
             return unexpected(source, "a message or a keyword", fix)
-        fixes = spelling_fixes(word, _READERS) or (
+        alike = (keyword for keyword in _READERS if abs(len(keyword) - len(word)) < 2)
+        fixes = spelling_fixes(word, alike) or (
             "write a message as `A->>B: text`",
             "keep a text on one line, with `<br>` where it is to break",
         )
@@ -321,6 +322,11 @@ class Statements:
         keyword = found[0].lower()
         if keyword in DIVIDER_BY_KEYWORD.values():
             return DIVIDER_BY_KEYWORD.get(self._timeline.innermost) == keyword
+        if keyword == "end" and not self._timeline.innermost:
+            return False
+        if keyword == "deactivate":
+            name = re.compile(_ID).match(text, found.end())
+            return bool(name and name[1].strip() in self._timeline.diagram.participants)
         return bool(re.compile(_SEQUELS.get(keyword, "")).match(text, found.end()))
 
 

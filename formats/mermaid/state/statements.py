@@ -39,7 +39,7 @@ _KEYWORD: Final = re.compile(
     rf"|mermaid(?={BLANK}++\w[^\n{{]{{0,500}}+\{{)|--(?![->])|[}}#]"
 )
 _RESERVED: Final = frozenset(("note", "classdef", "class", "style", "click", "default", "scale", "href"))
-_NAME_IN_QUOTES: Final = rf'{BLANK}*+"([^"\n]{{1,200}}+)"(?={BLANK}*+(?:[-:{{;\n]|\Z))'
+_NAME_IN_QUOTES: Final = rf'{BLANK}*+"([^"\n]{{1,200}}+)"(?={BLANK}*+[-:{{;\n])'
 _ALIAS: Final = rf'(?i){BLANK}++"([^"]*+)"\s*+as(?=\s)'
 _MARKER: Final = rf"{BLANK}*+(?:<<|\[\[){BLANK}*+((?i:fork|join|choice)){BLANK}*+(?:>>|\]\])"
 _SHAPE_BY_MARKER: Final = {"fork": Shape.FORK, "join": Shape.FORK, "choice": Shape.CHOICE}
