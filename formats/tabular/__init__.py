@@ -1,6 +1,6 @@
 """CSV and TSV files: draw.io's import format, and plain edge lists and hierarchies."""
 
-from formats.diagnostics import error
+from formats.diagnostics import Span, error
 from formats.diagram import Graph, Reading, SourcePage
 from formats.findings import Findings, Refusal
 from formats.graphs import drawn_text, unfenced
@@ -19,6 +19,13 @@ def read_table(text: str, options: ReadOptions = DEFAULT_READING) -> Reading:
     lines = lines_of(unfenced(text, findings), options.limits)
     facts = RowFacts()
     try:
+        if lines[0].count("\0") > 1:  # such text would pass for UTF-8, and be garbled
+            message = "the first line holds NUL characters, so the text is not in the expected encoding"
+            fixes = (
+                "save the file as UTF-8 (in Excel: `CSV UTF-8`)",
+                "or name its `encoding` in watch_config.yaml",
+            )
+            raise Refusal("nul-characters", message, Span(1), *fixes)
         start = find_directives(lines)
         if start is None:
             graph = read_sheet(lines, options.columns, facts, findings)

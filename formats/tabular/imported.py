@@ -115,8 +115,6 @@ class _Importer:
         self._data_budget = TextBudget(findings.limits)
         self._is_square = directives.text("height").lower() == "width"
         self._first_column = next((index for index, name in enumerate(header.names) if name), 0)
-        if (collapsed := directives.get("collapsed")) and collapsed.text.lower() == "true":
-            findings.warn("bad-value", "containers are drawn open", collapsed.span, "fold them in draw.io")
         seen: set[str] = set()
         for name in filter(None, header.names):
             if name in seen:
@@ -288,6 +286,11 @@ class _Importer:
                 message = f"no row matches the parent {quoted(name)}, so this one stays at the top level"
                 self._findings.warn("unmatched-reference", message, row.span, *fixes)
         nest(self._graph, self._findings)
+        collapsed = self._directives.get("collapsed")
+        if collapsed and collapsed.text.lower() == "true" and any(node.parent for _, node in described):
+            self._findings.warn(
+                "bad-value", "containers are drawn open", collapsed.span, "fold them in draw.io"
+            )
         for row, node in described:
             if node.is_container:
                 node.style = self._templates.style(self._directives.get("parentstyle"), row)

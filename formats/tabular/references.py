@@ -13,10 +13,12 @@ _NUMBER: Final = r"(?P<whole>[1-9]\d{0,2}([,. '])\d{3}(?:\2\d{3}){0,8}|\d{1,30})
 
 
 def _loose(text: str) -> list[str]:
-    """Spreadsheets turn `007` into `7`, `1001` into `1,001`, and a column with an empty cell into `7.0`."""
+    """Spreadsheets turn `007` into `7`, `7.0` or `7E+00`, and `1001` into `1,001`."""
     if text.isascii() and text.isdigit():
         return [text.lstrip("0") or "0"]
     text = folded(text)
+    if found := "e+" in text and re.fullmatch(r"([1-9])[.,]?(\d{0,20}?)0*e\+(\d\d?)", text, re.ASCII):
+        return [found[1] + found[2].ljust(int(found[3]), "0") if len(found[2]) <= int(found[3]) else text]
     if not text[:1].isdigit() or not (number := re.fullmatch(_NUMBER, text, re.ASCII)):
         return [text]
     whole = str(int(re.sub(r"\D", "", number["whole"])))

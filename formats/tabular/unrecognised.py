@@ -52,7 +52,7 @@ def unknown_header(
     ]
     if manager is not None or cells.is_tree(key, above):
         fixes.reverse()
-    return NoDiagram(_NO_HEADER, Span(header.line), *fixes, f"or {HEADER_FIX} in a first row")
+    return NoDiagram(_NO_HEADER, Span(header.line), *fixes, f"or, in a header, {HEADER_FIX}")
 
 
 def _likeliest(headers: list[Header]) -> Header:

@@ -294,6 +294,7 @@ def test_a_repair_gives_one_warning(text, code, line, labels):
         ("from,to,label\n“Nuts, bolts”,Store\n", "stray-quote", 2),
         ("id,name,manager\n7,A,\n7000,B,\n8,C,7.000\n", "ambiguous-name", 4),
         ("from,to\nNuts, bolts,Store\n", "extra-cells", 2),
+        ("from,to\n中,b\n".encode("utf-16-le").decode(), "nul-characters", 1),
         ("Title\nfrom,to\n\n", "empty", 2),
         ("from,to,To\na,b,c\n", "duplicate-column", 1),
         ("name,manager,from,to\na,b,c,d\n", "ambiguous-header", 1),
@@ -389,7 +390,7 @@ def test_long_names_give_short_ids(text):
 
 
 @pytest.mark.parametrize(
-    "written", ["1001", "1,001", "1.001", "1\xa0001", "1'001", "1.001,00", "１００１", "01001"]
+    "written", ["1001", "1,001", "1.001", "1\xa0001", "1'001", "1.001,00", "１００１", "01001", "1,00100E+03"]
 )
 def test_an_id_in_any_form_of_number(written):
     assert edges_of(graph(f"id;name;manager\n1001;A;\n1;B;{written}\n")) == [("A", "B", "")]
