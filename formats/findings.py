@@ -66,6 +66,10 @@ class Findings:
     def adopt(self, other: "Findings") -> None:
         self._found |= other._found
 
+    def keep(self, found: Diagnostic) -> None:
+        """Take over a diagnostic as it is."""
+        self._found[found.span or Span(1), found.message] = found
+
     def warn(self, code: str, message: str, span: Span, *fixes: str) -> None:
         self.report(code, message, span, *fixes, severity=Severity.WARNING)
 

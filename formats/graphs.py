@@ -52,8 +52,12 @@ class TextBudget:
         self._most = limits.expanded_bytes
         self._characters = 0
 
-    def spend(self, texts: Iterable[str], span: Span) -> None:
-        self._characters += sum([10 + len(text) for text in texts])  # an empty text takes time too
+    @property
+    def is_spent(self) -> bool:
+        return self._characters > self._most
+
+    def spend(self, texts: Iterable[str], span: Span, besides: int = 0) -> None:
+        self._characters += besides + sum([10 + len(text) for text in texts])  # an empty text takes time too
         refuse_past(self._characters, self._most, "characters in labels and styles", span, "expanded_mb")
 
 
@@ -117,5 +121,5 @@ def _defaults(record_type: type) -> list[tuple[str, object]]:
     return [
         (field.name, field.default if field.default_factory is MISSING else field.default_factory())
         for field in fields(record_type)
-        if not field.name.endswith("span")
+        if not field.name.endswith(("span", "facts"))
     ]

@@ -76,7 +76,7 @@ def watch(
 
     def announce() -> None:
         report.summary()
-        _hint_at_markdown(watcher.index.found, report)
+        _hint_at_unasked(watcher.index.found, report)
         sources = counted(len(watcher.index.jobs), "source")
         report.note(f"watching {_places(watcher.index.scopes)} ({sources}); Ctrl-C stops")
 
@@ -119,18 +119,15 @@ def _convert(request: Request, mode: Mode, workers: int | None, report: Report) 
         )
     report.results(jobs, build_all(jobs, mode, workers or _core_count()))
     report.summary()
-    _hint_at_markdown(found, report)
+    _hint_at_unasked(found, report)
     sys.exit(0 if report.all_ok else 1)
 
 
-def _hint_at_markdown(found: "Found", report: Report) -> None:
-    from converter.workspace.sources import count_unasked_diagrams
+def _hint_at_unasked(found: "Found", report: Report) -> None:
+    from converter.workspace.sources import unasked_hint
 
-    if found.unasked and (count := count_unasked_diagrams(found)):
-        how = 'use --include "*.md", or `include` in the config'
-        report.note(
-            f"hint: left out {counted(count, 'Markdown file')} with Mermaid fences; to build Markdown, {how}"
-        )
+    if hint := unasked_hint(found):
+        report.note(hint)
 
 
 def _places(scopes: Scopes) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from converter.options import Options
+from converter.workspace.compose_files import YAML_SUFFIXES, is_compose_file
 from converter.workspace.job import Job
 from converter.workspace.names import is_markdown
 from converter.workspace.patterns import (
@@ -44,9 +45,15 @@ class Scope:
 
     def includes(self, file: str) -> bool:
         include = self.folder.include
-        if include is None and not is_markdown(file):
+        patterns = (include or ()) + self.request.include
+        if patterns and matches(patterns, file, self._pattern_bases):
             return True
-        return matches((include or ()) + self.request.include, file, self._pattern_bases)
+        return include is None and not self.needs_naming(file)
+
+    def needs_naming(self, file: str) -> bool:
+        """Whether it is of a sort that a scan takes only if `include` names it."""
+        is_yaml = file.lower().endswith(YAML_SUFFIXES)
+        return is_markdown(file) or (is_yaml and is_compose_file(self.named_job(Path(file))))
 
     def would_take(self, file: Path) -> bool:
         """Whether a scan of its folder would. For single files, as it reads the ignore files each time."""
@@ -56,7 +63,7 @@ class Scope:
         return self.takes(file.as_posix(), rules)
 
     def takes(self, file: str, ignore_files: IgnoreFiles) -> bool:
-        return self.includes(file) and not (self.excludes(file) or is_ignored(ignore_files, file))
+        return not (self.excludes(file) or is_ignored(ignore_files, file)) and self.includes(file)
 
     def excludes(self, path: str) -> bool:
         return matches(self.folder.exclude, path, self._pattern_bases)

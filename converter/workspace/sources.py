@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Collection, Container, Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from math import inf
 from operator import attrgetter
@@ -26,14 +25,15 @@ from converter.workspace.patterns import (
 )
 from converter.workspace.scopes import Scope, Scopes
 from converter.workspace.settings import CONFIG_NAME
+from formats.diagnostics import counted
 from formats.drawio.stamps import STAMP_KEY, NewerFormatError, parse_fields
 from formats.readers import DRAWING_SUFFIX, SOURCE_SUFFIXES, may_be_other_content
 
 _SOURCE_SUFFIXES: Final = tuple(sorted(SOURCE_SUFFIXES))
 SCANNED_SUFFIXES: Final = (*_SOURCE_SUFFIXES, DRAWING_SUFFIX)
 
-_COMPOSE_NAME: Final = re.compile(r"(docker-compose.*|compose(\..+)?)\.ya?ml", re.IGNORECASE)
 _STAMP: Final = re.compile(STAMP_KEY.encode() + rb'="(v[0-9]+ from=[ !#-~]*)"')
+_MAX_HINTED_PATTERNS: Final = 3
 _MAX_UNASKED_ENTRIES: Final = 10_000  # the working folder may be a whole disk
 
 
@@ -42,7 +42,7 @@ class Found:
     scopes: Scopes
     jobs: dict[Path, Job] = field(default_factory=dict)  # by source, in the order of the paths, then by name
     orphans: dict[Path, Job] = field(default_factory=dict)  # generated drawings with no source beside them
-    unasked: dict[Path, Job] = field(default_factory=dict)  # Markdown files that no `include` names
+    unasked: dict[Path, Job] = field(default_factory=dict)  # Markdown and Compose that no `include` names
     outs: set[Path] = field(default_factory=set)
     is_scanned: dict[Path, bool] = field(default_factory=dict)  # for each folder that was met
     unreadable: dict[Path, OSError] = field(default_factory=dict)  # folders
@@ -96,16 +96,33 @@ def scan_around(found: Found) -> Found:
     return finder.found
 
 
-def count_unasked_diagrams(found: Found) -> int:
-    """How many of the Markdown files that the scan left have a fence, by the look of it."""
+def unasked_hint(found: Found) -> str | None:
+    """One line on the Compose files that the scan left, and the Markdown files that seem to have a fence."""
+    left = [job for source, job in found.unasked.items() if source not in found.jobs]
+    things, patterns = [], []
+    if markdown_count := sum(_may_hold_fences(job) for job in left if is_markdown(job.source.name)):
+        things.append(f"{counted(markdown_count, 'Markdown file')} with Mermaid fences")
+        patterns.append("*.md")
+    if compose := [job.source.name for job in left if not is_markdown(job.source.name)]:
+        things.append(counted(len(compose), "Compose file"))
+        patterns += list(dict.fromkeys(map(_pattern_for_compose, compose)))[:_MAX_HINTED_PATTERNS]
+    options = " ".join(f'--include "{pattern}"' for pattern in patterns)
+    how = f"use {options}, or `include` in the config"
+    return f"hint: left out {' and '.join(things)}; to build such files, {how}" if things else None
+
+
+def _pattern_for_compose(name: str) -> str:
+    """People copy it into a shell, so it has only harmless characters."""
+    return "*compose*.y*ml" if "compose" in name else re.sub(r"[^\w.-]+", "*", name)
+
+
+def _may_hold_fences(job: Job) -> bool:
     from formats.markdown.fences import may_hold_fences
 
-    count = 0
-    for source in found.unasked.keys() - found.jobs.keys():
-        job = found.unasked[source]
-        with suppress(OSError, BuildError):  # it is no source, so nothing is wrong
-            count += may_hold_fences(load_bytes(job).decode(job.options.encoding, "replace"))
-    return count
+    try:
+        return may_hold_fences(load_bytes(job).decode(job.options.encoding, "replace"))
+    except (OSError, BuildError):  # it is no source, so nothing is wrong
+        return False
 
 
 def stamped_source_name(drawing: Path) -> str | None:
@@ -185,7 +202,7 @@ class _Finder:
         taken = {
             name
             for name in entries
-            if name.lower().endswith(_SOURCE_SUFFIXES) and _takes(scope, name, prefix + name, ignore_files)
+            if name.lower().endswith(_SOURCE_SUFFIXES) and scope.takes(prefix + name, ignore_files)
         }
         sources = _sources_by_stem(sorted(taken))
         for name, entry in entries.items():
@@ -201,8 +218,9 @@ class _Finder:
                     yield inner, ignore_files
             elif name in taken:
                 self._take_scanned(scope, folder / name, prefix + name, has_source=False)
-            elif is_markdown(name):
-                if not (scope.excludes(prefix + name) or is_ignored(ignore_files, prefix + name)):
+            elif name.lower().endswith(_SOURCE_SUFFIXES):
+                text = prefix + name
+                if not (scope.excludes(text) or is_ignored(ignore_files, text)) and scope.needs_naming(text):
                     self.found.unasked[folder / name] = scope.named_job(folder / name)
             elif _names_drawing(name):
                 source = sources.get(_stem(name))
@@ -264,10 +282,6 @@ class _Finder:
         for inner in self._scopes.at(folder):
             self._scan(replace(inner, root=scope.root) if scope.request.out else inner)
         return True
-
-
-def _takes(scope: Scope, name: str, path: str, ignore_files: IgnoreFiles) -> bool:
-    return not _COMPOSE_NAME.fullmatch(name) and scope.takes(path, ignore_files)
 
 
 def _maker_among(names: Container[str], drawing: Path) -> str | None:

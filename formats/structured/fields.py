@@ -20,10 +20,9 @@ def is_null(value: Value) -> bool:
     return isinstance(value, Scalar) and value.is_plain and value.text in ("", "~", "null")
 
 
-def _described(value: Value) -> str:
-    if not isinstance(value, Scalar):
-        return "a list" if isinstance(value, Items) else "a map"
-    return quoted(value.text) if value.text else "empty"
+def folded_word(text: str) -> str:
+    """Equal for `two_way`, `twoWay`, `Two-Way` and `two way`."""
+    return text.casefold().replace("_", "").replace("-", "").replace(" ", "")
 
 
 class Fields(Findings):
@@ -33,8 +32,17 @@ class Fields(Findings):
     and for a mistake. `what` names the value in messages, such as "`theme`" or "a folder".
     """
 
+    def trial(self) -> "Fields":
+        """For trying a value out. It looks for no spellings, which would escape the budget for them."""
+        return _Trial("trial", self.limits)
+
+    def described(self, value: Value) -> str:
+        if not isinstance(value, Scalar):
+            return "a list" if isinstance(value, Items) else "a map"
+        return quoted(value.text) if value.text else "empty"
+
     def wrong_type(self, value: Value, what: str, wanted: str, *fixes: str) -> None:
-        message = f"{what} must be {wanted}, but is {_described(value)}"
+        message = f"{what} must be {wanted}, but is {self.described(value)}"
         self.report("wrong-type", message, value.span, *(fixes or [f"write {wanted}"]))
 
     def unknown_key(self, key: str, span: Span, what: str, known: Collection[str], *fixes: str) -> None:
@@ -96,7 +104,7 @@ class Fields(Findings):
         if minimum <= number <= maximum:
             return number
         bound = f"at least {minimum:,.10g}" if number < minimum else f"at most {maximum:,.10g}"
-        message = f"{what} must be {bound}, but is {_described(value)}"
+        message = f"{what} must be {bound}, but is {self.described(value)}"
         self.report("out-of-range", message, value.span, f"write a number that is {bound}")
         return None
 
@@ -121,6 +129,11 @@ class Fields(Findings):
             known = by_folded.values()
             fixes = self.spelling(text, known) or (f"use one of {listed(known)}",)
             self.report(
-                "bad-choice", f"{what} cannot be {_described(value)}", value.span, *fixes, known=known
+                "bad-choice", f"{what} cannot be {self.described(value)}", value.span, *fixes, known=known
             )
         return by_folded.get(text.casefold())
+
+
+class _Trial(Fields):
+    def spelling(self, written: str, known: Collection[str]) -> tuple[str, ...]:
+        return ()

@@ -1,8 +1,10 @@
 """Every key of a YAML diagram. The reader and the JSON Schema are both made from these tables."""
 
+from functools import partial
 from typing import Final
 
 from formats.diagram import Arrangement, Direction, Head, Kind, Line, Shape
+from formats.structured import synonyms
 from formats.structured.records import Key, Record, spellings
 from formats.structured.value_types import (
     BOOLEAN,
@@ -13,34 +15,40 @@ from formats.structured.value_types import (
     POSITION,
     TEXT,
     choice,
-    integer,
-    number,
     part,
+    pixels,
 )
 
-_GAP: Final = integer(10, 1000)
-_SIZE: Final = number(1, 10_000)
+CONTAINER_KINDS: Final = ("region", "private", "public", "boundary")
+
+_GAP: Final = pixels(10, 1000, is_whole=True)
+_SIZE: Final = pixels(1, 10_000)
+_DIRECTION: Final = choice(Direction, synonyms.DIRECTIONS)
 
 _LOOK: Final = {
     "stroke": Key(COLOUR, "The colour of the outline or line.", ("border", "border_color", "line_color")),
     "stroke_width": Key(
-        number(0, 100),
+        pixels(0, 100),
         "The width of the outline or line, in px.",
         ("thickness", "line_width", "border_width", "pen_width"),
     ),
     "text_colour": Key(COLOUR, "The colour of the label.", ("text_color", "font_color", "font_colour")),
-    "font_size": Key(number(1, 200), "The size of the label, in px."),
+    "font_size": Key(pixels(1, 200), "The size of the label, in px."),
     "bold": Key(BOOLEAN, "Whether the label is bold."),
     "italic": Key(BOOLEAN, "Whether the label is italic."),
     "line": Key(
-        choice(Line),
+        choice(Line, synonyms.LINES),
         "The pattern of the outline or line.",
         ("dashed", "dotted", "dash", "thick", "line_style"),
     ),
 }
 _NODE_LOOK: Final = {
-    "kind": Key(choice(Kind), "What it stands for. The theme picks its shape and colour.", ("type",)),
-    "shape": Key(choice(Shape), "A shape in place of the one that `kind` gives."),
+    "kind": Key(
+        choice((*Kind, *CONTAINER_KINDS), synonyms.KINDS),
+        "What it stands for. The theme picks its shape and colour.",
+        ("type",),
+    ),
+    "shape": Key(choice(Shape, synonyms.SHAPES), "A shape in place of the one that `kind` gives.", ("type",)),
     "icon": Key(TEXT, "The name of an icon."),
     "fill": Key(
         COLOUR,
@@ -60,33 +68,52 @@ _ELEMENT: Final = {
     "style": Key(part("style_names"), "Names from `styles`, or a raw draw.io style.", ("class",)),
     "link": Key(LINK, "Where a click leads.", ("url", "href")),
     "tooltip": Key(TEXT, "The text that draw.io shows on hover."),
-    "data": Key(DATA, "Names and values that draw.io keeps as the cell's data."),
+    "data": Key(
+        DATA,
+        "Names and values that draw.io keeps as the cell's data.",
+        block_words=("metadata", "meta", "properties", "attributes"),
+    ),
     **_LOOK,
 }
 _NODE: Final = {
     **_ELEMENT,
     **_NODE_LOOK,
-    "children": Key(part("nodes"), "The nodes inside it.", ("nodes", "child", "childs", "contains")),
+    "children": Key(
+        part("nodes"),
+        "The nodes inside it.",
+        ("nodes", "child", "childs", "contains"),
+        block_words=("members", "components", "items"),
+    ),
     "parent": Key(NAME, "The id of the container that it is in.", ("group", "container")),
     "lane": Key(NAME, "The id of the lane that it is in."),
-    "direction": Key(choice(Direction), "The direction of the flow inside it."),
+    "direction": Key(_DIRECTION, "The direction of the flow inside it."),
     "position": Key(POSITION, "A fixed top left corner, relative to its container.", ("x", "y", "pos")),
 }
 _EDGE: Final = {"id": Key(NAME, "A name that stays when the edge changes."), **_ELEMENT, **_EDGE_LOOK}
-_SETTINGS: Final = {
+SETTINGS: Final = {
     "title": Key(TEXT, "The heading above the diagram."),
     "description": Key(TEXT, "What the diagram shows, for screen readers."),
-    "direction": Key(choice(Direction), "The direction of the flow."),
-    "layout": Key(choice(Arrangement), "The family of layout."),
+    "direction": Key(_DIRECTION, "The direction of the flow.", ("rankdir", "orientation")),
+    "layout": Key(choice(Arrangement, synonyms.LAYOUTS), "The family of layout."),
     "theme": Key(NAME, "The name of a theme, such as `light` or `dark`."),
     "node_gap": Key(_GAP, "The space between neighbours, in px."),
     "rank_gap": Key(_GAP, "The space between rows, in px."),
-    "styles": Key(part("styles"), "Looks that nodes and edges use by name."),
 }
+_STYLES: Final = {"styles": Key(part("styles"), "Looks that nodes and edges use by name.")}
 CONTENT: Final = {
-    "nodes": Key(part("nodes"), "The shapes: a map by id, or a list."),
-    "edges": Key(part("edges"), "The lines between nodes.", ("links", "connections")),
-    "lanes": Key(part("nodes"), "Swimlanes, written like `nodes`.", ("swimlanes",)),
+    "nodes": Key(part("nodes"), "The shapes: a map by id, or a list.", ("components", "vertices")),
+    "edges": Key(
+        part("edges"),
+        "The lines between nodes.",
+        ("relationships", "relations"),
+        aliases=("links", "connections"),
+    ),
+    "groups": Key(
+        part("groups"),
+        "Containers, written like `nodes`. Their children may be ids from `nodes`.",
+        ("containers", "clusters", "subgraphs", "boundaries"),
+    ),
+    "lanes": Key(part("groups"), "Swimlanes, written like `nodes`.", ("swimlanes",)),
     "same_row": Key(part("rows"), "Lists of siblings that stand side by side."),
 }
 
@@ -120,42 +147,44 @@ _NOT_EDGE_DATA: Final = {
     **_advice("write a raw draw.io style, such as `style: flowAnimation=1;`", "animated animate"),
 }
 
+_NAME: Final = {"name": Key(NAME, "The name on the page's tab.")}
+_node = partial(Record, "a node", takes_data=True, not_data=_NOT_NODE_DATA, habits=synonyms.ELEMENT_HABITS)
+_edge = partial(Record, takes_data=True, not_data=_NOT_EDGE_DATA, habits=synonyms.EDGE_HABITS)
+
 STYLE: Final = Record(
-    "a style", {**_LOOK, **_NODE_LOOK, **_EDGE_LOOK, "style": Key(TEXT, "A raw draw.io style.")}
+    "a style",
+    {
+        **_LOOK,
+        **_NODE_LOOK,
+        **_EDGE_LOOK,
+        "stroke": _LOOK["stroke"],
+        "style": Key(TEXT, "A raw draw.io style."),
+    },
+    habits=synonyms.ELEMENT_HABITS,
 )
-NODE: Final = Record(
-    "a node", _NODE, takes_data=True, not_data=_NOT_NODE_DATA | {"id": "remove it: the node's key is its id"}
-)
-LISTED_NODE: Final = Record(
-    "a node",
-    {"id": Key(NAME, "The name that edges use."), **_NODE},
-    required=("id",),
-    takes_data=True,
-    not_data=_NOT_NODE_DATA,
-)
-ARROW_EDGE: Final = Record(
+NODE_STYLE: Final = Record("a style", {**_LOOK, **_NODE_LOOK}, habits=synonyms.ELEMENT_HABITS)
+EDGE_STYLE: Final = Record("a style", {**_LOOK, **_EDGE_LOOK}, habits=synonyms.EDGE_HABITS)
+NODE: Final = _node(_NODE, not_data=_NOT_NODE_DATA | {"id": "remove it: the node's key is its id"})
+LISTED_NODE: Final = _node({"id": Key(NAME, "The name that edges use."), **_NODE}, required=("id",))
+ARROW_EDGE: Final = _edge(
     "an edge with an arrow",
     _EDGE,
-    takes_data=True,
     not_data=_NOT_EDGE_DATA | _advice("remove it: the arrow names both ends", "from to"),
 )
-EDGE: Final = Record(
+EDGE: Final = _edge(
     "an edge",
     {
-        "from": Key(NAME, "The id of the node where it starts.", ("source", "src")),
-        "to": Key(NAME, "The id of the node where it ends.", ("target", "dest", "dst")),
+        "from": Key(NAME, "The id of the node where it starts.", ("src",), aliases=("source",)),
+        "to": Key(NAME, "The id of the node where it ends.", ("dest", "dst"), aliases=("target",)),
         **_EDGE,
     },
     required=("from", "to"),
-    takes_data=True,
-    not_data=_NOT_EDGE_DATA,
 )
-PAGE: Final = Record("a page", {**_SETTINGS, **CONTENT})
-LISTED_PAGE: Final = Record(
-    "a page", {"name": Key(NAME, "The name on the page's tab."), **PAGE.keys}, required=("name",)
-)
+PAGE: Final = Record("a page", {**SETTINGS, **_STYLES, **CONTENT}, habits=synonyms.PAGE_HABITS)
+LISTED_PAGE: Final = Record("a page", {**_NAME, **PAGE.keys}, habits=synonyms.PAGE_HABITS)
 FILE: Final = Record(
     "a diagram",
-    {**PAGE.keys, "pages": Key(part("pages"), "Several diagrams: a map by name, or a list.")},
+    {**LISTED_PAGE.keys, "pages": Key(part("pages"), "Several diagrams: a map by name, or a list.")},
     takes_extensions=True,
+    habits=synonyms.PAGE_HABITS,
 )

@@ -16,7 +16,6 @@ class Oddity(NamedTuple):
 _SEVERAL: Final = "write an edge for each node: `- a -> b` and `- a -> c`"
 _LABEL: Final = "write a label after a colon and a space: `a -> b: label`"
 _ODDITIES: Final = (
-    Oddity(r"""^(".*"|'.*')$""", "an id in quotes", "remove the quotes", Severity.ERROR),
     Oddity(r"""\s["'“].*["'”]$|^["“|]|\|$""", "an id and a label", _LABEL, Severity.ERROR),
     Oddity(r",(?!\d{3})", "several nodes", _SEVERAL, Severity.ERROR),
     Oddity(

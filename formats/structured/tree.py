@@ -9,190 +9,270 @@
 The tree is composed here from libyaml's events, because PyYAML's C composer recurses without a bound.
 """
 
+import gc
 import re
-from collections.abc import Iterator
-from typing import Any, Final
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, Final, NamedTuple
 
 import yaml
 
 from formats.diagnostics import Span
 from formats.findings import Refusal, quoted
+from formats.limits import Limits, raise_limit
 from formats.structured.fields import Fields
+from formats.structured.syntax import QUOTE, syntax_refusal
 from formats.structured.values import Items, Map, Scalar, Value
 
-__all__ = ["Fields", "Items", "Map", "Scalar", "Value", "load", "load_documents", "only_document"]
+__all__ = ["Fields", "Items", "Map", "Scalar", "Value", "load"]
 
-MAX_DEPTH: Final = 200
-MAX_VALUES: Final = 400_000  # with aliases expanded, as is the next
-MAX_CHARACTERS: Final = 20_000_000
+_BYTES_PER_VALUE: Final = 100  # of `expanded_mb`
+_VALUES_PER_DOCUMENT: Final = 50
+_SPARE_LEVELS: Final = 72  # besides the two that each container takes
 
 _NUMBER_SIGN: Final = re.compile(r" #\d")
 _MERGE_KEY: Final = "<<"
 _STANDARD_TAGS: Final = [
-    f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "map", "seq")
+    f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "map", "seq")
 ]
-_QUOTE: Final = "put the text in quotes"
-_ALIGN: Final = "indent the line like the others at its level"
-_FIX_BY_PROBLEM: Final = {
-    "mapping values are not allowed": f"{_QUOTE} if it holds `: `, or else {_ALIGN}",
-    "sequence entries are not allowed": f"start the list on a line of its own, or {_QUOTE}",
-    "could not find expected ':'": "write `key: value`, with a space after the colon",
-    "expected ',' or ']'": "close the list with `]`, and quote text that holds brackets or braces",
-    "expected ',' or '}'": "close the map with `}`, and quote text that holds brackets or braces",
-    "unexpected end of stream": "close the quote",
-    "unexpected document indicator": "close the quote",
-    "cannot start any token": f"{_QUOTE} if it starts with `@`, `%` or a backtick",
-    "escape": "write `\\\\` for a backslash, or use single quotes",
-    "expected key": f"{_ALIGN}; if it has quotes or brackets, put all of its text in quotes",
-    "expected '-'": _ALIGN,
-    "nesting depth": "flatten it",
-}
+# These marks end a document wherever they stand, even in an open quote.
+_BOUNDARY: Final = r"\n(?:---(?!\S)|(?P<end>\.\.\.[ \t]*+(?![^\n])))"
+_new_span: Final[Callable[[tuple[int, int]], Span]] = partial(tuple.__new__, Span)  # spares a call per value
 
 
-def load_documents(text: str, fields: Fields) -> list[Value] | None:
-    """The documents that are not empty, or None if the text cannot be read. Mistakes go to `fields`."""
-    try:
-        return _Composer(text, fields).documents()
-    except Refusal as refusal:
-        fields.report(*refusal.args)
-    except yaml.MarkedYAMLError as mistake:
-        _report_syntax(mistake, text, fields)
-    except yaml.reader.ReaderError as mistake:
-        before = text.encode()[: mistake.position].decode(errors="ignore")
-        span = Span(before.count("\n") + 1, len(before) - before.rfind("\n"))
-        fields.report("syntax", "YAML does not allow this control character", span, "remove it")
-    return None
+class Piece(NamedTuple):
+    """The text of one document."""
+
+    text: str
+    first_line: int
+    shifts: Mapping[int, int] = {}  # by line: the columns that a repair has added in front
+
+
+@dataclass(slots=True)
+class Document:
+    piece: Piece
+    fields: Fields  # with the mistakes in its YAML
+    root: Value | None = None  # None if it cannot be read
+    tags: dict[Span, str] = field(default_factory=dict)  # other than the standard ones, by value
+
+    def report_tags(self) -> None:
+        for span, tag in self.tags.items():
+            self.fields.report("tag", f"YAML takes {quoted(tag)} for a tag, not for text", span, QUOTE)
 
 
 def load(text: str, fields: Fields) -> Value | None:
     """The file's only document, or None if it has none or cannot be read. Mistakes go to `fields`."""
-    return only_document(load_documents(text, fields) or [], fields)
-
-
-def only_document(documents: list[Value], fields: Fields) -> Value | None:
-    if len(documents) > 1:
+    loader, roots = Loader(fields.limits), []
+    try:
+        for piece in split_documents(plain_lines(text)):
+            document = loader.read(piece, fields)
+            document.report_tags()
+            if document.root is None:
+                return None
+            roots += [] if document.root.is_empty else [document.root]
+    except Refusal as refusal:
+        fields.report(*refusal.args)
+        return None
+    if len(roots) > 1:
         message = "a second YAML document starts here"
-        fields.report("several-documents", message, documents[1].span, "remove the `---` above it")
-    return documents[0] if documents else None
+        fields.report("several-documents", message, roots[1].span, "remove the `---` above it")
+    return roots[0] if roots else None
 
 
-def _span_of(mark: Any) -> Span:
-    return Span(mark.line + 1, mark.column + 1)
+def plain_lines(text: str) -> str:
+    """The text with one kind of line end. libyaml would also count three that editors do not."""
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\x85", " ").replace("\u2028", " ").replace("\u2029", " ")
 
 
-def _report_syntax(mistake: yaml.MarkedYAMLError, text: str, fields: Fields) -> None:
-    problem, context = mistake.problem or "", mistake.context or ""
-    fix = next((fix for words, fix in _FIX_BY_PROBLEM.items() if words in problem), _QUOTE)
-    # What is left open is only noticed further down; the mistake is where it opens.
-    is_open = any(word in context for word in ("flow sequence", "flow mapping", "quoted", "simple key"))
-    mark = mistake.context_mark if is_open else mistake.problem_mark
-    span = _span_of(mark)
-    above = max(span.line - 2, 0)  # a line that is misread as text is only noticed on the next
-    for line, written in enumerate(text.split("\n", span.line)[above : span.line], above + 1):
-        if odd := re.match(r" *+[\t\xa0]|[^:]*+:\xa0", written):
-            space = "a tab" if odd[0].endswith("\t") else "a no-break space"
-            message = f"this is not valid YAML: {space} stands where only a space may"
-            fields.report("syntax", message, Span(line, odd.end()), "write plain spaces")
-            return
-    fields.report("syntax", f"this is not valid YAML: {problem} {context}".rstrip(), span, fix)
+def split_documents(text: str) -> Iterator[Piece]:
+    """Each is parsed by itself, so that a mistake in one costs no other. Directives are passed over."""
+    start, line = 0, 1
+    for boundary in re.finditer(_BOUNDARY, text):
+        piece = text[start : boundary.start() + 1]
+        if not re.fullmatch(r"\n*+(?:#.*+\n++)*+%(?:YAML|TAG) .*+\n++(?:[%#].*+\n++)*+", piece):
+            yield Piece(piece, line)
+        following = boundary.end() if boundary["end"] else boundary.start() + 1
+        start, line = following, line + text.count("\n", start, following)
+    yield Piece(text[start:], line)
 
 
-class _Composer:
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A tree has no cycles, and looking for them in a large one is slow."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+class _TooLargeError(Refusal):
+    """Ends the reading of the file, not only of a document."""
+
+
+class _Anchored(NamedTuple):
+    value: Value
+    values: int
+    characters: int
+    height: int
+
+
+@dataclass(slots=True)
+class _Open:
+    """A list or map whose end has not come yet, with the counts from before it."""
+
+    start: Any
+    span: Span
+    values: int
+    characters: int
+    content: list[Value]
+    height: int = 0
+
+
+class Loader:
     """An alias shares its anchor's value, and counts towards the limits as if it were written out."""
 
-    def __init__(self, text: str, fields: Fields) -> None:
-        self._text = text.removeprefix("\ufeff")
-        self._events: Iterator[Any] = yaml.parse(self._text, Loader=yaml.CBaseLoader)
-        self._fields = fields
-        self._anchors: dict[str, tuple[Value, int, int, int]] = {}  # with its values, characters and height
+    def __init__(self, limits: Limits) -> None:
+        self._most_values = limits.expanded_bytes // _BYTES_PER_VALUE
+        self._most_characters = limits.expanded_bytes
+        self._most_levels = 2 * limits.nesting + _SPARE_LEVELS
+        self._most_items = limits.nodes + limits.edges  # so that a long list is refused before its end
+        self._anchors: dict[str, _Anchored] = {}
         self._values = 0
         self._characters = 0
-        self._deepest = 0  # within the value being composed
 
-    def documents(self) -> list[Value]:
-        starts = (event for event in self._events if isinstance(event, yaml.DocumentStartEvent))
-        roots = [self._value(next(self._events), 0) for _ in starts]
-        return [root for root in roots if not root.is_empty]
+    def read(self, piece: Piece, fields: Fields) -> Document:
+        """Raises Refusal once the documents so far are too large together."""
+        document, shifts = Document(piece, fields), piece.shifts
 
-    def _value(self, event: Any, depth: int) -> Value:
-        span = _span_of(event.start_mark)
-        if isinstance(event, yaml.AliasEvent):
-            return self._alias(event.anchor or "", span, depth)
-        if event.anchor is None:
-            return self._written(event, span, depth)
-        values, characters, deepest = self._values, self._characters, self._deepest
-        self._deepest = depth
-        value = self._written(event, span, depth)
-        size = (self._values - values, self._characters - characters, self._deepest - depth)
-        self._anchors[event.anchor] = (value, *size)
-        self._deepest = max(deepest, self._deepest)
-        return value
+        def place(mark: Any) -> Span:
+            line = mark.line + piece.first_line
+            return _new_span((line, mark.column + 1 - shifts.get(line, 0)))
 
-    def _written(self, event: Any, span: Span, depth: int) -> Value:
+        self._values += _VALUES_PER_DOCUMENT
+        self._check_size(Span(piece.first_line))
+        try:
+            with _collector_paused():
+                document.root = self._compose(document, place)
+        except _TooLargeError:
+            raise
+        except Refusal as refusal:
+            fields.report(*refusal.args)
+        except yaml.MarkedYAMLError as mistake:
+            fields.report(*syntax_refusal(mistake, piece.text, place).args)
+        except yaml.reader.ReaderError as mistake:
+            before = piece.text.encode()[: mistake.position].decode(errors="ignore")
+            span = Span(before.count("\n") + piece.first_line, len(before) - before.rfind("\n"))
+            fields.report("syntax", "YAML does not allow this control character", span, "remove it")
+        return document
+
+    def _compose(self, document: Document, place: Callable[[Any], Span]) -> Value:
+        text = document.piece.text
+        top = _Open(None, Span(document.piece.first_line), 0, 0, [])
+        outer: list[_Open] = []
+        most_items = self._most_items
+        event: Any
+        for event in iter(yaml.CBaseLoader(text).get_event, None):
+            kind = type(event)
+            if kind is yaml.ScalarEvent:
+                span = self._begin(event, place(event.start_mark), document)
+                is_plain = not event.style and not event.tag
+                is_cut = is_plain and _NUMBER_SIGN.match(text, event.end_mark.index) is not None
+                top.content.append(Scalar(event.value, span, is_plain, is_cut))
+                self._characters += len(event.value)
+                if event.anchor:
+                    self._anchors[event.anchor] = _Anchored(top.content[-1], 1, len(event.value), 0)
+            elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
+                outer.append(top)
+                top = _Open(event, place(event.start_mark), self._values, self._characters, [])
+                self._check_depth(len(outer), self._begin(event, top.span, document))
+            elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
+                closed, top = top, outer.pop()
+                top.content.append(self._close(closed, document.fields))
+                top.height = max(top.height, closed.height + 1)
+            elif kind is yaml.AliasEvent:
+                anchored = self._alias(event.anchor, place(event.start_mark), len(outer))
+                top.content.append(anchored.value)
+                top.height = max(top.height, anchored.height)
+            if len(top.content) > most_items:
+                self._check_length(top)
+        return top.content[0] if top.content else Scalar("", top.span)
+
+    def _begin(self, event: Any, span: Span, document: Document) -> Span:
         if event.tag and event.tag not in _STANDARD_TAGS:
-            self._fields.report("tag", f"YAML takes `{event.tag}` for a tag, not for text", span, _QUOTE)
-        end = event.end_mark.index
-        if isinstance(event, yaml.ScalarEvent):
-            self._count(1, len(event.value), depth, span)
-            is_plain = not event.style and not event.tag
-            return Scalar(
-                event.value,
-                span,
-                is_plain,
-                is_plain and bool(_NUMBER_SIGN.match(self._text, end)),
-            )
-        self._count(1, 0, depth, span)
-        if isinstance(event, yaml.SequenceStartEvent):
-            return Items(list(self._content(depth)), span)
-        return self._map(self._content(depth), span)
+            document.tags[span] = event.tag
+        self._values += 1
+        if self._values > self._most_values:
+            self._check_size(span)
+        return span
 
-    def _content(self, depth: int) -> Iterator[Value]:
-        while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
-            yield self._value(event, depth + 1)
-
-    def _alias(self, name: str, span: Span, depth: int) -> Value:
-        if name not in self._anchors:
-            message = f"no anchor `&{name}` ends before this alias"
-            fix = f"define `&{name}` above, or {_QUOTE}"
-            raise Refusal("unknown-anchor", message, span, fix)
-        value, values, characters, height = self._anchors[name]
-        self._count(values, characters, depth + height, span)
+    def _close(self, closed: _Open, fields: Fields) -> Value:
+        is_list = isinstance(closed.start, yaml.SequenceStartEvent)
+        value = Items(closed.content, closed.span) if is_list else _map(closed.content, closed.span, fields)
+        if closed.start.anchor:
+            size = (self._values - closed.values, self._characters - closed.characters, closed.height + 1)
+            self._anchors[closed.start.anchor] = _Anchored(value, *size)
         return value
 
-    def _count(self, values: int, characters: int, depth: int, span: Span) -> None:
-        self._values += values
-        self._characters += characters
-        if depth > self._deepest:
-            self._deepest = depth
-        if depth > MAX_DEPTH:
-            raise Refusal("too-deep", f"YAML is nested over {MAX_DEPTH} levels deep", span, "flatten it")
-        if self._values > MAX_VALUES or self._characters > MAX_CHARACTERS:
-            message = f"the file expands to over {MAX_VALUES:,} values or {MAX_CHARACTERS:,} characters"
-            raise Refusal("too-large", message, span, "split it, or use fewer aliases")
+    def _alias(self, name: str, span: Span, depth: int) -> _Anchored:
+        if name not in self._anchors:  # the name is not repeated, as it may be a password that lacks quotes
+            message = "`*` starts an alias, but no anchor of this name ends before it"
+            raise Refusal("unknown-anchor", message, span, f"define it above with `&`, or {QUOTE}")
+        anchored = self._anchors[name]
+        self._values += anchored.values
+        self._characters += anchored.characters
+        self._check_depth(depth + anchored.height, span)
+        self._check_size(span)
+        return anchored
 
-    def _map(self, content: Iterator[Value], span: Span) -> Map:
-        own, merged = Map({}, {}, span), Map({}, {}, span)
-        for key, value in zip(content, content, strict=True):
-            if not isinstance(key, Scalar):
-                self._fields.report("wrong-type", "a key must be text", key.span, _QUOTE)
-            elif key.text == _MERGE_KEY and key.is_plain:
-                self._merge(value, merged, key.span)
-            elif key.text in own.entries:
-                message = f"{quoted(key.text)} is already set on line {own.key_spans[key.text].line}"
-                self._fields.report("duplicate-key", message, key.span, "rename or remove one of the two")
-            else:
-                own.entries[key.text] = value
-                own.key_spans[key.text] = key.span
-        if not merged.entries:
-            return own
-        return Map(merged.entries | own.entries, merged.key_spans | own.key_spans, span)
+    def _check_depth(self, depth: int, span: Span) -> None:
+        if depth > self._most_levels:
+            message = f"YAML is nested over {self._most_levels} levels deep"
+            raise Refusal("too-deep", message, span, "flatten it", raise_limit("nesting"))
 
-    def _merge(self, value: Value, merged: Map, span: Span) -> None:
-        for source in value.items if isinstance(value, Items) else [value]:
-            if not isinstance(source, Map):
-                message = "`<<` takes a map, or a list of maps"
-                self._fields.report("wrong-type", message, span, "write `<<: *name`")
-                return
-            for key, entry in source.entries.items():
-                merged.entries.setdefault(key, entry)
-                merged.key_spans.setdefault(key, source.key_spans[key])
+    def _check_length(self, collection: _Open) -> None:
+        is_list = isinstance(collection.start, yaml.SequenceStartEvent)
+        if is_list or len(collection.content) > 2 * self._most_items:
+            message = f"there are over {self._most_items:,} items here, more than a page has nodes and edges"
+            fixes = ("split the diagram", raise_limit("nodes"), raise_limit("edges"))
+            raise _TooLargeError("too-large", message, collection.span, *fixes)
+
+    def _check_size(self, span: Span) -> None:
+        if self._values > self._most_values or self._characters > self._most_characters:
+            most = f"{self._most_values:,} values or {self._most_characters:,} characters"
+            fixes = ("split it, or use fewer aliases", raise_limit("expanded_mb"))
+            raise _TooLargeError("too-large", f"the file expands to over {most}", span, *fixes)
+
+
+def _map(content: list[Value], span: Span, fields: Fields) -> Map:
+    own, merged = Map({}, {}, span), []
+    for at in range(0, len(content), 2):
+        key, value = content[at], content[at + 1]
+        if not isinstance(key, Scalar):
+            fields.report("wrong-type", "a key must be text", key.span, QUOTE)
+        elif key.text == _MERGE_KEY and key.is_plain:
+            sources = value.items if isinstance(value, Items) else [value]
+            merged += [source for source in sources if isinstance(source, Map)]
+            if not all(isinstance(source, Map) for source in sources):
+                fields.report(
+                    "wrong-type", "`<<` takes a map, or a list of maps", key.span, "write `<<: *name`"
+                )
+        elif key.text in own.entries:
+            message = f"{quoted(key.text)} is already set on line {own.key_spans[key.text].line}"
+            fields.report("duplicate-key", message, key.span, "rename or remove one of the two")
+        else:
+            own.entries[key.text] = value
+            own.key_spans[key.text] = key.span
+    if not merged:
+        return own
+    whole = Map({}, {}, span)
+    for source in merged:
+        for name, entry in source.entries.items():
+            whole.entries.setdefault(name, entry)
+            whole.key_spans.setdefault(name, source.key_spans[name])
+    return Map(whole.entries | own.entries, whole.key_spans | own.key_spans, span)

@@ -8,9 +8,8 @@ from typing import Final, NamedTuple
 from formats.colours import parse_colour
 from formats.findings import quoted
 from formats.graphs import DATA_NAME_PATTERN, MAX_COORDINATE_PX, RESERVED_DATA_NAMES, data_name
-from formats.limits import MAX_EDGES
 from formats.markup import printable
-from formats.structured.fields import Fields
+from formats.structured.fields import Fields, folded_word
 from formats.structured.values import Items, Map, Scalar, Value
 
 Schema = dict[str, object]
@@ -31,13 +30,40 @@ def number(minimum: float, maximum: float) -> Type:
     return Type(partial(Fields.number, minimum=minimum, maximum=maximum), {"type": "number", **bounds})
 
 
-def integer(minimum: int, maximum: int) -> Type:
+def integer(minimum: float, maximum: float) -> Type:
     bounds = {"minimum": minimum, "maximum": maximum}
     return Type(partial(Fields.integer, minimum=minimum, maximum=maximum), {"type": "integer", **bounds})
 
 
-def choice(choices: Iterable[str]) -> Type:
-    return Type(partial(Fields.choice, choices=choices), {"enum": [str(word) for word in choices]})
+def pixels(minimum: float, maximum: float, *, is_whole: bool = False) -> Type:
+    """A number, which may have `px` after it at the cost of a warning."""
+    bare = (integer if is_whole else number)(minimum, maximum)
+
+    def read(fields: Fields, value: Value, what: str) -> object:
+        if isinstance(value, Scalar) and (length := re.fullmatch(r"([\d.]{1,20}) ?px", value.text)):
+            value = _in_other_words(fields, value, length[1])
+        return bare.read(fields, value, what)
+
+    return Type(read, bare.schema)
+
+
+def choice(choices: Iterable[str], synonyms: Mapping[str, str] = {}) -> Type:
+    """`synonyms` are folded words, each with its choice. They cost a warning, as other spellings do."""
+    own = list(choices)
+    meanings = {**synonyms, **{folded_word(word): word for word in own}}
+
+    def read(fields: Fields, value: Value, what: str) -> object:
+        meant = meanings.get(folded_word(value.text)) if isinstance(value, Scalar) else None
+        if isinstance(value, Scalar) and meant and meant != value.text.casefold():
+            value = _in_other_words(fields, value, meant)
+        return fields.choice(value, what, own)
+
+    return Type(read, {"enum": [str(word) for word in own]})
+
+
+def _in_other_words(fields: Fields, value: Scalar, own: str) -> Scalar:
+    fields.warn("other-word", f"{quoted(value.text)} is read as `{own}`", value.span, f"write `{own}`")
+    return Scalar(own, value.span)
 
 
 def _read_text(fields: Fields, value: Value, what: str) -> str | None:
@@ -79,6 +105,13 @@ def _read_position(fields: Fields, value: Value, what: str) -> tuple[object, ...
     return None if None in position else position
 
 
+def read_datum(fields: Fields, value: Value, what: str) -> str | None:
+    """A cell's data is text, so a list is joined with commas."""
+    if isinstance(value, Items):
+        return ", ".join(_read_text(fields, item, f"an item of {what}") or "" for item in value.items)
+    return _read_text(fields, value, what)
+
+
 def _read_data(fields: Fields, value: Value, what: str) -> dict[str, str]:
     data = {}
     written = fields.mapping(value, what)
@@ -86,24 +119,9 @@ def _read_data(fields: Fields, value: Value, what: str) -> dict[str, str]:
         if name != data_name(name):
             message = f"draw.io cannot hold data that is called {quoted(name)}"
             fields.report("bad-data-name", message, written.key_spans[name], f"write `{data_name(name)}`")
-        elif (text := _read_text(fields, entry, quoted(name))) is not None:
+        elif (text := read_datum(fields, entry, quoted(name))) is not None:
             data[name] = text
     return data
-
-
-ARROW_PATTERN: Final = r"(<--?>|--?>|<--?| -- )"
-
-
-def split_at_arrows(text: Scalar) -> tuple[list[Scalar], list[str]]:
-    """The ids and the arrows between them, up to the first arrow that is past the limit."""
-    ends, pieces = [], re.split(ARROW_PATTERN, text.text, maxsplit=MAX_EDGES + 1)
-    column = text.span.column + (not text.is_plain)
-    for index, piece in enumerate(pieces):
-        if index % 2 == 0:
-            span = text.span._replace(column=column + len(piece) - len(piece.lstrip()))
-            ends.append(Scalar(piece.strip(), span))
-        column += len(piece)
-    return ends, pieces[1::2]
 
 
 # Other tools resolve `1.10` and `no` before they validate, so to them text may be of any of these types.
@@ -130,6 +148,6 @@ DATA: Final = Type(
     {
         "type": ["object", "null"],
         "propertyNames": {"pattern": DATA_NAME_PATTERN, "not": {"enum": list(RESERVED_DATA_NAMES)}},
-        "additionalProperties": TEXT.schema,
+        "additionalProperties": {"anyOf": [TEXT.schema, {"type": "array", "items": TEXT.schema}]},
     },
 )

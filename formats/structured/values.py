@@ -35,5 +35,12 @@ class Map:
     def get(self, key: str) -> "Value | None":
         return self.entries.get(key)
 
+    def without(self, key: str) -> "Map":
+        entries = {name: value for name, value in self.entries.items() if name != key}
+        return Map(entries, {name: self.key_spans[name] for name in entries}, self.span)
+
+    def replaced(self, key: str, value: "Value") -> "Map":
+        return Map(self.entries | {key: value}, self.key_spans, self.span)
+
 
 Value = Scalar | Items | Map

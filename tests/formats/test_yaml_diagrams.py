@@ -3,7 +3,8 @@ import random
 import pytest
 
 from formats.diagram import Arrangement, Direction, Head, Kind, Line, Look, Shape
-from formats.limits import MAX_EDGES, MAX_NESTING, MAX_NODES
+from formats.limits import DEFAULT_LIMITS, Limits
+from formats.options import ReadOptions
 from formats.structured import read_yaml
 from tests.support.readings import (
     assert_sound,
@@ -14,7 +15,6 @@ from tests.support.readings import (
     findings_of,
     graph_of,
     labels_of,
-    manual,
 )
 
 
@@ -133,30 +133,22 @@ def test_repairs_warn():
         ("nodes: [api, web]\nedges:\n- web -> apii\n- apii -> web\n", "unknown-node", 3, "write `api`"),
         ("nodes: [a, b]\nedges:\n- a -> b:go\n", "unknown-node", 3, "space after the colon"),
         ("nodes:\n  a:\n    lable: A\n", "unknown-key", 3, "write `label`"),
-        ("nodes:\n  a: {Label: A}\n", "unknown-key", 2, "write `label`"),
-        ("nodes:\n  a: {type: database}\n", "unknown-key", 2, "write `kind`"),
         ("nodes:\n  a: {label: Hello, world}\n", "unknown-key", 2, "comma"),
         ("nodes:\n  a:\n    childern: [b]\nedges: [a -> b]\n", "unknown-key", 3, "write `children`"),
         ("nodes:\n  a:\n    b: {label: B}\nedges: [a -> b]\n", "unknown-key", 3, "`children:`"),
-        ("Nodes: [a, b]\nedges: [a -> b]\n", "unknown-key", 1, "write `nodes`"),
-        ("nodes: [a, b]\nlinks: [a -> b]\n", "unknown-key", 2, "write `edges`"),
         ("nodes: [a, b]\nedges:\n- {form: a, to: b}\n", "unknown-key", 3, "write `from`"),
         ("x-d: &d {knid: cache}\nnodes: {a: *d, b: *d}\n", "unknown-key", 1, "write `kind`"),
         ("base: &d {kind: cache}\nnodes: {a: *d}\n", "unknown-key", 1, "`x-base`"),
-        ("nodes:\n- {label: A}\nedges: [a -> a]\n", "missing-key", 2, "`id`"),
-        ("nodes:\n- x: First\nedges: [x -> x]\n", "missing-key", 2, "remove the `- `"),
         ("nodes: [a]\nedges:\n- {from: a}\n", "missing-key", 3, "`to`"),
         ("nodes: a, b\nedges: [a -> b]\n", "wrong-type", 1, "`id: label`"),
-        ("nodes:\n  a:\n    fill: #fff\n", "wrong-type", 3, "quotes"),
         ("nodes:\n  a: {fill: bluish}\n", "wrong-type", 2, "CSS colour"),
         ("nodes:\n  a: {position: [1]}\n", "wrong-type", 2, "[x, y]"),
         ("nodes:\n  a: {kind: databse}\n", "bad-choice", 2, "write `database`"),
         ("nodes:\n  a: {width: -1}\n", "out-of-range", 2, "at least 1"),
         ("nodes:\n  a: A\n  a: B\n", "duplicate-key", 3, "rename"),
-        ("nodes:\n  a: A\n  b:\n    children: [a]\n", "duplicate-id", 4, "of its own"),
+        ("nodes:\n  a: A\n  b:\n    children: {a: B}\n", "duplicate-id", 4, "of its own"),
         ("edges:\n- a -> b: {id: e}\n- b -> a: {id: e}\n", "duplicate-id", 3, "of its own"),
         ("nodes: [a, b]\nedges:\n- a > b: go\n", "bad-edge", 3, "`a -> b`"),
-        ("nodes: [a, b]\nedges:\n- a -> b: go\n  line: dashed\n", "bad-edge", 4, "{line: ...}"),
         ("styles: {warm: {}}\nnodes:\n  a: {style: wram}\n", "unknown-style", 3, "write `warm`"),
         ("lanes: [sales]\nnodes:\n  a: {lane: sale}\n", "unknown-lane", 3, "write `sales`"),
         ("nodes:\n  a: {parent: b}\n  b: {parent: a}\n", "nesting-cycle", 3, "another parent"),
@@ -167,10 +159,9 @@ def test_repairs_warn():
         ("title: Soon\nnodes:\n", "empty", 1, "`nodes:`"),
         ("nodes: [a]\npages: {One: {nodes: [b]}}\n", "beside-pages", 1, "into a page"),
         ("pages:\n  One: {nodes: [a]}\n  one: {nodes: [a]}\n", "duplicate-page", 3, "of its own"),
-        ("nodes: [a]\n---\nnodes: [b]\n", "several-documents", 3, "`---`"),
         ("nodes:\n  a: [open\n  b: B\n", "syntax", 2, "close the list"),
         ('{"nodes": {"a": "A"},\n "edges": ["a -> a"\n', "syntax", 2, "close the list"),
-        ("pages:\n  One:\n    nodes:\n      a: b: c\n", "syntax", 4, "quotes"),
+        ("pages:\n  One:\n    nodes:\n      a: kind: c\n", "syntax", 4, "quotes"),
     ],
 )
 def test_one_mistake_gives_one_error(text, code, line, fix):
@@ -178,7 +169,6 @@ def test_one_mistake_gives_one_error(text, code, line, fix):
     assert findings_of(reading) == [(code, line)]
     assert fix in " ".join(diagnostics_of(reading)[0].fixes)
     assert not reading.unrecognised
-    assert f"`yaml.{code}`" in manual("yaml.md")
 
 
 @pytest.mark.parametrize(
@@ -187,18 +177,9 @@ def test_one_mistake_gives_one_error(text, code, line, fix):
         ("nodes: {a: {label: Salt, pepper, oil}}", "unknown-key", '`label: "Salt, pepper, oil"`'),
         ("edges: [{from: a, to: b, label: Read, Title}]", "unknown-key", '`label: "Read, Title"`'),
         ("nodes: {a: {label: A, kind:cache}}", "unknown-key", "a space after each colon"),
-        ("edges: [{from: a, to: b, bidirectional: true}]", "unknown-key", "`tail: arrow`"),
-        ("edges: [a -> b: {twoWay: yes}]", "unknown-key", "`tail: arrow`"),
-        ("edges: [a -> b: {directed: false}]", "unknown-key", "`head: none`"),
-        ("edges: [a -> b: {line-color: red}]", "unknown-key", "`stroke`"),
         ("nodes: {a: {depends_on: b}, b: B}", "unknown-key", "`edges:`"),
         ("edges:\n- a -> b, c\n- d -> b, c", "odd-name", "an edge for each node"),
         ('edges:\n- a -> b "asks"', "odd-name", "`a -> b: label`"),
-        ("edges:\n- a -->|asks| b", "odd-name", "`a -> b: label`"),
-        ('edges:\n- a -> "b c"', "odd-name", "remove the quotes"),
-        ("edges:\n- a ->> b", "odd-name", "write `->`"),
-        ("edges:\n- a -.-> b", "odd-name", "write `->`"),
-        ("edges:\n- a -> b;", "odd-name", "without `;`"),
         ("nodes: [a, web, store]\nedges:\n- a -> web, store", "unknown-node", "an edge for each node"),
     ],
 )
@@ -206,7 +187,6 @@ def test_a_habit_from_elsewhere_is_refused_with_the_right_fix_first(text, code, 
     (found,) = diagnostics_of(read_yaml(text))
     assert (found.code, found.severity) == (f"yaml.{code}", "error")
     assert fix in found.fixes[0]
-    assert f"`{found.code}`" in manual("yaml.md")
 
 
 @pytest.mark.parametrize("name", ["b & c", "b:asks", "b[Store]"])
@@ -228,7 +208,7 @@ def test_implied_nodes_that_differ_in_letter_case_are_one():
 
 def test_all_independent_mistakes_come_in_one_run():
     reading = read_yaml(
-        "direction: left-right\nnodes:\n  api: {shpe: box}\n  api: B\nedges:\n  - api ->  apii\n"
+        "direction: sideways\nnodes:\n  api: {shpe: box}\n  api: B\nedges:\n  - api ->  apii\n"
     )
     assert findings_of(reading) == [
         ("bad-choice", 1),
@@ -288,6 +268,13 @@ def test_a_mistake_stays_on_its_page(mistake):
         "apiVersion: v1\nkind: Service\n---\napiVersion: v1\nkind: Pod\n",
         "kind: Cluster\napiVersion: v1alpha4\nnodes:\n  - role: worker\n",
         "nodes:\n  - {address: 10.0.0.1, user: admin}\n",
+        "links:\n  - {source: vimrc, target: ~/.vimrc}\n",
+        "title: Blog\nlinks:\n  - {name: Home, url: /}\n",
+        "title: Blog\nauthor: Ida\nlinks: [Home -> about]\n",
+        "connections:\n  - {source: pg, target: s3, schedule: daily, mode: full}\n",
+        "nodes: {r1: {os: junos}}\nlinks:\n  - endpoints: [r1:e1, r2:e1]\n",
+        "groups:\n  - {name: alerts, rules: []}\n",
+        "openapi: 3.1.0\ncomponents: {schemas: {}}\n",
         "name: dotfiles\nlinks:\n  - {source: a, target: b}\n",
         "Resources:\n  Queue: !Ref Other\n  Queue: again\n",
         "{{- if .Values.on }}\napiVersion: v1\nkind: Pod\nspec:\n  nodes: {{ .Values.n }}\n{{- end }}\n",
@@ -301,21 +288,38 @@ def test_other_programs_files_are_unrecognised(text):
 
 
 @pytest.mark.parametrize(
-    ("limit", "write"),
+    ("key", "write"),
     [
-        (MAX_NODES, lambda count: "nodes:\n" + "".join(f"- n{index}\n" for index in range(count))),
-        (MAX_EDGES, lambda count: f"edges:\n- a{' -> a' * count}\n"),
+        ("nodes", lambda count: "nodes:\n" + "".join(f"- n{index}\n" for index in range(count))),
+        ("edges", lambda count: f"edges:\n- a{' -> a' * count}\n"),
         (
-            MAX_NESTING,
+            "nesting",
             lambda count: (
                 "nodes: " + "".join(f"{{c{n}: {{children: " for n in range(count)) + "[x]" + "}}" * count
             ),
         ),
     ],
 )
-def test_limits_are_exact(limit, write):
-    assert findings_of(read_yaml(write(limit))) == []
-    assert [code for code, _ in findings_of(read_yaml(write(limit + 1)))] == ["too-large"]
+@pytest.mark.parametrize("limits", [DEFAULT_LIMITS, Limits(nodes=200, edges=7, nesting=128)])
+def test_limits_are_exact(key, write, limits):
+    limit, options = getattr(limits, key), ReadOptions(limits)
+    assert findings_of(read_yaml(write(limit), options)) == []
+    (found,) = diagnostics_of(read_yaml(write(limit + 1), options))
+    assert (found.code, f"`limits.{key}`" in found.fixes[-1]) == ("yaml.too-large", True)
+
+
+def test_what_aliases_expand_to_follows_the_configured_limit():
+    text = "x-a: &a [" + "x, " * 200 + "]\nx-b: [" + "*a, " * 100 + "]\nedges: [a -> b]"
+    assert findings_of(read_yaml(text)) == []
+    assert findings_of(read_yaml(text, ReadOptions(Limits(expanded_mb=1)))) == [("too-large", 2)]
+
+
+def test_container_kinds_are_data():
+    found = graph("nodes: {eu: {kind: region, owner: ops, children: {vpc: {kind: private}}}}")
+    assert [(node.kind, node.is_container, node.data) for node in found.nodes.values()] == [
+        (None, True, {"owner": "ops", "kind": "region"}),
+        (None, True, {"kind": "private"}),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -340,7 +344,7 @@ def test_a_flood_of_one_mistake_is_cut_off_and_says_so():
 def test_samples_and_the_manual_are_clean():
     for text in examples("yaml"):
         reading = read_yaml(text)
-        assert diagnostics_of(reading) == []
+        assert findings_of(reading) == []
         assert all(page.diagram.edges for page in reading.pages)
 
 

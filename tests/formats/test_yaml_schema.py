@@ -5,7 +5,6 @@ import pytest
 import yaml
 from jsonschema import Draft7Validator
 
-from formats.diagnostics import has_errors
 from formats.structured import keys, read_yaml
 from formats.structured.records import Record
 from formats.structured.schema import json_schema
@@ -15,14 +14,29 @@ VALIDATOR = Draft7Validator(json.loads(json.dumps(json_schema())))
 
 
 def verdicts(document):
-    """Of the schema, and of the reader."""
-    return VALIDATOR.is_valid(document), not has_errors(diagnostics_of(read_yaml(yaml.safe_dump(document))))
+    """Of the schema, and of the reader. What the reader has to repair, the schema refuses."""
+    return VALIDATOR.is_valid(document), not diagnostics_of(read_yaml(yaml.safe_dump(document)))
 
 
 def test_the_schema_is_valid_and_takes_the_samples_and_the_manual():
     Draft7Validator.check_schema(json_schema())
     for text in examples("yaml"):
-        VALIDATOR.validate(yaml.safe_load(text))
+        for document in yaml.safe_load_all(text):
+            assert "services" in document or VALIDATOR.is_valid(document)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{links: [{source: a, target: b}]}",
+        "{name: One, nodes: {a: {kind: region}, b: B}, connections: [{from: a, target: b}]}",
+        "{pages: [{links: [a -> b]}]}",
+        "{nodes: [a], groups: {g: [a]}}",
+        "{nodes: {a: {data: {region: [eu, us]}}}}",
+    ],
+)
+def test_both_take(text):
+    assert verdicts(yaml.safe_load(text)) == (True, True)
 
 
 @pytest.mark.parametrize(
@@ -33,11 +47,13 @@ def test_the_schema_is_valid_and_takes_the_samples_and_the_manual():
         "{nodes: [a], author: me}",
         "{nodes: [a], node_gap: 12.5}",
         "{nodes: [a], pages: {One: {nodes: [b]}}}",
-        "{pages: [{nodes: [a]}]}",
-        "{nodes: [{label: A}]}",
+        "{edges: [a -> b], links: [a -> b]}",
+        "{edges: [{from: a, source: a, to: b}]}",
+        "{links: [{target: b}], nodes: [b]}",
+        "{nodes: [{shape: box}]}",
         "{nodes: {a: {id: b}}}",
         "{nodes: {a: {children: {b: {kind: blob}}}}}",
-        "{nodes: {a: {owner: [x]}}}",
+        "{nodes: {a: {owner: {x: y}}}}",
         "{nodes: {a: {position: [1, 2, 3]}}}",
         "{nodes: {a: {data: {1st: x}}}}",
         "{edges: [a b]}",

@@ -55,10 +55,19 @@ def build(name):
 
 
 def test_a_scan_takes_sources_in_any_letter_case_and_in_order():
-    sources = ["B.MMD", "a.mermaid", "c.Csv", "d.tsv", "e.yaml", "f.YML", "sub/deep/g.mmd", "sub2/h.mmd"]
+    sources = [
+        "B.MMD",
+        "a.mermaid",
+        "c.Csv",
+        "d.tsv",
+        "e.yaml",
+        "f.YML",
+        "sub/deep/g.mmd",
+        "sub2/h.mmd",
+        "x.xml",
+    ]
     others = [
         "x.md",
-        "x.xml",
         "x.mmd~",
         "mmd",
         "compose.yaml",
