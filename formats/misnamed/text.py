@@ -44,10 +44,10 @@ _MERMAID_HEADER: Final = (
     + r"|title\b|showData\b).*+|[ \t]*+(?:;.*+)?$)(\n++[ \t])?"
 )
 _MERMAID_FENCE: Final = r"(?im)^(?:`{3,}+|~{3,}+)[ \t]*+mermaid\b"
+_MERMAID_BELOW_PROSE: Final = rf"(?m)^(?:(?:flowchart|graph) {_DIRECTION}|[a-z]++Diagram(?:-v2)?) *+\n[ \t]"
 _MERMAID_LINK: Final = r"\s*+\w[^,:\n]{0,200}?(?:-->|==>|-\.->)"
 _JSON_START: Final = r'(?:\[\s*+)?\{\s*+"'
 _YAML_START: Final = r"(?:---\s++)?(?:\{\s*+)?[\"']?[\w$-]++[\"']?[ \t]*+:"
-_YAML_CONTENT: Final = r"(?im)(?:^|[{,])\s{0,8}+[\"']?(?:nodes|edges|links|connections|pages|lanes)[\"']? *+:"
 _COMPOSE_SERVICES: Final = r"(?m)^services:.*+\n(?:(?:[ \t#].*+)?\n)*?[ \t]++(?:image|build):"
 _D2_CONNECTION: Final = r"(?m)^[ \t]*+\w[\w. -]{0,100}? (?:->|<-|<->|--) \w"
 _D2_ONLY: Final = (
@@ -69,8 +69,9 @@ def text_format(text: str, suffix: str, *, is_claimed: bool) -> tuple[Format, in
         if re.match(_PREAMBLE + r"<(?:mxfile|mxGraphModel)\b", head) or "<<<<<<< " in head:
             return None
         format_ = catalogue.LOOSE_MXGRAPH
-    # JSON is YAML, and the XML reader knows best what other XML lacks.
-    home = format_.suffix or {catalogue.JSON: ".yaml", catalogue.OTHER_XML: ".xml"}.get(format_)
+    home = (
+        ".xml" if format_ is catalogue.OTHER_XML else format_.suffix
+    )  # its reader knows best what is lacking
     return None if home and have_one_reader(home, suffix) else (format_, head.count("\n", 0, at) + 1)
 
 
@@ -93,7 +94,9 @@ def _formats(head: str, suffix: str, is_claimed: bool) -> Iterator[tuple[Format,
     )
     if _is_mermaid_header(head, header):
         yield catalogue.MERMAID, header
-    yield from ((format_, start) for format_ in _structured_formats(head, start))
+    has_front_matter = is_markdown and _past(_FRONT_MATTER, head, start) > start
+    if not (has_front_matter or have_one_reader(suffix, ".yaml")):
+        yield from ((format_, start) for format_ in _structured_formats(head, start))
     if is_claimed and not is_mermaid and suffix != DRAWING_SUFFIX:
         return
     if _is_table(head):
@@ -105,6 +108,8 @@ def _formats(head: str, suffix: str, is_claimed: bool) -> Iterator[tuple[Format,
     if head.lstrip().startswith("<?xml"):
         yield catalogue.OTHER_XML, start
     yield from ((catalogue.MXGRAPH, at) for at in _outside_quotes(f"(?m)^{_MXGRAPH_TAG}", head))
+    if not is_xml:
+        yield from ((catalogue.MERMAID, at) for at in _outside_quotes(_MERMAID_BELOW_PROSE, head))
     lines = _first_lines(head[start:])
     if lines and 2 * sum(bool(re.match(_MERMAID_LINK, line)) for line in lines) > len(lines):
         yield catalogue.MERMAID_LINKS, start
@@ -149,7 +154,7 @@ def _structured_formats(head: str, start: int) -> Iterator[Format]:
     if _past(_YAML_START, head, start) > start:
         if re.search(_COMPOSE_SERVICES, head):
             yield catalogue.COMPOSE
-        if re.search(_YAML_CONTENT, head) and not read_as(".yaml", head).unrecognised:
+        if not read_as(".yaml", head).unrecognised:
             yield catalogue.JSON_DIAGRAM if is_json else catalogue.YAML
     if is_json:
         yield catalogue.JSON

@@ -84,6 +84,7 @@ def test_what_drawd_does_not_read_is_named_and_may_be_skipped(key):
         (".mmd", "graph {\n  a -- b\n}\n", "dot", 1),
         (".mmd", "direction: right\na -> b: reads\nb.shape: cylinder\n", "d2", 1),
         (".yaml", "cloud: {\n  api\n}\nuser -> cloud.api\n", "d2", 1),
+        (".yaml", f"Here it is\n\n{FLOW}", "mermaid", 3),
         (".d2", "a -> b\n", "d2", 1),
         (".csv", '[{"name": "Ada", "age": 36}]', "json", 1),
         (".csv", '<?xml version="1.0"?>\n<project/>', "other-xml", 2),
