@@ -84,6 +84,7 @@ def _remove_front_matter(source: Source) -> Entries:
         )
     body = source.text[opening.end() : closing.start()]
     source.spend(at, len(body) * _MARKS_PER_YAML_CHARACTER)
+    body = re.sub("(?<![^\\s:])\xa0", " ", body)  # no-break spaces, as a web page indents with
     source.blank([(at, closing.end())])
     if title := re.fullmatch(_PLAIN_TITLE, body.strip()):  # the usual case, spared the import of YAML
         return {"title": Entry(title[1], source.span(opening.end() + body.index("title")))}

@@ -176,6 +176,12 @@ def test_what_stands_around_a_diagram(written, repair):
     assert meaning(page.diagram) == meaning(page_of("flowchart LR\na --> b").diagram)
 
 
+def test_no_break_spaces_part_the_syntax_as_plain_ones_do():
+    text = "---\nconfig:\n  theme: dark\n---\nflowchart LR\n  a & b --> c@{ shape: doc, label: C }"
+    page = page_of(text.replace(" ", "\xa0"))
+    assert (page.diagnostics, meaning(page.diagram)) == ((), meaning(page_of(text).diagram))
+
+
 def test_a_title_line_becomes_the_title():
     page = page_of("flowchart TD\ntitle My plan\na --> b")
     assert (codes(page), page.diagram.title, list(page.diagram.nodes)) == (

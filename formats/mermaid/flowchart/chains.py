@@ -80,7 +80,7 @@ def _read_suffixes(source: Source, chart: Chart, node: Node) -> int | None:
             break
         source.position = suffix.end()
         if mark == "&":
-            if not gap or not source.text.startswith((" ", "\t"), source.position):
+            if not gap or not source.text.startswith((" ", "\t", "\xa0"), source.position):
                 source.repair("spacing", "`&` is read as joining nodes", suffix.start(2), "write ` & `")
             return suffix.start(2)
         if mark == "@{":
