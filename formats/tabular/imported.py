@@ -23,7 +23,7 @@ from formats.tabular.templates import Parts, Templates, TrialTemplates
 
 _MAX_SIZE_PX: Final = 10_000
 _MAX_PADDING_PX: Final = 1000
-_BYTES_PER_CELL: Final = 60
+_BYTES_PER_CELL: Final = 75
 _NAMED_COLUMN: Final = (
     r"%([^%]{1,80})%"
     r'|"(?:from|to)"++\s*+:\s*+"++([^"]{1,80})"'
