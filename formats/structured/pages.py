@@ -72,14 +72,14 @@ class _PagesReader:
             return
         root = _unwrapped(root, fields)
         top = keys.FILE.read(fields, root)
-        has_content = not top.keys().isdisjoint(keys.CONTENT)
+        has_content = not top.keys().isdisjoint((*keys.CONTENT, "name"))
         if "pages" in top:
             self._read_listed(root, top, fields)
         elif has_content or is_last or has_errors(fields.diagnostics):
             self._add(_Page(None, root.span, fields, self._settings | top, self._styles), top)
         else:
             self._styles = self._styles | read_styles(top.pop("styles", None), fields)
-            self._settings = self._settings | {key: top[key] for key in top if key != "name"}
+            self._settings = self._settings | top
             self._file_fields.adopt(fields)
 
     def _add(self, page: _Page, own: Chosen | None = None) -> None:

@@ -16,6 +16,7 @@ from formats.structured.value_types import TEXT
 _ALL_KEYS: Final = {**keys.FILE.keys, **keys.LISTED_NODE.keys, **keys.EDGE.keys}
 _COLOUR: Final = r"(?i:fill|stroke|colou?r|background|bg|border): ++(#[0-9a-fA-F]{3,8})(?= *+(?:[,}#]|$))"
 _TIGHT_KEY: Final = rf"^( *+(?:- )?(?:{'|'.join(_ALL_KEYS)}):)(?=[^\s:/])(?!.*:(?: |$))"
+_ODD_SPACE: Final = r"""^ *+(?:-|[^:#"'\n]++:)\xa0"""
 _ENTRY: Final = r"""( *+(?:- ++)*+)(?:("[^"]*+"|'[^']*+'|[^\s"'\[{#].*?) ?:(?: ++|$))?(.*)"""
 _BLOCK_HEADER: Final = r"[|>][-+\d]{0,2}"
 _NOT_PLAIN: Final = r"""[@`%|>]|[&-] |\*(?![\w-]+$)|(?:\[[^\[\]]*+\]|"[^"]*+"|'[^']*+') ++\w[^"']*+$"""
@@ -42,7 +43,7 @@ def without_prose(text: str, findings: Findings) -> str:
 
 def may_be_misread(text: str) -> bool:
     """Whether text that is valid YAML may need repairs all the same."""
-    return re.search(rf"(?m){_COLOUR}|{_TIGHT_KEY}|^ *+(?:\xa0|-[^\s-].*?->)", text) is not None
+    return re.search(rf"(?m){_COLOUR}|{_TIGHT_KEY}|{_ODD_SPACE}|^ *+(?:\xa0|-[^\s-].*?->)", text) is not None
 
 
 def repaired(piece: Piece, findings: Findings) -> Piece:
@@ -89,6 +90,9 @@ class _Line:
         self._findings = findings
 
     def mend_spaces(self) -> None:
+        if odd := re.match(_ODD_SPACE, self.text):
+            message = "the no-break space is read as a space"
+            self._replace(odd.end() - 1, odd.end(), " ", "missing-space", message, "write a plain space")
         dash = re.match(r"( *+-)[^\s>-]", self.text) if has_arrow(self.text) else None
         if tight := dash or re.match(_TIGHT_KEY, self.text):
             mark = tight[1].strip()

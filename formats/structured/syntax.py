@@ -47,15 +47,17 @@ def syntax_refusal(mistake: yaml.MarkedYAMLError, text: str, place: Callable[[An
     mark: Any = mistake.context_mark if is_open else mistake.problem_mark
     span = place(mark)
     start = text.rfind("\n", 0, mark.index) + 1
-    above = text[text.rfind("\n", 0, max(start - 1, 0)) + 1 : start]
     here = text[start:].partition("\n")[0]
-    # A line that is misread as text is only noticed on the next.
-    for line, written in ((span.line - 1, above), (span.line, here)):
+    # A line that is misread as text is only noticed on the next that is not empty.
+    end_above = len(text[:start].rstrip())
+    above = text[text.rfind("\n", 0, end_above) + 1 : end_above]
+    line_above = span.line - text.count("\n", end_above, start)
+    for line, written in ((line_above, above), (span.line, here)):
         for pattern, cause, remedy in _SLIPS:
             if slip := re.match(pattern, written):
                 return Refusal("syntax", f"this is not valid YAML: {cause}", Span(line, slip.end()), remedy)
-    if "mapping values" in problem and (bare := re.fullmatch(r"( *+)[^\s#-](?!.*:\s).*\n", above)):
-        span, fix = Span(span.line - 1, len(bare[1]) + 1), _FIX_BY_PROBLEM["could not find expected ':'"]
+    if "mapping values" in problem and (bare := re.fullmatch(r"( *+)[^\s#-](?!.*:(?:\s|$)).*", above)):
+        span, fix = Span(line_above, len(bare[1]) + 1), _FIX_BY_PROBLEM["could not find expected ':'"]
     elif mark.index >= len(text.rstrip()):
         span = Span(span.line - text.count("\n", len(text.rstrip()), mark.index))
         problem, context, fix = "the text is cut short", "", "complete it, and close every `[` and `{`"

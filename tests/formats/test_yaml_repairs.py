@@ -54,6 +54,8 @@ def test_other_ways_to_say_the_same_need_no_warning(written, clean):
         ("nodes:\n  a:\n    fill: #fff", "nodes: {a: {fill: white}}", "unquoted", 3),
         ("nodes:\n  a: {fill: #fff, label: A}", "nodes: {a: {fill: white, label: A}}", "unquoted", 2),
         ("nodes:\n  a:\n    label:A", "nodes: {a: A}", "missing-space", 3),
+        ("title:\xa0T\n\nnodes: [a]", "title: T\nnodes: [a]", "missing-space", 1),
+        (AB + "- a -> b:\xa0go", AB + "- a -> b: go", "missing-space", 3),
         (AB + "  -a -> b", AB + "- a -> b", "missing-space", 3),
         ("diagram:\n  nodes: [a, b]\n  edges: [a -> b]", AB + "- a -> b", "wrapper", 1),
         ("diagram: {title: T}\nnodes: [a]", "title: T\nnodes: [a]", "wrapper", 1),

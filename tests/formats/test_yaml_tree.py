@@ -38,7 +38,7 @@ DEEP_ALIASES = "a0: &a0 x\n" + "".join(f"a{n}: &a{n} [*a{n - 1}]\n" for n in ran
         ("a: 1\nb: note: this\n", "syntax", 2, "quotes"),
         ("a: 1\nb:2\nc: 3\n", "syntax", 2, "space after the colon"),
         ("a:\n\tb: 1\n", "syntax", 2, "a tab"),
-        ("a:\xa01\nb: 2\n", "syntax", 1, "no-break space"),
+        ("a:\xa01\n\nb: 2\n", "syntax", 1, "no-break space"),
         ("é: ü\nb: \x01\n", "syntax", 2, "control character"),
         ("a: !important\n", "tag", 1, "quotes"),
         ("a: !!python/object/apply:os.getcwd []\n", "tag", 1, "quotes"),

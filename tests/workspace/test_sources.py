@@ -62,9 +62,9 @@ def test_a_scan_takes_sources_in_any_letter_case_and_in_order():
         "d.tsv",
         "e.yaml",
         "f.YML",
+        "x.xml",
         "sub/deep/g.mmd",
         "sub2/h.mmd",
-        "x.xml",
     ]
     others = [
         "x.md",

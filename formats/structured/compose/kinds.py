@@ -38,8 +38,8 @@ _COMPANIONS: Final = _by_word(
 
 def kind_of(name: str, image: str) -> Kind:
     """The service's name counts where the image tells nothing, or the name tells of a mere tool."""
-    path = re.sub(r":[^/]*+$", "", image).lower().split("/")
-    named, last = _words(name), _words(path[-1])
+    path = image.lower().split("/")
+    named, last = _words(name), _words(path[-1].partition(":")[0])
     if not _KIND_BY_WORD.keys().isdisjoint(last) and _COMPANIONS.get(named[-1]) is Kind.SERVICE:
         return Kind.SERVICE
     is_generic = last[0] in ("server", "")  # as in `mssql/server`
