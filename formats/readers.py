@@ -9,6 +9,7 @@ from formats.options import DEFAULT_READING, ReadOptions
 
 DRAWING_SUFFIX: Final = ".drawio"
 MARKDOWN_SUFFIX: Final = ".md"
+XML_SUFFIX: Final = ".xml"
 
 _MERMAID: Final = ("formats.mermaid", "read_mermaid")
 _TABLE: Final = ("formats.tabular", "read_table")
@@ -20,7 +21,7 @@ _READERS: Final = {
     ".tsv": _TABLE,
     ".yaml": _YAML,
     ".yml": _YAML,
-    ".xml": ("formats.mxgraph", "read_xml"),
+    XML_SUFFIX: ("formats.mxgraph", "read_xml"),
     MARKDOWN_SUFFIX: ("formats.markdown", "read_markdown"),
 }
 

@@ -13,7 +13,7 @@ from formats.diagnostics import Diagnostic, Span, error
 from formats.diagram import Reading
 from formats.drawio.stamps import STAMP_KEY, HashedDocument, NewerFormatError, hash_document
 from formats.limits import DEFAULT_LIMITS, Limits, raise_limit
-from formats.readers import DRAWING_SUFFIX, SOURCE_SUFFIXES, has_failed, read_source
+from formats.readers import DRAWING_SUFFIX, SOURCE_SUFFIXES, XML_SUFFIX, has_failed, read_source
 
 _HEAD_BYTES: Final = 65_536
 _OF_TYPED_XML: Final = ("drawio.damaged", "drawio.duplicate-id", "drawio.dangling-reference")
@@ -64,6 +64,9 @@ def load_reading(job: Job, content: bytes) -> Reading:
         reading = Reading(diagnostics=(too_large,), unrecognised=bool(text) and reading.unrecognised)
     if not has_failed(reading):
         return reading
+    if suffix == XML_SUFFIX and not reading.pages and b"<mx" not in content.replace(b"\0", b""):
+        is_unread = reading.diagnostics[0].code in ("source.encoding", "source.too-large")
+        reading = replace(reading, unrecognised=reading.unrecognised or is_unread)  # another program's
     from formats.misnamed import with_bytes_named
 
     return with_bytes_named(suffix, content, reading)

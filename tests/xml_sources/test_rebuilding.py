@@ -89,3 +89,10 @@ def test_the_editor_draws_the_sample_as_drawd_does(folder, editor):
         assert [[round(px) for px in point] for point in opened.pages[0].routes[key]] == [
             [round(px) for px in point] for point in line.points
         ]
+
+
+def test_a_scan_skips_other_programs_xml_whatever_its_encoding_or_size(folder):
+    pom = "<project><name>Müller</name></project>"
+    for content in (pom.encode("latin-1"), pom.encode("utf-16"), pom * 300_000):
+        assert folder.build("pom.xml", content).status == "skipped"
+    assert codes(folder.build("x.xml", TEXT.encode("utf-16"))) == ["source.encoding"]
