@@ -84,3 +84,4 @@ class Options:
     export: ExportOptions = ExportOptions()
     encoding: str = "utf-8-sig"
     keep_versions: int = 200  # generated ones without a label
+    timeout_s: float = 60  # for one build while watching

@@ -1,5 +1,6 @@
 """The receipt: all that one build of one source has to report."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from pathlib import Path
@@ -77,8 +78,9 @@ class Receipt:
 
 def shown_path(path: Path) -> str:
     """With forward slashes, and relative to the working folder if it lies below that."""
-    if path.is_absolute() and path.is_relative_to(working := Path.cwd()):
-        path = path.relative_to(working)
+    with suppress(FileNotFoundError):  # the working folder may be deleted under a watcher
+        if path.is_absolute() and path.is_relative_to(working := Path.cwd()):
+            path = path.relative_to(working)
     return path.as_posix()
 
 

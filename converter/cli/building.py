@@ -67,12 +67,9 @@ def watch(
     PATHS are as for `build`. A broken source keeps its last good outputs, and a changed config applies
     at once. --force and --relayout apply to the first build only. Ctrl-C stops.
     """
+    from converter.cli.watch_report import WatchReport
     from converter.daemon.foreground import watch_until_stopped
     from converter.daemon.watcher import Watcher
-
-    request = request_from(paths, **settings)
-    report = Report(as_json)
-    watcher = Watcher(request, workers or _core_count(), report)
 
     def announce() -> None:
         report.summary()
@@ -80,8 +77,10 @@ def watch(
         sources = counted(len(watcher.index.jobs), "source")
         report.note(f"watching {_places(watcher.index.scopes)} ({sources}); Ctrl-C stops")
 
+    report = WatchReport(as_json, announce)
+    watcher = Watcher(request_from(paths, **settings), workers or _core_count(), report)
     try:
-        watch_until_stopped(watcher, Mode(force=force, relayout=relayout), poll, announce)
+        watch_until_stopped(watcher, Mode(force=force, relayout=relayout), poll, lambda: None)
     except OSError as failure:
         if failure.errno not in (errno.ENOSPC, errno.EMFILE):
             raise

@@ -92,12 +92,14 @@ class Feed(events.FileSystemEventHandler):
         """Makes `batches` yield now, if only an empty one. Safe on any thread."""
         self._changes.put(None)
 
-    def batches(self) -> Iterator[set[Path]]:
+    def batches(self, next_due_s: Callable[[], float]) -> Iterator[set[Path]]:
+        """One comes by the time that `next_due_s` gives, if only an empty one."""
         while not self.is_stopped:
             for folder in self._renew_watches():  # nobody saw what happened in it until now
                 self._settler.add(folder, Sign.RESHAPED, time.monotonic())
-            settled = self._wait_for_settled(time.monotonic() + _FOLDER_CHECK_INTERVAL_S)
-            if settled or self._is_woken:
+            due_s = next_due_s()
+            settled = self._wait_for_settled(min(due_s, time.monotonic() + _FOLDER_CHECK_INTERVAL_S))
+            if settled or self._is_woken or due_s <= time.monotonic():
                 self._is_woken = False
                 yield settled
 

@@ -4,12 +4,13 @@ import signal
 from collections.abc import Callable
 
 from converter.daemon.events import Feed
-from converter.daemon.warming import warm_up
 from converter.daemon.watcher import Watcher
 from converter.workspace.job import Mode
 
 
-def watch_until_stopped(watcher: Watcher, first_mode: Mode, poll: bool, on_ready: Callable[[], None]) -> None:
+def watch_until_stopped(
+    watcher: Watcher, first_mode: Mode, poll: bool, on_watching: Callable[[], None]
+) -> None:
     """Ctrl-C or SIGTERM lets the build in hand finish; a second one does not wait for it."""
     feed = Feed(lambda: watcher.index, poll)
     watcher.wake = feed.wake
@@ -22,9 +23,7 @@ def watch_until_stopped(watcher: Watcher, first_mode: Mode, poll: bool, on_ready
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, stop)
-    with feed:  # before the first build, so that a save during it is not missed
+    with watcher, feed:  # before the first build, so that a save during it is not missed
+        on_watching()
         watcher.build_everything(first_mode)
-        if not feed.is_stopped:
-            warm_up()
-            on_ready()
-            watcher.follow(feed.batches())
+        watcher.follow(feed.batches(watcher.next_due_s))

@@ -1,214 +1,183 @@
 """Keeps outputs in step with batches of changed paths, wherever these come from."""
 
-import os
-from collections.abc import Callable, Iterable, Iterator, Sequence, Set
-from hashlib import sha256
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence, Set
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
-from typing import Protocol
+from threading import Event
+from typing import Final, Self
 
 from converter.daemon.index import Index
-from converter.daemon.pictures import Finished, PictureQueue
-from converter.receipt import Receipt, Status, shown_path
-from converter.workspace.batch import build_all
-from converter.workspace.build import BUSY
-from converter.workspace.files import BuildError, read_output
-from converter.workspace.history import History
+from converter.daemon.listening import Activity, Listener
+from converter.daemon.memory import Memory
+from converter.daemon.pictures import Finished
+from converter.daemon.scheduler import Scheduler
+from converter.daemon.tracking import Tracker
+from converter.daemon.waiting import GitHold, Retries
+from converter.receipt import Receipt
+from converter.workspace.build import BUSY, UNUSABLE
+from converter.workspace.delivery import NO_VERSION, folders_written
+from converter.workspace.git_state import git_operation
 from converter.workspace.job import Job, Mode
-from converter.workspace.names import drawing_name, output_folder, output_stem
-from converter.workspace.patterns import IGNORE_FILE_NAME
-from converter.workspace.scopes import Scopes
-from converter.workspace.settings import CONFIG_NAME, ConfigError, Request
-from formats.diagnostics import Diagnostic
+from converter.workspace.settings import Request
 
-
-class Listener(Protocol):
-    def results(self, jobs: Sequence[Job], receipts: Iterable[Receipt | None]) -> None:
-        """In any order, with None for a job that has nothing new to say yet."""
-
-    def note(self, text: str) -> None: ...
-
-    def unreadable_folder(self, failure: OSError) -> None: ...
-
-    def config_mistakes(self, mistakes: ConfigError) -> None: ...
+_FOLLOWING: Final = Mode(yields_to_git=True)
+_PASSING_FAULTS: Final = (BUSY, UNUSABLE, NO_VERSION)
+_GRACE_S: Final = 10  # for the builds in hand, once it is told to stop
 
 
 class Watcher:
-    """Raises ConfigError if it cannot start. Later mistakes in a config go to the listener."""
+    """Raises ConfigError if it cannot start. Its workers end when it is left."""
 
     def __init__(self, request: Request, workers: int, listener: Listener) -> None:
-        self._request = request
-        self._workers = workers
-        self._listener = listener
-        self._output_hashes: dict[Path, str] = {}  # as last reported; they tell our writes from others'
-        self._verdicts: dict[Path, tuple[str | None, bool, tuple[Diagnostic, ...]]] = {}  # by source
-        self._built: set[Path] = set()  # sources
-        self._overtaken: set[Path] = set()  # sources to try again after the next scan
-        self._missing: dict[Path, Job] = {}  # by source: gone, and not yet said to be
-        self._pictures = PictureQueue(lambda: self.wake())
-        self._is_stopped = False
         self.wake: Callable[[], None] = lambda: None  # asks, from another thread, for a batch, if only empty
-        self.index = Index(Scopes(request), reads_new_configs=True)
+        self._listener = listener
+        self._memory = Memory()
+        self._tracker = Tracker(request, self._memory, listener)
+        self._woken = Event()
+        self._scheduler = Scheduler(workers, self._wake_up, self._memory.remember)
+        self._git, self._retries = GitHold(), Retries()
+        self._echoes: defaultdict[Path, set[Path]] = defaultdict(set)  # by the source that may write them
+        self._missing: list[Job] = []  # to be noted, unless a new name takes their outputs along
+        self._untold: defaultdict[Path, Finished] = defaultdict(list)  # by source, until git is done
+        self._came: set[Path] = set()
+        self._first_modes: dict[Path, Mode] = {}  # of the sources whose first build git held up
+        self._activity: Activity | None = None
+        self._is_starting = self._is_stopped = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        self._scheduler.close()
+
+    @property
+    def index(self) -> Index:
+        return self._tracker.index
+
+    def next_due_s(self) -> float:
+        """When it wants a batch at the latest, on the monotonic clock."""
+        return min(each.next_due_s() for each in (self._scheduler, self._git, self._retries))
 
     def stop(self) -> None:
         """Start no further build. Safe in a signal handler."""
         self._is_stopped = True
 
     def build_everything(self, mode: Mode) -> None:
-        """Scans again, since the first scan only told what to observe."""
-        self.index = Index(self.index.scopes, reads_new_configs=False)
-        for failure in self.index.found.unreadable.values():
-            self._listener.unreadable_folder(failure)
-        self._build(list(self.index.jobs.values()), mode)
+        """Only sets it going."""
+        self._is_starting = True
+        self._add(self._tracker.scan_for_start(), replace(mode, yields_to_git=True), are_saved=False)
+        self._step(set())
 
     def follow(self, batches: Iterable[Set[Path]]) -> None:
-        with self._pictures:
-            for batch in batches:
-                if changed := {path for path in batch if not self._is_as_we_left_it(path)}:
-                    self._answer(changed)
-                self._report(self._pictures.advance())
-            self._report(self._pictures.finish_latest())
+        """Returns when they have ended and their work is done; or, if it was stopped, the work in hand."""
+        for batch in batches:
+            self._step(batch)
+        given_up_s = time.monotonic() + _GRACE_S
+        while not self._is_done() and not (self._is_stopped and time.monotonic() > given_up_s):
+            self._woken.wait(min(max(self.next_due_s() - time.monotonic(), 0), 1))
+            self._step(set())
 
-    def _answer(self, changed: Set[Path]) -> None:
-        before = self.index
-        jobs = self._jobs_after(changed)
-        gone = [] if self.index is before else self._gone_since(before)
-        self._report(self._pictures.give_up(job.source for job in gone))
-        self._build(jobs, Mode(postpones=True))
+    def _wake_up(self) -> None:
+        self._woken.set()
+        self.wake()
+
+    def _is_done(self) -> bool:
+        return self._scheduler.is_idle and (self._is_stopped or not self._retries.is_undecided)
+
+    def _step(self, batch: Set[Path]) -> None:
+        self._woken.clear()
+        if self._is_stopped:
+            self._report(self._scheduler.wind_down())
+        else:
+            again = self._git.take_released() | self._retries.take_due()
+            self._answer(self._git.sift(self._others_changes(batch) | again), again)
+        self._report(self._scheduler.advance())
+        building = self._scheduler.building
+        echoes = {path for source in self._echoes.keys() - building for path in self._echoes.pop(source)}
+        if not self._is_stopped and (changed := self._git.sift(self._others_changes(echoes))):
+            self._answer(changed, set())
+            self._report(self._scheduler.advance())
+        self._tell_of_progress()
+
+    def _others_changes(self, paths: Set[Path]) -> set[Path]:
+        """What a build in hand may have written is judged when its receipt is there."""
+        building, changed = self._scheduler.building, set()
+        for path in paths:
+            owners = [] if path in self.index.jobs else [job.source for job in self.index.owners(path)]
+            if writer := next(filter(building.__contains__, owners), None):
+                self._echoes[writer].add(path)
+            elif not (owners and self._memory.is_as_written(path)):
+                changed.add(path)
+        return changed
+
+    def _answer(self, changed: Set[Path], again: Set[Path]) -> None:
+        """What comes `again` has waited, and anything may have changed around it."""
+        if not changed:
+            return
+        self._report([each for source in self._untold.keys() & again for each in self._untold.pop(source)])
+        jobs, gone, came = self._tracker.concerned_by(changed, scans=bool(again))
+        self._report(self._scheduler.withdraw(job.source for job in gone))
         for job in gone:
-            self._verdicts.pop(job.source, None)
-            self._built.discard(job.source)
-            if not os.path.lexists(job.source):
-                self._missing[job.source] = job
-        self._note_missing(changed)
+            self._memory.forget(job.source)
+            self._retries.forget(job.source)
+            self._came.discard(job.source)
+            self._listener.gone(job)
+        self._came |= came
+        self._missing += self._tracker.missing_among(changed)
+        for job in [job for job in jobs if job.source in self._first_modes]:
+            jobs.remove(job)
+            self._add([job], self._first_modes.pop(job.source), are_saved=False)
+        self._add(jobs, _FOLLOWING, are_saved=not changed <= again)
 
-    def _note_missing(self, changed: Set[Path]) -> None:
-        """A scan may miss a source before its event comes, and only that brings its new name along."""
-        for source in [each for each in self._missing if not changed.isdisjoint((each, *each.parents))]:
-            job = self._missing.pop(source)
-            if not os.path.lexists(source) and self._has_remains(job):
-                self._listener.note(f"{shown_path(source)} is gone; what was made from it stays")
-
-    def _gone_since(self, before: Index) -> list[Job]:
-        return [job for source, job in before.jobs.items() if source not in self.index.jobs]
-
-    def _has_remains(self, job: Job) -> bool:
-        """A source that was only renamed has taken them along."""
-        drawing = output_folder(job) / drawing_name(output_stem(job.source.name))
-        return not self.index.rivals(job) and any(map(os.path.lexists, (drawing, History(job.source).folder)))
-
-    def _is_as_we_left_it(self, path: Path) -> bool:
-        if not self._is_known_output(path):
-            return False
-        if _hash_of(path) == self._output_hashes[path]:
-            return True
-        self._output_hashes[path] = ""  # if it gets its old content back, that is a change too
-        return False
-
-    def _is_known_output(self, path: Path) -> bool:
-        return path in self._output_hashes and any(self.index.owners(path))
-
-    def _jobs_after(self, changed: Set[Path]) -> list[Job]:
-        touched = [] if all(map(self._is_known_file, changed)) else self._scan_again(changed)
-        for path in changed:
-            touched += [self.index.jobs[path]] if path in self.index.jobs else self.index.owners(path)
-        touched += self.index.former_owners(changed)
-        # Two sources that want one output both fail, and the one that is left recovers.
-        rivals = {rival.source: rival for job in touched for rival in self.index.rivals(job)}
-        return [rivals[source] for source in sorted(rivals)]
-
-    def _is_known_file(self, path: Path) -> bool:
-        if path not in self.index.jobs:
-            return self._is_known_output(path)
-        # A source's first build needs a fresh scan, in which to find what it left under a former name.
-        return path in self._built and os.path.lexists(path)
-
-    def _scan_again(self, changed: Set[Path]) -> list[Job]:
-        """The jobs that went, have new settings, were overtaken, or lie in a changed folder."""
-        before = self.index
-        configs_may_differ = any(
-            path.name == CONFIG_NAME or path in before.scopes.configs or path in before.folders
-            for path in changed
-        )
-        reloaded = self._reload() if configs_may_differ else None
-        self.index = now = reloaded or Index(before.scopes, reads_new_configs=False)
-        for folder in sorted(now.found.unreadable.keys() - before.found.unreadable.keys()):
-            self._listener.unreadable_folder(now.found.unreadable[folder])
-        # Any other new source may be half written, and waits for its own event.
-        resettled = [job for source, job in now.jobs.items() if reloaded and before.jobs.get(source) != job]
-        folders = {path.parent if path.name == IGNORE_FILE_NAME else path for path in changed}
-        overtaken, self._overtaken = self._overtaken & now.jobs.keys(), set()
-        return [
-            *self._gone_since(before),
-            *resettled,
-            *map(now.jobs.__getitem__, overtaken),
-            *now.below(folders),
-        ]
-
-    def _reload(self) -> Index | None:
-        """None if the settings stay as they are."""
-        before = self.index.scopes
-        # Going on with the defaults would scatter outputs over folders that the config left out.
-        for file in sorted({scope.config.file for scope in before.all if scope.config.file}):
-            if not file.exists():
-                self._listener.note(f"{shown_path(file)} is gone; its settings stay in force")
-                return None
-        try:
-            index = Index(Scopes(self._request), reads_new_configs=True)
-        except ConfigError as mistakes:
-            self._listener.config_mistakes(mistakes)
-            self._listener.note(
-                f"{shown_path(mistakes.file)} has mistakes; the previous settings stay in force"
-            )
-            return None
-        if index.scopes.configs != before.configs:
-            self._listener.note("the config changed; its new settings are in force")
-        return index
-
-    def _build(self, jobs: list[Job], mode: Mode) -> None:
-        if jobs and not self._is_stopped:
-            self._listener.results(jobs, self._news(jobs, mode))
-
-    def _news(self, jobs: list[Job], mode: Mode) -> Iterator[Receipt | None]:
-        for job, receipt in zip(jobs, build_all(jobs, mode, self._workers), strict=True):
-            self._remember(receipt)
-            self._built.add(job.source)
-            if any(found.code == BUSY for found in receipt.diagnostics):
-                self._overtaken.add(job.source)
-            finished = self._pictures.put(job, receipt)
-            news: list[Receipt | None] = [each for _, each in finished if self._is_news(each)]
-            yield from news or [None]
-            if self._is_stopped:
-                return
+    def _add(self, jobs: Sequence[Job], mode: Mode, *, are_saved: bool) -> None:
+        operation_in, free = cache(git_operation), []
+        for job in jobs:
+            if folder := next(filter(operation_in, folders_written(job)), None):
+                self._git.hold(job.source, folder)
+                if mode != _FOLLOWING:
+                    self._first_modes[job.source] = mode
+            else:
+                free.append(job)
+        self._scheduler.add(free, mode, are_saved=are_saved)
 
     def _report(self, finished: Finished) -> None:
         for job, receipt in finished:
-            self._remember(receipt)
-            if job.source.parent.exists() and self._is_news(receipt):  # else it went with its folder
-                self._listener.results([job], [receipt])
+            self._memory.remember(receipt)
+            if job.source not in self.index.jobs or not job.source.parent.exists():
+                self._memory.forget(job.source)
+            elif self._is_settled(job, receipt) and self._memory.is_news(receipt):
+                self._listener.result(job, receipt, is_new=job.source in self._came)
+                self._came.discard(job.source)
 
-    def _remember(self, receipt: Receipt) -> None:
-        self._output_hashes.update((output.path, output.sha256) for output in receipt.outputs)
-
-    def _is_news(self, receipt: Receipt) -> bool:
-        """One save may come as several events, and is answered once."""
-        if not receipt.ok and not os.path.lexists(receipt.source):
-            return False  # it went after the last scan, and that event is still to come
-        read = receipt.source_sha256
-        if not receipt.ok and read and _hash_of(receipt.source) not in (None, read):
-            return False  # it was read in the middle of a save, whose event is still to come
-        verdict = (read, receipt.ok, receipt.diagnostics)
-        earlier, self._verdicts[receipt.source] = self._verdicts.get(receipt.source), verdict
-        if receipt.status is Status.BUILT or earlier is None or earlier[:2] != verdict[:2]:
+    def _is_settled(self, job: Job, receipt: Receipt) -> bool:
+        """If not, it is built again, and nothing is said for now."""
+        if folder := next(filter(git_operation, folders_written(job)), None):
+            self._git.hold(job.source, folder)
+            if receipt.written and not any(found.code == BUSY for found in receipt.diagnostics):
+                self._untold[job.source].append((job, receipt))
+            return False
+        if not any(found.code in _PASSING_FAULTS for found in receipt.diagnostics):
+            self._retries.forget(job.source)
             return True
-        # What a build did, such as adopting outputs, is said once, and its absence is no news.
-        said = {(found.code, found.message) for found in earlier[2]}
-        saying = {(found.code, found.message) for found in receipt.diagnostics}
-        return not saying <= said if receipt.ok else earlier != verdict
+        return self._retries.again(job.source) or bool(receipt.written)
 
-
-def _hash_of(file: Path) -> str | None:
-    try:
-        content = read_output(file)
-    except (OSError, BuildError):
-        return None
-    return None if content is None else sha256(content).hexdigest()
+    def _tell_of_progress(self) -> None:
+        scheduler, operation = self._scheduler, self._git.operation
+        building = tuple(sorted(scheduler.building))
+        now = Activity(
+            len(self.index.jobs), scheduler.queued_count, building, scheduler.picture_count, operation
+        )
+        if operation and operation != (self._activity and self._activity.git_operation):
+            self._listener.note(f"git is in the middle of {operation}; nothing is written until that is over")
+        if now != self._activity:
+            self._activity = now
+            self._listener.activity(now)
+        if not (now.queued or building):
+            while self._missing:
+                self._tracker.note_remains(self._missing.pop(0))
+        if self._is_starting and self._is_done() and not self._is_stopped:
+            self._is_starting = False
+            self._listener.ready()

@@ -10,7 +10,6 @@ from converter.workspace.job import Job, Mode
 from converter.workspace.upkeep import with_upkeep
 
 _MIN_JOBS_PER_WORKER: Final = 4  # fewer do not repay its start
-_MIN_QUICK_JOBS_PER_WORKER: Final = 32  # without their PNGs, beside a watcher that is warm already
 
 
 def build_all(jobs: Iterable[Job], mode: Mode, workers: int) -> Iterator[Receipt]:
@@ -27,8 +26,7 @@ def build_all(jobs: Iterable[Job], mode: Mode, workers: int) -> Iterator[Receipt
 def _build_each(batch: list[Job], mode: Mode, workers: int) -> Generator[Receipt, None, None]:
     surroundings = prepare(batch, mode)
     tasks = list(zip(batch, surroundings, strict=True))
-    least = _MIN_QUICK_JOBS_PER_WORKER if mode.postpones else _MIN_JOBS_PER_WORKER
-    workers = min(workers, len(tasks) // least)
+    workers = min(workers, len(tasks) // _MIN_JOBS_PER_WORKER)
     if workers > 1:
         from converter.workspace.pool import build_in_pool
 

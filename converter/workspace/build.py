@@ -31,7 +31,7 @@ from converter.workspace.exports import (
     outdated_beyond,
     plan_exports,
 )
-from converter.workspace.files import BuildError, OvertakenError, describe_failure
+from converter.workspace.files import BuildError, GitAtWorkError, OvertakenError, describe_failure
 from converter.workspace.history import Entry, History, Reason, made_from
 from converter.workspace.inputs import is_oversized, load_bytes, load_hand_drawn, load_reading
 from converter.workspace.job import Job, Mode
@@ -47,6 +47,10 @@ if TYPE_CHECKING:
     from converter.pipeline import Conversion
 
 BUSY: Final = "output.busy"
+UNUSABLE: Final = "file.unusable"
+WORKER_DIED: Final = error(
+    "internal-error", "the process that built this file died, perhaps for lack of memory", None
+)
 
 _ATTEMPTS: Final = 3
 
@@ -77,12 +81,12 @@ def build_source(job: Job, mode: Mode, around: Surroundings | None = None) -> Re
             try:
                 receipt = build(job, mode, content, around)
                 break
-            except OvertakenError:  # a save landed during the build, which must now take it into account
-                if not attempts_left:
+            except OvertakenError as change:  # a save landed, which the build must now take into account
+                if not attempts_left or isinstance(change, GitAtWorkError):
                     raise
         around.reports += saves_under_former_names(job.source, around.path_of(drawing_name(around.stem)))
     except Exception as failure:
-        receipt = failed_receipt(job.source, *_explain(failure))
+        receipt = failed_receipt(job.source, *explain_failure(failure))
     if around and around.reports:
         receipt = replace(receipt, diagnostics=(*around.reports, *receipt.diagnostics))
     if receipt.source_sha256 or content is None or is_oversized(job, content):
@@ -92,7 +96,9 @@ def build_source(job: Job, mode: Mode, around: Surroundings | None = None) -> Re
 
 def deliver_postponed(job: Job, receipt: Receipt, made: Callable[[], Sequence["Picture"]]) -> Receipt:
     """Completes a receipt. `made` gives its postponed pictures, or raises what making them raised."""
-    delivery = Delivery(job, Mode(), list(receipt.outputs), list(receipt.diagnostics), receipt.version)
+    delivery = Delivery(
+        job, Mode(yields_to_git=True), list(receipt.outputs), list(receipt.diagnostics), receipt.version
+    )
     delivery.changed, delivery.written = receipt.status is Status.BUILT, list(receipt.written)
     try:
         for index, (kind, path, stamp, _) in enumerate(receipt.postponed):
@@ -100,10 +106,10 @@ def deliver_postponed(job: Job, receipt: Receipt, made: Callable[[], Sequence["P
             if export.state is State.FOREIGN:
                 raise BuildError(in_the_way(path))
             delivery.put_export(export)
-    except OvertakenError:  # the build that answers that change makes them
-        pass
     except Exception as failure:
-        delivery.diagnostics += _explain(failure)
+        # If a file changed, the build that answers that makes them.
+        if isinstance(failure, GitAtWorkError) or not isinstance(failure, OvertakenError):
+            delivery.diagnostics += explain_failure(failure)
     return _with_delivery(replace(receipt, diagnostics=(), postponed=()), delivery)
 
 
@@ -186,10 +192,10 @@ def _deliver(
     if obstacles or has_errors(about_link):
         return replace(receipt, diagnostics=receipt.diagnostics + about_link + obstacles)
 
-    if (around.adoption or previous.content is None) and not job.source.exists():
-        raise OvertakenError(job.source)  # it has moved on, and outputs here would be left behind
-    delivery = Delivery(job, mode, changed=around.adoption is not None)
+    as_read = previous.content if source is None else source
+    delivery = Delivery(job, mode, changed=around.adoption is not None, source_as_read=as_read)
     if around.adoption and mode.write:
+        delivery.check_turn()
         from converter.workspace.adoption import adopt
 
         adopt(job, around)
@@ -222,7 +228,7 @@ def _deliver(
     except OvertakenError:
         raise
     except Exception as failure:
-        delivery.diagnostics += _explain(failure)
+        delivery.diagnostics += explain_failure(failure)
     found = receipt.diagnostics + about_link
     return _with_delivery(
         replace(receipt, diagnostics=found, link=link, postponed=tuple(postponed)), delivery
@@ -265,7 +271,7 @@ def _reason(drawing: HashedDocument, previous: Previous) -> Reason:
     return Reason.HAND_EDIT if as_saved and drawing.edited else Reason.SOURCE
 
 
-def _explain(failure: Exception) -> tuple[Diagnostic, ...]:
+def explain_failure(failure: Exception) -> tuple[Diagnostic, ...]:
     match failure:
         case BuildError():
             return failure.diagnostics
@@ -273,7 +279,7 @@ def _explain(failure: Exception) -> tuple[Diagnostic, ...]:
             message = f"`{shown_path(failure.args[0])}` kept changing during the build, and is left as it is"
             return (error(BUSY, message, None, "build again"),)
         case OSError():
-            return (error("file.unusable", describe_failure(failure), None),)
+            return (error(UNUSABLE, describe_failure(failure), None),)
     import traceback
 
     frame = traceback.extract_tb(failure.__traceback__)[-1]

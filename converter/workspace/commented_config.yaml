@@ -21,6 +21,7 @@ version: 1
 # png_scale: 2
 # theme: light
 # encoding: utf-8             # of the sources, such as cp1252 for an older Excel's CSV
+# timeout: 60                 # seconds that one source may take while watching
 # keep_versions: 200          # generated ones for each source; labelled and hand-edited ones always stay
 
 ## For sources that do not say so themselves.

@@ -10,15 +10,25 @@ from converter.verdict import under_profile, with_severity
 from converter.workspace.claims import Previous, living_source
 from converter.workspace.export_stamps import add_stamp
 from converter.workspace.exports import Export, State
-from converter.workspace.files import BuildError, describe_failure, replace_file
+from converter.workspace.files import (
+    BuildError,
+    GitAtWorkError,
+    OvertakenError,
+    describe_failure,
+    replace_file,
+)
+from converter.workspace.git_state import git_operation
 from converter.workspace.history import Entry, History, Reason, Version, made_from
+from converter.workspace.inputs import load_bytes
 from converter.workspace.job import Job, Mode
+from converter.workspace.names import output_folder
 from converter.workspace.older_buffers import overwritten_edits
 from formats.diagnostics import Diagnostic, Severity, has_errors, warning
 from formats.drawio.stamps import HashedDocument, bytes_hash
 from formats.drawio.write import write_document
 
 SLOW_KINDS: Final = ("png",)  # made last, and not at all if nothing is to be written
+NO_VERSION: Final = "history.unwritable"
 
 _LOSSES: Final = {
     State.CHANGED: ("output.edit-replaced", "was changed by hand"),
@@ -37,6 +47,19 @@ class Delivery:
     version: int | None = None
     changed: bool = False
     written: list[Path] = field(default_factory=list)
+    source_as_read: bytes | None = None
+
+    def check_turn(self) -> None:
+        """Before a write. Git may have begun, or another process have delivered a later save."""
+        if self.source_as_read is not None and not self.written:
+            try:
+                is_current = load_bytes(self.job) == self.source_as_read
+            except FileNotFoundError:  # it has moved on, and outputs here would be left behind
+                is_current = False
+            if not is_current:
+                raise OvertakenError(self.job.source)
+        if self.mode.yields_to_git and any(map(git_operation, folders_written(self.job))):
+            raise GitAtWorkError(self.job.source)
 
     def put_drawing(self, drawing: HashedDocument, previous: Previous) -> bytes:
         """Returns the file's content. A file that still holds is left as it was saved."""
@@ -47,6 +70,7 @@ class Delivery:
             self.changed = True
             version = None
             if self.mode.write:
+                self.check_turn()
                 saved = previous.drawing
                 overwritten = list(overwritten_edits(self.job.source, saved, drawing)) if saved else []
                 version = self._preserve(previous, drawing)
@@ -74,6 +98,7 @@ class Delivery:
         if content != export.present:
             self.changed = True
             if self.mode.write:
+                self.check_turn()
                 self._keep(export)
                 replace_file(export.path, content, export.present)
                 self.written.append(export.path)
@@ -82,6 +107,7 @@ class Delivery:
     def retire(self, path: Path, content: bytes) -> None:
         self.changed = True
         if self.mode.write:
+            self.check_turn()
             kept = History(self.job.source).keep(path.name, content)
             path.unlink(missing_ok=True)
             message = f"the page of `{shown_path(path)}` is gone, so it moved to `{shown_path(kept)}`"
@@ -95,7 +121,7 @@ class Delivery:
             self.version = History(self.job.source).record(_entry(reason, drawing, content, source)).version
         except OSError as failure:
             message = f"no version was recorded: {describe_failure(failure)}"
-            self.diagnostics.append(warning("history.unwritable", message, None))
+            self.diagnostics.append(warning(NO_VERSION, message, None))
         except BuildError as failure:
             self.diagnostics += with_severity(failure.diagnostics, Severity.ERROR, Severity.WARNING)
 
@@ -136,6 +162,10 @@ class Delivery:
     def _list(self, kind: str, path: Path, content: bytes) -> None:
         if self.mode.write:
             self.outputs.append(describe_output(kind, path, content))
+
+
+def folders_written(job: Job) -> set[Path]:
+    return {job.source.parent, output_folder(job)}
 
 
 def describe_output(kind: str, path: Path, content: bytes) -> Output:

@@ -32,6 +32,10 @@ class OvertakenError(Exception):
     """A file changed between being read and being replaced."""
 
 
+class GitAtWorkError(OvertakenError):
+    """Git has begun to change the folder, and a watcher gives way."""
+
+
 def describe_failure(failure: OSError) -> str:
     cause = (failure.strerror or str(failure)).lower()
     name = failure.filename2 or failure.filename

@@ -30,4 +30,5 @@ class Mode:
     check_stale: bool = False  # compare stamps only; implies that nothing is written
     force: bool = False  # lay out again, and take over files that are in the way
     relayout: bool = False  # lay out again, and drop what was changed by hand
+    yields_to_git: bool = False  # write nothing while git is at work
     postpones: bool = False  # leave slow pictures to the caller, as the receipt's `postponed`

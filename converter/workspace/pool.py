@@ -12,11 +12,10 @@ from multiprocessing.synchronize import Event
 from typing import Final
 
 from converter.receipt import Receipt
-from converter.workspace.build import build_source, failed_receipt
+from converter.workspace.build import WORKER_DIED, build_source, failed_receipt
 from converter.workspace.job import Job, Mode
 from converter.workspace.kernel import die_with_parent
 from converter.workspace.survey import Surroundings
-from formats.diagnostics import error
 
 _MAX_CHUNK: Final = 8
 _CHUNKS_PER_WORKER: Final = 4  # at least, so that the workers end together
@@ -33,8 +32,7 @@ def build_in_pool(tasks: Sequence[Task], mode: Mode, workers: int) -> Iterator[R
     while done < len(tasks):
         done += yield from _until_crash(tasks[done:], mode, workers=1, size=1)
         if done < len(tasks):
-            message = "the process that built this file died, perhaps for lack of memory"
-            yield failed_receipt(tasks[done][0].source, error("internal-error", message, None))
+            yield failed_receipt(tasks[done][0].source, WORKER_DIED)
             done += 1
 
 
@@ -48,7 +46,7 @@ def _until_crash(tasks: Sequence[Task], mode: Mode, workers: int, size: int) -> 
     done = 0
     try:
         chunks = (tasks[start : start + size] for start in range(0, len(tasks), size))
-        with deaf_to_ctrl_c():
+        with _deaf_to_ctrl_c():
             futures = [pool.submit(_build_chunk, chunk, mode) for chunk in chunks]
         for future in futures:
             for receipt in future.result():
@@ -65,20 +63,16 @@ def _until_crash(tasks: Sequence[Task], mode: Mode, workers: int, size: int) -> 
 
 
 def _start_worker(stop: Event) -> None:
+    """It leaves Ctrl-C to the parent, and ends when that does, however it does."""
     global _stop
     _stop = stop
-    obey_parent()
-
-
-def obey_parent() -> None:
-    """In a worker: leave Ctrl-C to the parent, and end when it does, however it does."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     die_with_parent()  # the thread below cannot act while a PNG is rendered
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 
 @contextmanager
-def deaf_to_ctrl_c() -> Iterator[None]:
+def _deaf_to_ctrl_c() -> Iterator[None]:
     """A worker that starts now inherits this, and so prints no traceback if Ctrl-C comes early."""
     if sys.platform == "win32":
         yield

@@ -128,6 +128,7 @@ SETTINGS: Final[Mapping[str, Setting | Mapping[str, Setting]]] = {
         "expanded_mb": Setting("read.limits.expanded_mb", _LIMIT),
     },
     "encoding": Setting("encoding", _read_encoding),
+    "timeout": Setting("timeout_s", partial(Fields.number, minimum=0.1, maximum=86_400)),
     "keep_versions": Setting("keep_versions", partial(Fields.integer, minimum=1)),
 }
 _SHARED_KEYS: Final = ("out", "include", "exclude", *SETTINGS)
