@@ -265,6 +265,7 @@ class Node(Element):
     kind: Kind | None = None
     tier: Tier | None = None
     is_container: bool = False
+    is_folded: bool = False  # a container whose content shows once it is unfolded in the editor
     border: Border | None = None  # of a container
     is_lane: bool = False  # a container that shares its ranks with its sibling lanes
     direction: Direction | None = None  # of a container's content; None inherits

@@ -37,6 +37,8 @@ def container_cell(node: Node, setting: Setting) -> tuple[Cell, Setting]:
     else:
         style = chosen | {"container": chosen.get("container", "1")}
     cell = Cell(node_id(node.id), setting.cell_id, style=style, is_vertex=True, data=cell_data(node))
+    if node.is_folded:
+        cell.attributes["collapsed"], style["collapsible"] = "1", "1"
     cell.value = cell_value(node.label, style)
     resolved = resolve_style(cell)
     style |= paint_for(resolved, chosen, setting.colour, "fillColor", node.themed)

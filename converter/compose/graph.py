@@ -81,6 +81,7 @@ def _constraints(graph: Graph, options: DrawOptions) -> Constraints:
         same_rows=[tuple(map(node_id, row)) for row in graph.same_rows],
         plan=graph.plan and graph.plan.renamed(node_id, edge_ids(graph.edges)),
         sized={node_id(node.id) for node in nodes if node.width_px or node.height_px},
+        folded={node_id(node.id) for node in nodes if node.is_folded},
         pinned={node_id(node.id) for node in nodes if node.position is not None},
     )
 

@@ -43,6 +43,7 @@ class Constraints:
     pinned: set[str] = field(default_factory=set)  # vertices that stay where their geometry says
     sized: set[str] = field(default_factory=set)  # vertices whose size the source chose; it may still grow
     resized: set[str] = field(default_factory=set)  # vertices sized by hand; only containers still grow
+    folded: set[str] = field(default_factory=set)  # containers that the source folds
     untouched: set[str] = field(default_factory=set)  # edges bent or added by hand, which stay as they are
     earlier: Page | None = None  # the page as it was last saved, with today's ids, to stay close to
     is_arranged: bool = False  # a person moved, resized, regrouped, bent or added something on it

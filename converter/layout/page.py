@@ -9,6 +9,11 @@ from formats.drawio.document import Page
 
 def lay_out(page: Page, constraints: Constraints) -> None:
     """Place the page's vertices, fit its containers and route its edges, in place."""
+    if constraints.folded:
+        from converter.layout.folding import lay_out_folded  # most diagrams fold nothing
+
+        lay_out_folded(page, constraints, lay_out)
+        return
     problem = problem_of(page, constraints)
     if constraints.earlier is None:
         apply_drawing(page, problem, draw(problem), constraints)

@@ -26,6 +26,10 @@ class Merged(NamedTuple):
         for cell in laid_out.cells.values():
             given = self.page.cells[cell.id].geometry
             if cell.geometry and given and (given.other_xml or given.other_attributes):
+                # Layout has worked out how large a container that the source folds is once it is unfolded.
+                own_xml = cell.geometry.other_xml if cell.id in self.constraints.folded else ()
                 cell.geometry = replace(
-                    cell.geometry, other_xml=given.other_xml, other_attributes=given.other_attributes
+                    cell.geometry,
+                    other_xml=own_xml or given.other_xml,
+                    other_attributes=given.other_attributes,
                 )

@@ -286,12 +286,8 @@ class _Importer:
                 message = f"no row matches the parent {quoted(name)}, so this one stays at the top level"
                 self._findings.warn("unmatched-reference", message, row.span, *fixes)
         nest(self._graph, self._findings)
-        collapsed = self._directives.get("collapsed")
-        if collapsed and collapsed.text.lower() == "true" and any(node.parent for _, node in described):
-            self._findings.warn(
-                "bad-value", "containers are drawn open", collapsed.span, "fold them in draw.io"
-            )
         for row, node in described:
             if node.is_container:
+                node.is_folded = self._directives.text("collapsed").lower() == "true"
                 node.style = self._templates.style(self._directives.get("parentstyle"), row)
                 node.themed, node.label = not node.style, self._label(row, node.style)

@@ -282,7 +282,6 @@ def test_sizes_and_spacing():
         ("# width: wide\nkey\na\n", "warning", "bad-value", 1),
         ("# layout: spiral\nkey\na\n", "warning", "bad-value", 1),
         ('# layout: [{"layout": "elk"}, {"layout": "mxCircleLayout"}]\nkey\na\n', "warning", "bad-value", 1),
-        ("# collapsed: true\n# identity: k\n# parent: in\nk,in\na,\nb,a\n", "warning", "bad-value", 1),
         ("# edgespacing: wide\nkey\na\n", "warning", "bad-value", 1),
         ('# label: <img src="a.png">%key%\nkey\na\nb\n', "warning", "markup-dropped", 1),
         ('# label: %key%\nkey\n"a\nb"\n', "warning", "line-break", 3),
