@@ -3,12 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import chain, islice
 from typing import Final, NamedTuple
 
 from converter.options import NO_RULES, CheckOptions, Options, Profile, RuleOptions
 from converter.plan import PlannedPage
 from converter.receipt import Check
-from formats.diagnostics import Diagnostic, Severity, has_errors
+from formats.diagnostics import Diagnostic, Severity, Span, error, has_errors
+from formats.diagram import Diagram
+from formats.limits import raise_limit
+from formats.markup import from_text, to_text
 
 REPAIR_CHECK: Final = "layout-repair"
 SOURCE_ERRORS: Final = "the source has errors"
@@ -25,6 +29,8 @@ class Verdict(NamedTuple):
 def judge_source(page: PlannedPage, options: Options) -> Verdict:
     """All that holds of a page whether or not it is drawn: what its reader found, and what the rules say."""
     found = page.content.diagnostics
+    if not has_errors(found):
+        found += _overlong_labels(page.content.diagram, options.read.limits.label)
     if options.rules == NO_RULES or has_errors(found):
         return Verdict(under_profile(found, options.check), skipped_rules(options.rules, SOURCE_ERRORS))
     graph = page.content.diagram.graph_for_rules()
@@ -35,6 +41,17 @@ def judge_source(page: PlannedPage, options: Options) -> Verdict:
 
     broken, checks = apply_rules(graph, options.rules, page.source_name)
     return Verdict(under_profile((*found, *broken), options.check), checks)
+
+
+def _overlong_labels(diagram: Diagram, most: int) -> tuple[Diagnostic, ...]:
+    """Measuring and drawing them would take minutes. Tags, which may hold a whole image, do not count."""
+    labels = chain([(from_text(diagram.title[: most + 1]), Span(1))], diagram.labels())
+    spans = (span for text, span in labels if len(text) > most and len(to_text(text)) > most)
+    message, fixes = (
+        f"a label or the title has over {most:,} characters",
+        ("shorten it", raise_limit("label")),
+    )
+    return tuple(error("source.label-too-long", message, span, *fixes) for span in islice(spans, 1))
 
 
 def skipped_rules(rules: RuleOptions, reason: str) -> tuple[Check, ...]:

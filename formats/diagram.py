@@ -1,5 +1,6 @@
 """The Diagram: what a source means, without coordinates."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import TYPE_CHECKING, ClassVar
@@ -320,6 +321,10 @@ class Diagram:
         """The ids of its nodes, by which its page is known under another name."""
         raise NotImplementedError
 
+    def labels(self) -> Iterator[tuple[str, Span]]:
+        """All that is lettered but the title, as HTML."""
+        raise NotImplementedError
+
     def graph_for_rules(self) -> "Graph | None":
         """The nodes and edges that architecture rules read, if it has such."""
         return None
@@ -348,6 +353,15 @@ class Graph(Diagram):
 
     def names(self) -> list[str]:
         return list(self.nodes)
+
+    def labels(self) -> Iterator[tuple[str, Span]]:
+        for node in self.nodes.values():
+            yield node.label, node.span
+            for compartment in node.record.compartments if node.record else ():
+                yield from ((text, row.span) for row in compartment for text in row.texts.values())
+        for edge in self.edges:
+            others = (*edge.end_labels, *(extra.text for extra in edge.extra_labels))
+            yield from ((text, edge.span) for text in (edge.label, *others))
 
     def graph_for_rules(self) -> "Graph":
         return self

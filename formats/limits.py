@@ -15,6 +15,7 @@ class Limits:
     edges: int = 20_000  # on a page
     rows: int = 20_000  # of all the classes or tables on a page
     nesting: int = 64  # containers within containers
+    label: int = 10_000  # the characters that one label or title shows
     expanded_mb: int = 30  # what the aliases, templates or compressed pages of one file come to
 
     @property
@@ -32,10 +33,3 @@ DEFAULT_LIMITS: Final = Limits()
 def raise_limit(key: str) -> str:
     """The last fix of a refusal. `key` is a field of `Limits`."""
     return f"or raise `limits.{key}` in watch_config.yaml"
-
-
-MAX_SOURCE_BYTES: Final = 10_000_000
-MAX_NODES: Final = 10_000
-MAX_EDGES: Final = 20_000
-MAX_ROWS: Final = 20_000
-MAX_NESTING: Final = 64

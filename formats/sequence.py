@@ -1,9 +1,11 @@
 """A sequence diagram: participants side by side, and what happens between them from top to bottom."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import ClassVar
 
+from formats.diagnostics import Span
 from formats.diagram import PLAIN, Diagram, Element, Look
 
 
@@ -134,3 +136,6 @@ class SequenceDiagram(Diagram):
 
     def names(self) -> list[str]:
         return list(self.participants)
+
+    def labels(self) -> Iterator[tuple[str, Span]]:
+        return ((each.label, each.span) for each in (*self.participants.values(), *self.boxes, *self.steps))

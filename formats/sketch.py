@@ -1,12 +1,13 @@
 """The Diagram of an XML source: draw.io's own cells, of which some may still lack a place."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import ClassVar
 
 from formats.diagnostics import Span
 from formats.diagram import Diagram, Graph, XmlLayout
 from formats.drawio.document import Page
+from formats.markup import from_text
 
 
 @dataclass(slots=True, kw_only=True)
@@ -25,6 +26,12 @@ class Sketch(Diagram):
 
     def names(self) -> list[str]:
         return [cell.id for cell in self.page.cells.values() if cell.is_placed]
+
+    def labels(self) -> Iterator[tuple[str, Span]]:
+        for cell in self.page.cells.values():
+            texts = (cell.value, *(cell.data.values() if "placeholders" in cell.data else ()))
+            is_html = cell.style.get("html") == "1" or cell.style.get("whiteSpace") == "wrap"
+            yield from ((text if is_html else from_text(text), self.spans[cell.id]) for text in texts if text)
 
     def graph_for_rules(self) -> Graph:
         from formats.mxgraph.meaning import graph_of

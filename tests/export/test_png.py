@@ -127,3 +127,11 @@ def test_no_side_is_longer_than_viewers_take():
 def test_the_same_svg_gives_the_same_bytes():
     page = page_of(shape("a <b>b</b> 日"))
     assert png_of(page) == png_of(page)
+
+
+def test_text_too_small_to_read_is_left_out_with_a_warning():
+    picture = png_of(page_of(shape("Lost", BARE, (0, 0, 400_000, 40))))
+    assert [found.code for found in picture.diagnostics] == [
+        "export.png-scaled-down",
+        "export.png-text-left-out",
+    ]
