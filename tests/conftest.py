@@ -17,6 +17,14 @@ def editor():
         yield started
 
 
+@pytest.fixture(autouse=True)
+def state_folder(tmp_path_factory, monkeypatch):
+    """Watchers keep their locks and logs here, and not in the home folder of whoever runs the tests."""
+    folder = tmp_path_factory.getbasetemp() / "state" / os.urandom(8).hex()
+    monkeypatch.setenv("DRAWD_STATE_DIR", str(folder))
+    return folder
+
+
 @pytest.fixture(scope="session", autouse=True)
 def every_code_that_arises_is_explained():
     with recording_codes() as codes:

@@ -1,26 +1,17 @@
-"""The commands that convert sources: `build`, `check` and `watch`."""
+"""The commands that convert sources: once: `build` and `check`."""
 
-import errno
-import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Final
+from typing import Any
 
 import click
 
-from converter.cli.options import batch_options, rebuild_options, request_from
-from converter.cli.report import Report
-from converter.receipt import shown_path
+from converter.cli.options import batch_options, core_count, rebuild_options, request_from
+from converter.cli.report import Report, places
 from converter.workspace.job import Mode
 from converter.workspace.scopes import Scopes
 from converter.workspace.settings import Request
-from formats.diagnostics import counted
 from formats.readers import MARKDOWN_SUFFIX, SOURCE_SUFFIXES
-
-if TYPE_CHECKING:
-    from converter.workspace.sources import Found
-
-_MAX_NAMED_PLACES: Final = 3
 
 
 @click.command()
@@ -49,49 +40,6 @@ def build(
 
 @click.command()
 @batch_options
-@rebuild_options
-@click.option(
-    "--poll", is_flag=True, help="Look for changes twice a second: for Docker, WSL and network mounts."
-)
-def watch(
-    paths: tuple[Path, ...],
-    workers: int | None,
-    as_json: bool,
-    force: bool,
-    relayout: bool,
-    poll: bool,
-    **settings: Any,
-) -> None:
-    """Build, then rebuild each source as it is saved.
-
-    PATHS are as for `build`. A broken source keeps its last good outputs, and a changed config applies
-    at once. --force and --relayout apply to the first build only. Ctrl-C stops.
-    """
-    from converter.cli.watch_report import WatchReport
-    from converter.daemon.foreground import watch_until_stopped
-    from converter.daemon.watcher import Watcher
-
-    def announce() -> None:
-        report.summary()
-        _hint_at_unasked(watcher.index.found, report)
-        sources = counted(len(watcher.index.jobs), "source")
-        report.note(f"watching {_places(watcher.index.scopes)} ({sources}); Ctrl-C stops")
-
-    report = WatchReport(as_json, announce)
-    watcher = Watcher(request_from(paths, **settings), workers or _core_count(), report)
-    try:
-        watch_until_stopped(watcher, Mode(force=force, relayout=relayout), poll, lambda: None)
-    except OSError as failure:
-        if failure.errno not in (errno.ENOSPC, errno.EMFILE):
-            raise
-        raise click.ClickException(
-            f"the system will watch no more ({failure.strerror}); use --poll"
-        ) from failure
-    report.note("stopped")
-
-
-@click.command()
-@batch_options
 def check(paths: tuple[Path, ...], workers: int | None, as_json: bool, **settings: Any) -> None:
     """Validate and lay out sources, and write nothing.
 
@@ -102,8 +50,9 @@ def check(paths: tuple[Path, ...], workers: int | None, as_json: bool, **setting
 
 
 def _convert(request: Request, mode: Mode, workers: int | None, report: Report) -> None:
+    from converter.cli.error_notices import with_error_files_tended
     from converter.workspace.batch import build_all
-    from converter.workspace.sources import find_sources
+    from converter.workspace.sources import find_sources, unasked_hint
 
     scopes = Scopes(request)
     found = find_sources(scopes)
@@ -112,27 +61,13 @@ def _convert(request: Request, mode: Mode, workers: int | None, report: Report) 
         report.unreadable_folder(failure)
     if not jobs:
         suffixes = ", ".join(sorted(SOURCE_SUFFIXES - {MARKDOWN_SUFFIX}))
-        report.note(f"no sources in {_places(scopes)}")
+        report.note(f"no sources in {places(scope.start for scope in scopes.all)}")
         report.note(
             f"  a scan takes {suffixes}, unless they are hidden, git-ignored or left out by the config"
         )
-    report.results(jobs, build_all(jobs, mode, workers or _core_count()))
+    receipts = build_all(jobs, mode, workers or core_count())
+    report.results(jobs, with_error_files_tended(found, receipts) if mode.write else receipts)
     report.summary()
-    _hint_at_unasked(found, report)
-    sys.exit(0 if report.all_ok else 1)
-
-
-def _hint_at_unasked(found: "Found", report: Report) -> None:
-    from converter.workspace.sources import unasked_hint
-
     if hint := unasked_hint(found):
         report.note(hint)
-
-
-def _places(scopes: Scopes) -> str:
-    places = [f"`{shown_path(start)}`" for start in dict.fromkeys(scope.start for scope in scopes.all)]
-    return ", ".join(places) if len(places) <= _MAX_NAMED_PLACES else f"{len(places):,} places"
-
-
-def _core_count() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    sys.exit(0 if report.all_ok else 1)

@@ -6,7 +6,8 @@ from typing import Any, Final
 
 import click
 
-from converter.cli.building import build, check, watch
+from converter.cli.background import logs, service, start, status, stop, watch
+from converter.cli.building import build, check
 from converter.cli.cleaning import clean
 from converter.cli.comparing import diff
 from converter.cli.explaining import reference
@@ -48,6 +49,11 @@ class _Commands(click.Group):
     commands=[
         build,
         watch,
+        start,
+        stop,
+        status,
+        logs,
+        service,
         check,
         link,
         open_in_editor,
@@ -69,6 +75,7 @@ def main() -> None:
     \b
       drawd build flow.mmd    writes flow.drawio, flow.svg, flow.png and flow.link.html
       drawd watch docs        does so for every source in docs, on every save
+      drawd start docs        does the same in the background
       drawd open flow.mmd     shows the diagram in the draw.io editor
       drawd reference yaml    tells how to write a source, or what a diagnostic code means
 

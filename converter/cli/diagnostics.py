@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Final
 
-from converter.cli.terminal import Channel, harmless, width_in_cells
+from converter.cli.terminal import Lines, harmless, width_in_cells
 from converter.receipt import shown_path
-from formats.diagnostics import Diagnostic, Severity
+from formats.diagnostics import Diagnostic, Severity, Span
 from formats.limits import DEFAULT_LIMITS
 
 _COLOUR_BY_SEVERITY: Final = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.NOTE: "cyan"}
@@ -14,11 +14,11 @@ _CONTEXT_CHARACTERS: Final = 60  # of a long line, on each side of the caret
 
 
 def show_diagnostics(
-    channel: Channel, file: Path, diagnostics: Sequence[Diagnostic], encoding: str = "utf-8-sig"
+    channel: Lines, file: Path, diagnostics: Sequence[Diagnostic], encoding: str = "utf-8-sig"
 ) -> None:
     lines = _lines_of(file, encoding) if any(found.span for found in diagnostics) else []
     for found in diagnostics:
-        place = ":".join(map(str, (shown_path(file), *(found.span or ()))))
+        place = place_of(shown_path(file), found.span)
         colour = _COLOUR_BY_SEVERITY[found.severity]
         channel.line(f" {found.message} [{found.code}]", f"{place}: {found.severity}:", colour)
         if found.span and 0 < found.span.line <= len(lines):
@@ -28,6 +28,10 @@ def show_diagnostics(
             channel.line("", f"{' ' * len(number)} | {' ' * width_in_cells(before)}^", colour)
         for fix in found.fixes:
             channel.line(f"  fix: {fix}")
+
+
+def place_of(name: str, span: Span | None) -> str:
+    return ":".join(map(str, (name, *(span or ()))))
 
 
 def _lines_of(file: Path, encoding: str) -> list[str]:

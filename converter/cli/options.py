@@ -1,5 +1,7 @@
 """The options that several commands share, and the request that they add up to."""
 
+import os
+import sys
 from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any, Final, TypeVar
@@ -46,6 +48,10 @@ def request_from(
     """An option that was not given is None, and leaves the config's value in force."""
     changes = {_OPTION_PATHS[name]: value for name, value in settings.items() if value is not None}
     return Request(paths, config, out, include, changes)
+
+
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def _chosen(word: str, known: Collection[str]) -> str:
@@ -145,7 +151,7 @@ settings_options: Final = _together(
 
 version_options: Final = _together(settings_options, _export_option)
 
-batch_options: Final = _together(
+source_options: Final = _together(
     click.argument(
         "paths", nargs=-1, callback=_batch_paths, type=click.Path(exists=True, readable=False, path_type=Path)
     ),
@@ -166,7 +172,17 @@ batch_options: Final = _together(
         metavar="N",
         help="Convert at most N sources at once.  [default: one for each core]",
     ),
-    json_option,
+)
+
+batch_options: Final = _together(source_options, json_option)
+
+# They may have been deleted since.
+watched_paths: Final = click.argument(
+    "paths", nargs=-1, callback=_batch_paths, type=click.Path(readable=False, path_type=Path)
+)
+
+poll_option: Final = click.option(
+    "--poll", is_flag=True, help="Look for changes without events: for Docker, WSL and network mounts."
 )
 
 rebuild_options: Final = _together(

@@ -3,10 +3,11 @@
 import sys
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Final
 
 from converter.cli.diagnostics import show_diagnostics
-from converter.cli.terminal import Channel, ProgressBar
+from converter.cli.terminal import Channel, Lines, ProgressBar
 from converter.options import Options
 from converter.receipt import Receipt, Status, shown_path
 from converter.workspace.files import describe_failure
@@ -21,15 +22,22 @@ _COLOUR_BY_WORD: Final[dict[str, str]] = {
     Status.STALE: "yellow",
     Status.FAILED: "red",
 }
+_MAX_NAMED_PLACES: Final = 3
 _WORD_WIDTH: Final = max(map(len, Status))
 
 
+def places(paths: Iterable[Path | str]) -> str:
+    named = [f"`{shown_path(Path(path))}`" for path in dict.fromkeys(paths)]
+    return ", ".join(named) if len(named) <= _MAX_NAMED_PLACES else f"{len(named):,} places"
+
+
 class Report:
-    def __init__(self, as_json: bool = False, only_validates: bool = False) -> None:
+    def __init__(
+        self, as_json: bool = False, only_validates: bool = False, channels: tuple[Lines, Lines] | None = None
+    ) -> None:
         self._as_json = as_json
         self._only_validates = only_validates
-        self._results = Channel(sys.stdout)
-        self._log = Channel(sys.stderr)
+        self._results, self._log = channels or (Channel(sys.stdout), Channel(sys.stderr))
         self._words: Counter[str] = Counter()
         self._warning_count = 0
         self._code_to_explain: str | None = None
@@ -43,7 +51,7 @@ class Report:
             for done, receipt in enumerate(receipts, start=1):
                 if receipt:
                     bar.hide()
-                    self._result(receipt, encodings.get(receipt.source, Options().encoding))
+                    self.result(receipt, encodings.get(receipt.source, Options().encoding))
                 bar.show(min(done, len(jobs)))
         finally:
             bar.hide()
@@ -74,7 +82,7 @@ class Report:
     def _hint_at_reference(self, code: str) -> None:
         self.note(f"hint: `drawd reference {code}` explains that code, and likewise any other")
 
-    def _result(self, receipt: Receipt, encoding: str) -> None:
+    def result(self, receipt: Receipt, encoding: str) -> None:
         is_valid = self._only_validates and receipt.status in (Status.BUILT, Status.UNCHANGED)
         word = _VALID if is_valid else receipt.status
         self._words[word] += 1

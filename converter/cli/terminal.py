@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from typing import Final, TextIO
+from typing import Final, Protocol, TextIO
 
 import click
 
@@ -27,6 +27,10 @@ def width_in_cells(text: str) -> int:
 
 def _is_interactive(stream: TextIO) -> bool:
     return stream.isatty() and os.environ.get("TERM") != "dumb"
+
+
+class Lines(Protocol):
+    def line(self, text: str, lead: str = "", colour: str | None = None) -> None: ...
 
 
 class Channel:
