@@ -10,6 +10,7 @@ from formats.diagnostics import Span, spelling_fixes
 from formats.diagram import Diagram, Graph, Reading, SourcePage
 from formats.findings import quoted
 from formats.mermaid.config import Config
+from formats.mermaid.facts import attach_facts, read_fact_lines
 from formats.mermaid.mending import MendingSource
 from formats.mermaid.preamble import read_preamble
 from formats.mermaid.source import Mistake, Refusal, Source
@@ -62,10 +63,13 @@ def read_mermaid(
     source = MendingSource(text, options.limits, place)
     diagram: Diagram = Graph()
     try:
+        fact_lines = read_fact_lines(source) if "%%" in source.text else []
         config = read_preamble(source)
         module = _read_header(source)
         reader: TypeReader = getattr(import_module(f"{__name__}.{module}"), f"read_{module}")
         diagram = source.read(module, partial(reader, source, config))
+        if isinstance(diagram, Graph):
+            attach_facts(source, fact_lines, diagram)
     except (Mistake, Refusal) as fatal:
         source.report_last(fatal)
     return Reading((SourcePage(None, text, diagram, source.diagnostics()),))

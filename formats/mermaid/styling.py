@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Final
 
-from formats.diagram import Edge, Graph
+from formats.diagram import CONTAINER_KINDS, Edge, Graph, Kind
 from formats.findings import quoted
 from formats.mermaid.source import Source
 from formats.mermaid.styles import ANIMATED, Appearance, look_of
@@ -39,6 +39,8 @@ class Styling:
     def apply(self, graph: Graph, edge_by_name: Mapping[str, Edge]) -> None:
         if not self._source.is_partial:
             self._report_missing(len(graph.edges))
+        for node_id in self._classes_by_id.keys() & graph.nodes.keys():
+            graph.nodes[node_id].facts["class"] = " ".join(self._classes_by_id[node_id])
         if not (self._classes or self._style_by_id or self._link_styles):
             return
         for node in graph.nodes.values():
@@ -58,7 +60,7 @@ class Styling:
         return appearance | self._style_by_id.get(element_id, {})
 
     def _report_missing(self, link_count: int) -> None:
-        defined = {*self._classes, *_NODE_CLASSES}
+        defined = {*self._classes, *_NODE_CLASSES, *Kind, *CONTAINER_KINDS}  # rules read these
         undefined = [name for name in self._class_used_at if name not in defined]
         for name in undefined:
             fixes = self._source.spelling(name, self._classes)

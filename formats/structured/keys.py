@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Final
 
-from formats.diagram import Arrangement, Direction, Head, Kind, Line, Shape
+from formats.diagram import CONTAINER_KINDS, Arrangement, Direction, Head, Kind, Line, Shape
 from formats.structured import synonyms
 from formats.structured.records import Key, Record, spellings
 from formats.structured.value_types import (
@@ -18,8 +18,6 @@ from formats.structured.value_types import (
     part,
     pixels,
 )
-
-CONTAINER_KINDS: Final = ("region", "private", "public", "boundary")
 
 _GAP: Final = pixels(10, 1000, is_whole=True)
 _SIZE: Final = pixels(1, 10_000)

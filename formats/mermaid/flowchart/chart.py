@@ -1,10 +1,11 @@
 """The flowchart as far as it is read. References may point forward, so much is settled in `finish`."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from formats.diagram import Edge, Graph, Node, Shape
 from formats.findings import quoted
 from formats.markup import NO_TEXT, Markup, from_text, printable, to_text
+from formats.mermaid.entries import Entries
 from formats.mermaid.flowchart.rewrites import collapse, name_by_text
 from formats.mermaid.labels import Text, read_label
 from formats.mermaid.links import Link
@@ -33,6 +34,7 @@ class Chart:
         self._unnamed: list[Node] = []
         self._unlabelled: set[str] = set()
         self._collapsed: set[str] = set()
+        self._keys_seen: set[str] = set()
 
     def mention(self, node_id: str, at: int) -> Node:
         """A node in a chain, which the open subgraph may thereby hold."""
@@ -59,6 +61,12 @@ class Chart:
     def has_own_label(self, node: Node) -> bool:
         return node.id in self._labelled
 
+    def with_new_keys(self, entries: Entries, applied: Collection[str]) -> Entries:
+        """A fact such as `owner` may stand on every node, and is remarked on once."""
+        new = {key: entry for key, entry in entries.items() if key not in self._keys_seen}
+        self._keys_seen.update(key for key in new if key not in applied)
+        return new
+
     def set_unlabelled(self, node_id: str, is_unlabelled: bool) -> None:
         (self._unlabelled.add if is_unlabelled else self._unlabelled.discard)(node_id)
 
@@ -84,7 +92,7 @@ class Chart:
                 self._report_lost_label(earlier, subgraph.label, block.at)
             else:
                 self._report_lost_label(subgraph, earlier.label, block.at)
-                self.graph.nodes[subgraph.id] = subgraph
+                self.graph.nodes[subgraph.id], subgraph.facts = subgraph, earlier.facts
                 self._first_seen_at[subgraph.id] = min(block.at, self._first_seen_at[subgraph.id])
         self.nesting.close(at)
 

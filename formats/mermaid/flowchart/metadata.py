@@ -32,10 +32,11 @@ def apply_to_edge(source: Source, edge: Edge, entries: Entries) -> None:
 
 def apply_to_node(source: Source, chart: Chart, node: Node, entries: Entries, at: int) -> None:
     text = {key: entry.text for key, entry in entries.items() if entry.text}
+    node.facts |= {key: value for key, value in text.items() if key not in _NODE_KEYS}
     if "view" in text:
         chart.set_collapsed(node.id, text["view"] == "collapsed")
     if node.is_container:
-        _note_other_keys(source, entries, ("view",))
+        _note_other_keys(source, chart.with_new_keys(entries, ("view",)), ("view",))
         return
     if "label" in text:
         label = from_string(text["label"].strip(), at)
@@ -58,7 +59,7 @@ def apply_to_node(source: Source, chart: Chart, node: Node, entries: Entries, at
             source.warn(
                 "bad-setting", "this position is passed over", at, "give `x` and `y` as whole numbers"
             )
-    _note_other_keys(source, entries, _NODE_KEYS)
+    _note_other_keys(source, chart.with_new_keys(entries, _NODE_KEYS), _NODE_KEYS)
 
 
 def _apply_shape(source: Source, chart: Chart, node: Node, entry: Entry) -> None:
@@ -90,4 +91,4 @@ def _note_other_keys(source: Source, entries: Entries, known: tuple[str, ...]) -
     for key, entry in entries.items():
         if key not in known:
             fixes = spelling_fixes(key[:40], known)
-            source.note("not-drawn", f"drawd does not apply {quoted(key)} here", entry.span, *fixes)
+            source.note("not-drawn", f"{quoted(key)} has no effect on the drawing here", entry.span, *fixes)

@@ -6,7 +6,8 @@ Ids of all but services have a `:`, which no service's name has.
 
 import re
 from collections.abc import Collection, Iterable, Mapping
-from typing import Final
+from dataclasses import replace
+from typing import ClassVar, Final
 
 from formats.diagnostics import Severity, Span
 from formats.diagram import Graph, Head, Kind, Line, Node, Shape
@@ -32,6 +33,15 @@ _LEAST_SIZE_PX: Final = (60, 30)
 _MOUNT_EDGE: Final = {"line": Line.DOTTED, "head": Head.NONE, **_SMALL}
 
 
+class _ProjectGraph(Graph):
+    dialect: ClassVar[str] = "compose"
+
+    def graph_for_rules(self) -> Graph:
+        """A mount is drawn without an arrowhead, but it is the service that depends on the volume."""
+        edges = [replace(edge, head=Head.ARROW, tail=Head.NONE) for edge in self.edges]
+        return replace(self, edges=edges)
+
+
 def draw(project: Project, findings: Findings) -> Graph:
     return _Drawer(project, findings).graph()
 
@@ -40,7 +50,7 @@ class _Drawer:
     def __init__(self, project: Project, findings: Findings) -> None:
         self._project = project
         self._findings = findings
-        self._graph = Graph()
+        self._graph = _ProjectGraph()
         self._budget = TextBudget(findings.limits)
         self._hidden = project.settings["hide"]
         self._shared_data: dict[str, str] = project.settings.get("data", {})
