@@ -28,7 +28,7 @@ def main() -> None:
     args = cli.parse_args()
     corpus = args.corpus or Path(tempfile.mkdtemp())
     corpus.mkdir(parents=True, exist_ok=True)
-    for sample in SAMPLES.rglob(f"*{args.suffix}"):
+    for sample in SAMPLES.glob(f"*{args.suffix}"):
         shutil.copy(sample, corpus)
 
     # Never left, since readers are imported when they are first needed.
