@@ -4,36 +4,24 @@ import os
 import signal
 import sys
 from hashlib import sha256
-from pathlib import Path
 
 import pytest
 
 from tests.support.command import drawd, wait_until, watching
+from tests.support.processes import is_alive, workers_of
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="finds the worker in /proc")
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="finds the workers in /proc")
 
 FLOW = "flowchart LR\n  a[{}] --> b\n"
 WITHOUT_PNG = ["drawio", "svg", "link"]
 
 
-def processes_of(watch):
-    """The command lines of the living processes in the session that the test gave the watcher."""
-    found = {}
-    for entry in Path("/proc").glob("[0-9]*"):
-        try:
-            state, _, _, session = (entry / "stat").read_text().rpartition(")")[2].split()[:4]
-            if int(session) == watch.process.pid and state != "Z":
-                found[int(entry.name)] = (entry / "cmdline").read_text()
-        except OSError:
-            continue
-    return found
-
-
 def start_worker(watch, folder):
+    """The first stands ready for saves, so the second is the one that makes pictures."""
     folder.write("x.mmd", FLOW.format("First"))
     assert kinds(watch.next_receipt()) == [*WITHOUT_PNG, "png"]
-    [worker] = [number for number, command in processes_of(watch).items() if "spawn_main" in command]
-    return worker
+    _, for_pictures = workers_of(watch.process.pid)
+    return for_pictures
 
 
 def save(watch, folder, label, name="x"):
@@ -53,7 +41,7 @@ def assert_complete(receipt, folder):
 
 
 def test_no_save_waits_for_a_png_and_receipts_list_only_what_was_written(folder):
-    with watching(folder.path) as watch:
+    with watching(folder.path, "-j1") as watch:
         worker = start_worker(watch, folder)
         first_png = (folder / "x.png").read_bytes()
         os.kill(worker, signal.SIGSTOP)  # a PNG that takes for ever
@@ -66,7 +54,7 @@ def test_no_save_waits_for_a_png_and_receipts_list_only_what_was_written(folder)
 
         os.kill(worker, signal.SIGCONT)
         receipts = [watch.next_receipt(), watch.next_receipt()]
-        assert [(each["source"], each["version"]) for each in receipts] == [("y.mmd", 1), ("x.mmd", 3)]
+        assert {(each["source"], each["version"]) for each in receipts} == {("y.mmd", 1), ("x.mmd", 3)}
         for receipt in receipts:
             assert_complete(receipt, folder)
     before = folder.state()
@@ -75,7 +63,7 @@ def test_no_save_waits_for_a_png_and_receipts_list_only_what_was_written(folder)
 
 
 def test_the_png_of_a_good_save_is_made_even_if_a_broken_one_follows(folder):
-    with watching(folder.path) as watch:
+    with watching(folder.path, "-j1") as watch:
         worker = start_worker(watch, folder)
         os.kill(worker, signal.SIGSTOP)
         save(watch, folder, "Second")
@@ -90,7 +78,7 @@ def test_the_png_of_a_good_save_is_made_even_if_a_broken_one_follows(folder):
 
 
 def test_a_worker_that_dies_is_replaced(folder):
-    with watching(folder.path) as watch:
+    with watching(folder.path, "-j1") as watch:
         worker = start_worker(watch, folder)
         os.kill(worker, signal.SIGSTOP)
         save(watch, folder, "Second")
@@ -100,16 +88,18 @@ def test_a_worker_that_dies_is_replaced(folder):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_stopping_finishes_the_png_of_the_last_save(folder, number):
-    with watching(folder.path) as watch:
+    with watching(folder.path, "-j1") as watch:
         save(watch, folder, "First")
+        workers = workers_of(watch.process.pid)
         assert watch.stop(number) == 0
         assert_complete(watch.next_receipt(), folder)
         assert watch.log[1:] == ["stopped"]
-        wait_until(lambda: not processes_of(watch))
+        assert not any(map(is_alive, workers))
 
 
 def test_no_worker_outlives_a_watcher_that_is_killed(folder):
-    with watching(folder.path) as watch:
+    with watching(folder.path, "-j1") as watch:
         os.kill(start_worker(watch, folder), signal.SIGSTOP)  # as deaf as in the middle of a render
+        workers = workers_of(watch.process.pid)
         watch.process.kill()
-        wait_until(lambda: not processes_of(watch))
+        wait_until(lambda: not any(map(is_alive, workers)))

@@ -4,13 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from converter.daemon import watcher as watcher_module
-from converter.daemon.watcher import Watcher
-from converter.workspace import batch
-from converter.workspace.batch import build_all
+from converter.daemon import scheduler, tracking
 from converter.workspace.job import Mode
-from converter.workspace.settings import Request
 from tests.support.command import files_in, write_files
+from tests.support.scripted import Script, scripts  # noqa: F401 (a fixture)
 
 FLOW = "flowchart LR\n  a[Start] --> b\n"
 CONFIG = "watch_config.yaml"
@@ -19,50 +16,10 @@ HAND_DRAWN = """<mxGraphModel><root><mxCell id="0"/><mxCell id="1" parent="0"/>
 </root></mxGraphModel>"""
 
 
-class Script:
-    """Starts a watcher on the given files, and is its listener."""
-
-    def __init__(self, files, *paths, mode=None):
-        write_files(Path(), files)
-        self.said = []
-        self.receipts = []
-        self.watcher = Watcher(Request(tuple(map(Path, paths)), changes={"export.kinds": ("svg",)}), 1, self)
-        self.watcher.build_everything(mode or Mode())
-
-    def results(self, jobs, receipts):
-        self.receipts += filter(None, receipts)
-
-    def note(self, text):
-        self.said.append(text)
-
-    def config_mistakes(self, mistakes):
-        self.said += (found.code for found in mistakes.diagnostics)
-
-    def touch(self, *names):
-        """The results of a batch of these paths."""
-        self.receipts.clear()
-        self.watcher.follow([{Path(name).absolute() for name in names}])
-        return {
-            receipt.source.relative_to(Path.cwd()).as_posix(): receipt.status for receipt in self.receipts
-        }
-
-    def save(self, files):
-        write_files(Path(), files)
-        return self.touch(*files)
-
-    def matters(self, name):
-        return self.watcher.index.matters(Path(name).absolute(), name.endswith("/"))
-
-
-@pytest.fixture(autouse=True)
-def in_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 def test_its_own_writes_set_off_neither_a_build_nor_a_scan(monkeypatch):
     script = Script({"a.mmd": FLOW})
-    monkeypatch.setattr(watcher_module, "build_all", None)
-    monkeypatch.setattr(watcher_module, "Index", None)
+    monkeypatch.setattr(scheduler, "prepare", None)
+    monkeypatch.setattr(tracking, "Index", None)
     assert script.touch("a.drawio", "a.svg") == {}
 
 
@@ -75,13 +32,12 @@ def test_a_save_builds_that_source_alone_and_is_answered_once():
 def test_a_source_read_in_the_middle_of_a_save_is_not_reported_as_broken(monkeypatch):
     script = Script({"a.mmd": FLOW})
 
-    def build_and_finish_the_save(*arguments):
-        receipts = list(build_all(*arguments))
-        Path("a.mmd").write_text(FLOW + "b --> c")
-        return receipts
+    def finish_the_save(job, receipt):
+        job.source.write_text(FLOW + "b --> c")
 
-    monkeypatch.setattr(watcher_module, "build_all", build_and_finish_the_save)
+    monkeypatch.setattr(scheduler, "remember_request", finish_the_save)
     assert script.save({"a.mmd": ""}) == {}
+    monkeypatch.setattr(scheduler, "remember_request", lambda *_: None)
     assert script.touch("a.mmd") == {"a.mmd": "built"}
 
 
@@ -146,18 +102,18 @@ def test_a_source_that_went_since_the_last_scan_is_not_reported_as_broken():
     assert script.touch("a.svg") == {}
 
 
-@pytest.mark.parametrize("step", ["prepare", "build_source"])
+@pytest.mark.parametrize("step", ["prepare", "replace"], ids=["before the survey", "before the build"])
 def test_an_orphan_whose_folder_moves_during_the_build_is_still_adopted(monkeypatch, step):
     script = Script({"old/a.mmd": FLOW})
     Path("old/a.mmd").rename("b.mmd")
-    go_on = getattr(batch, step)
+    go_on = getattr(scheduler, step)
 
-    def move_the_folder_first(*arguments):
-        monkeypatch.setattr(batch, step, go_on)
+    def move_the_folder_first(*arguments, **named):
+        monkeypatch.setattr(scheduler, step, go_on)
         Path("old").rename("new")
-        return go_on(*arguments)
+        return go_on(*arguments, **named)
 
-    monkeypatch.setattr(batch, step, move_the_folder_first)
+    monkeypatch.setattr(scheduler, step, move_the_folder_first)
     script.touch("old/a.mmd", "b.mmd")
     script.touch("old", "new")
     assert files_in(Path()) == {"b.mmd", "b.drawio", "b.svg"}
