@@ -1,6 +1,9 @@
 """Stopwatches for whole commands and for watchers, seen from outside. All results are in seconds."""
 
+import shutil
 import subprocess
+import sys
+import sysconfig
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,6 +11,8 @@ from pathlib import Path
 from benchmarks.graphs import MARK
 
 Command = Sequence[str | Path]
+
+DRAWD = shutil.which("drawd", path=sysconfig.get_path("scripts")) or sys.exit("drawd is not installed here")
 
 _TIMEOUT_S = 30
 _PAUSE_BETWEEN_SAVES_S = 0.4
@@ -31,7 +36,7 @@ def time_saves(command: Command, source: Path, outputs: Sequence[Path], saves: i
     quiet = subprocess.DEVNULL
     with subprocess.Popen(command, cwd=source.parent, stdout=quiet, stderr=quiet) as watcher:
         try:
-            _wait_for(MARK, outputs)
+            wait_for(MARK, outputs)
             for number in range(1, saves + 1):
                 time.sleep(_PAUSE_BETWEEN_SAVES_S)
                 word = f"saved{number:04}"
@@ -40,14 +45,14 @@ def time_saves(command: Command, source: Path, outputs: Sequence[Path], saves: i
                 target.write_text(template.replace(MARK, word))
                 if target != source:
                     target.replace(source)
-                _wait_for(word, outputs)
+                wait_for(word, outputs)
                 times.append(time.perf_counter() - started)
         finally:
             watcher.terminate()
     return times
 
 
-def _wait_for(word: str, outputs: Sequence[Path]) -> None:
+def wait_for(word: str, outputs: Sequence[Path]) -> None:
     deadline = time.monotonic() + _TIMEOUT_S
     for output in outputs:
         while not (output.exists() and word.encode() in output.read_bytes()):

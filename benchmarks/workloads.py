@@ -3,15 +3,13 @@
 import json
 import shutil
 import subprocess
-import sys
-import sysconfig
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.graphs import as_d2, as_elk, as_mermaid, as_problem, make_graph
-from benchmarks.timing import Command, time_command, time_saves
+from benchmarks.timing import DRAWD, Command, time_command, time_saves
 from converter.layout.engine import draw
 
 USUAL_NODES = 20
@@ -19,7 +17,6 @@ BATCH_FILES = 400
 LARGE_NODES = (500, 2000)
 
 _HERE = Path(__file__).parent
-_DRAWD = shutil.which("drawd", path=sysconfig.get_path("scripts")) or sys.exit("drawd is not installed here")
 _MERMAID = shutil.which("mermaid")
 _D2 = shutil.which("d2")
 _NODE = shutil.which("node")
@@ -36,7 +33,7 @@ def cold_build(folder: Path, runs: int) -> Iterator[Row]:
     _write(folder / "src/one.mmd", as_mermaid(graph))
     _write(folder / "one.d2", as_d2(graph))
     commands: dict[str, Command] = {
-        "drawd": [_DRAWD, "build", "src/one.mmd", "--out", "out", "--export", "svg"]
+        "drawd": [DRAWD, "build", "src/one.mmd", "--out", "out", "--export", "svg"]
     }
     if _MERMAID:
         commands["mermaid"] = [_MERMAID, "render", "src/one.mmd", "--format", "svg"]
@@ -48,7 +45,7 @@ def cold_build(folder: Path, runs: int) -> Iterator[Row]:
 def batch(folder: Path, runs: int) -> Iterator[Row]:
     for seed in range(BATCH_FILES):
         _write(folder / f"src/g{seed}.mmd", as_mermaid(make_graph(4 + seed % 24, seed)))
-    commands: dict[str, Command] = {"drawd": [_DRAWD, "build", "src", "--out", "out", "--export", "svg"]}
+    commands: dict[str, Command] = {"drawd": [DRAWD, "build", "src", "--out", "out", "--export", "svg"]}
     if _MERMAID and _NODE:
         module = Path(_MERMAID).resolve().with_name("index.js")
         commands["mermaid"] = [_NODE, _HERE / "mermaid_batch.mjs", module, "src", "out/mermaid"]
@@ -61,7 +58,7 @@ def save(folder: Path, runs: int) -> Iterator[Row]:
     graph = make_graph(USUAL_NODES, seed=1)
     out = folder / "out"
     source = _write(folder / "src/one.mmd", as_mermaid(graph))
-    command: Command = [_DRAWD, "watch", ".", "--out", out]
+    command: Command = [DRAWD, "watch", ".", "--out", out]
     ours = time_saves(command, source, [out / "one.drawio", out / "one.svg"], runs * 4)
     peers = {}
     if _D2:

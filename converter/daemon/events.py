@@ -1,87 +1,69 @@
-"""Turns the system's file events into batches of settled paths."""
+"""Turns the system's file events, and looks at the disk, into batches of settled paths."""
 
-import os
 import sys
 import time
-import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from math import inf
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from typing import Final, NamedTuple, Self
-
-from watchdog import events
-from watchdog.observers import Observer
-from watchdog.observers.api import BaseObserver, ObservedWatch
-from watchdog.observers.inotify_move_event_grouper import InotifyMoveEventGrouper
-from watchdog.observers.polling import PollingObserverVFS
+from typing import Final, NamedTuple, Protocol, Self
 
 from converter.daemon.index import Index
-from converter.daemon.settling import Settler, Sign
-from converter.workspace.files import TEMPORARY_SUFFIX
-
-_POLL_INTERVAL_S: Final = 0.5
-_FOLDER_CHECK_INTERVAL_S: Final = 1
-_LOST_WATCH_WINDOW_S: Final = 0.5
-_MOVE_PAIRING_S: Final = 0.01
-
-# Without `opened` and its kin, which our own reads would set off.
-_SIGN_BY_EVENT: Final[Mapping[type[events.FileSystemEvent], Sign]] = {
-    events.FileClosedEvent: Sign.FINISHED,
-    events.FileCreatedEvent: Sign.CHANGED,
-    events.FileModifiedEvent: Sign.CHANGED,
-    events.FileAttribEvent: Sign.CHANGED,
-    events.FileMovedEvent: Sign.RESHAPED,
-    events.FileDeletedEvent: Sign.RESHAPED,
-    events.DirCreatedEvent: Sign.RESHAPED,
-    events.DirMovedEvent: Sign.RESHAPED,
-    events.DirDeletedEvent: Sign.RESHAPED,
-    events.EventsLostEvent: Sign.RESHAPED,
-}
+from converter.daemon.ledger import Ledger, Looking
+from converter.daemon.settling import Change, Settler, Sign
+from converter.workspace.file_state import is_held_open, status_of
 
 
-class _Change(NamedTuple):
-    path: Path
-    sign: Sign
-    is_folder: bool
+class _Pace(NamedTuple):
+    least_pause_s: float
+    share: float  # of the time, at most
 
 
-class _Watch(NamedTuple):
-    handle: ObservedWatch
-    inode: int
+_POLLING: Final = _Pace(0.5, 0.05)
+_BACKING_UP: Final = _Pace(5, 0.002)
+_CHECK_INTERVAL_S: Final = 1
+_SLICE_S: Final = 0.001  # of a sweep, between two looks for events
 
 
-class Feed(events.FileSystemEventHandler):
-    """Observes the index's folders once it is entered. Raises OSError if the system will not watch one."""
+class _Events(Protocol):
+    def watch(self, folder: str) -> None: ...
+    def unwatch(self, folder: str) -> None: ...
+    def close(self) -> None: ...
 
-    def __init__(self, index: Callable[[], Index], poll: bool) -> None:
-        self._index = index
-        self._observer: BaseObserver = (
-            PollingObserverVFS(os.stat, _list_for_polling, polling_interval=_POLL_INTERVAL_S)
-            if poll
-            else Observer()
-        )
-        self._reports_closing = sys.platform == "linux" and not poll
-        self._watches: dict[tuple[Path, bool], _Watch] = {}
-        self._changes: SimpleQueue[_Change | None] = SimpleQueue()
+
+class Feed:
+    """Observes the index's folders once it is entered. It polls if the system will not, and says so."""
+
+    def __init__(
+        self, index: Callable[[], Index], poll: bool, *, note: Callable[[str], None] = lambda _: None
+    ) -> None:
+        self._index, self._poll, self._note = index, poll, note
+        self._events: _Events | None = None
+        self._told: SimpleQueue[Iterable[Change | None] | None] = SimpleQueue()
+        self._ledger = Ledger(index, self._watch, self._unwatch)
         self._settler = Settler()
-        self._folder_seen_s = {True: -inf, False: -inf}  # when one last came (True) or went
-        self._left_folders: SimpleQueue[Path] = SimpleQueue()  # the watches above them are renewed
-        self._is_woken = False
+        self._sweep: Looking | None = None
+        self._swept: list[Change] = []  # kept to its end, so that both names of a renamed file come together
+        self._sweep_cost_s = self._sweep_due_s = self._check_due_s = 0.0
+        self._extent = index().extent
+        self._is_woken = self._must_sweep = False
         self.is_stopped = False
 
     def __enter__(self) -> Self:
-        warnings.filterwarnings("ignore", "Callback with id", RuntimeWarning)  # of see `_mind_lost_watch`
-        # While watchdog waits for the second half of a rename, by default for 0.5 s, no event passes.
-        InotifyMoveEventGrouper.delay = _MOVE_PAIRING_S
-        self._observer.start()
-        self._renew_watches()
+        try:
+            self._events = None if self._poll else _system_events(self._told.put, self._index)
+        except OSError as failure:
+            self._fall_back(failure)
+        started_s = time.monotonic()
+        for _ in self._ledger.sweep():  # the first build takes care of all that is there
+            pass
+        self._plan_sweep(time.monotonic() - started_s)
         return self
 
     def __exit__(self, *failure: object) -> None:
-        self._observer.stop()
-        self._observer.join()
+        if self._events:
+            self._events.close()
+        self._events = None
 
     def stop(self) -> None:
         """Ends `batches`. Safe in a signal handler."""
@@ -90,97 +72,102 @@ class Feed(events.FileSystemEventHandler):
 
     def wake(self) -> None:
         """Makes `batches` yield now, if only an empty one. Safe on any thread."""
-        self._changes.put(None)
+        self._told.put(None)
+
+    def holds_back(self, source: Path) -> bool:
+        """Whether it is being written. If so, it comes in a batch once it is complete."""
+        status = None if source in self._settler else status_of(source)
+        if status and (self._ledger.differs(source, status) or is_held_open(source, status)):
+            self._take([Change(str(source), Sign.SEEN)])
+        return source in self._settler
 
     def batches(self, next_due_s: Callable[[], float]) -> Iterator[set[Path]]:
         """One comes by the time that `next_due_s` gives, if only an empty one."""
         while not self.is_stopped:
-            for folder in self._renew_watches():  # nobody saw what happened in it until now
-                self._settler.add(folder, Sign.RESHAPED, time.monotonic())
             due_s = next_due_s()
-            settled = self._wait_for_settled(min(due_s, time.monotonic() + _FOLDER_CHECK_INTERVAL_S))
+            if (extent := self._index().extent) is not self._extent:
+                self._must_sweep |= extent != self._extent
+                self._extent = extent
+            self._listen(min(due_s, self._settler.next_due_s, self._next_look_s()))
+            settled = self._settler.take_settled(time.monotonic())
+            if not settled:
+                self._look()
             if settled or self._is_woken or due_s <= time.monotonic():
                 self._is_woken = False
                 yield settled
 
-    def dispatch(self, event: events.FileSystemEvent) -> None:
-        """Called on watchdog's thread."""
-        sign = _SIGN_BY_EVENT.get(type(event))
-        if sign is None or os.fsdecode(event.dest_path).endswith(TEMPORARY_SUFFIX):  # our own exchange
-            return
-        path = Path(os.fsdecode(event.src_path))
-        if self._reports_closing and _is_being_written(event, path):
-            sign = Sign.OPEN
-        if event.is_directory and not event.is_synthetic and self._index().would_scan(path):
-            self._mind_lost_watch(event, path)
-        self._changes.put(_Change(path, sign, event.is_directory))
-        if event.dest_path:
-            sign = Sign.RESHAPED if event.is_directory else Sign.FINISHED
-            self._changes.put(_Change(Path(os.fsdecode(event.dest_path)), sign, event.is_directory))
+    def _listen(self, until_s: float) -> None:
+        with suppress(Empty):
+            self._take(self._told.get(timeout=max(until_s - time.monotonic(), 0)))
+        for _ in range(self._told.qsize()):  # a later event may unsettle a path again
+            self._take(self._told.get())
 
-    def _mind_lost_watch(self, event: events.FileSystemEvent, folder: Path) -> None:
-        """watchdog may stop watching a moved folder if it reports that as one that came and one that went."""
-        came = isinstance(event, events.DirCreatedEvent)
-        self._folder_seen_s[came] = now_s = time.monotonic()
-        if now_s - self._folder_seen_s[not came] < _LOST_WATCH_WINDOW_S:
-            self._left_folders.put(folder)
+    def _take(self, events: Iterable[Change | None] | None) -> None:
+        self._is_woken |= events is None
+        for event in events or ():
+            if event is None:
+                self._must_sweep = True
+            else:
+                self._add(self._ledger.record(event))
 
-    def _wait_for_settled(self, deadline_s: float) -> set[Path]:
-        while not self._is_woken and (now_s := time.monotonic()) < deadline_s:
-            until_s = min(self._settler.next_due_s() or deadline_s, deadline_s)
-            with suppress(Empty):
-                self._note(self._changes.get(timeout=max(until_s - now_s, 0)))
-            for _ in range(self._changes.qsize()):  # a later event may unsettle a path again
-                self._note(self._changes.get())
-            if settled := self._settler.take_settled(time.monotonic()):
-                return settled
-        return set()
+    def _add(self, changes: Iterable[Change | None]) -> None:
+        index = self._index()
+        for change in filter(None, changes):
+            if index.matters(path := Path(change.path), change.is_folder):
+                is_new = path not in index.jobs and not any(index.owners(path))
+                self._settler.add(path, change.sign, time.monotonic(), is_new=is_new)
 
-    def _note(self, change: _Change | None) -> None:
-        if change is None:
-            self._is_woken = True
-        elif (index := self._index()).matters(change.path, change.is_folder):
-            is_new = change.path not in index.jobs and not any(index.owners(change.path))
-            self._settler.add(change.path, change.sign, time.monotonic(), is_new=is_new)
+    def _next_look_s(self) -> float:
+        return 0 if self._sweep or self._must_sweep else min(self._sweep_due_s, self._check_due_s)
 
-    def _renew_watches(self) -> list[Path]:
-        """Watches what is new, or was replaced by another folder of its name, and returns those folders."""
-        inodes = {
-            wanted: inode
-            for wanted in self._index().folders.items()
-            if (inode := _inode(wanted[0])) is not None
-        }
-        alive = {emitter.watch for emitter in self._observer.emitters if emitter.is_alive()}
-        doubted = {up for _ in range(self._left_folders.qsize()) for up in self._left_folders.get().parents}
-        for wanted, watch in list(self._watches.items()):
-            if inodes.get(wanted) != watch.inode or watch.handle not in alive or wanted[0] in doubted:
-                self._observer.unschedule(self._watches.pop(wanted).handle)
-        new = [wanted for wanted in inodes if wanted not in self._watches]
-        for folder, is_recursive in new:
-            with suppress(FileNotFoundError):
-                handle = self._observer.schedule(
-                    self, str(folder), recursive=is_recursive, event_filter=list(_SIGN_BY_EVENT)
-                )
-                self._watches[folder, is_recursive] = _Watch(handle, inodes[folder, is_recursive])
-        return [folder for folder, _ in new]
+    def _look(self) -> None:
+        """Does a slice of what is due."""
+        if self._check_due_s <= time.monotonic():
+            self._add(self._ledger.check())
+            self._check_due_s = time.monotonic() + _CHECK_INTERVAL_S
+        started_s = time.monotonic()
+        if self._sweep is None:
+            if started_s < self._sweep_due_s and not self._must_sweep:
+                return
+            self._sweep, self._sweep_cost_s, self._must_sweep = self._ledger.sweep(), 0, False
+        for change in self._sweep:
+            if change:
+                self._swept.append(change)
+            if (spent_s := time.monotonic() - started_s) > _SLICE_S:
+                self._sweep_cost_s += spent_s
+                return
+        self._plan_sweep(self._sweep_cost_s + time.monotonic() - started_s)
+        self._add(sorted(self._swept, key=lambda change: change.sign is not Sign.RESHAPED))
+        self._sweep, self._swept = None, []
 
+    def _plan_sweep(self, cost_s: float) -> None:
+        pace = _BACKING_UP if self._events else _POLLING
+        self._sweep_due_s = time.monotonic() + max(pace.least_pause_s, cost_s / pace.share)
 
-def _is_being_written(event: events.FileSystemEvent, path: Path) -> bool:
-    """A new file with content may have been moved in, and then no closing follows."""
-    if isinstance(event, events.FileCreatedEvent):
-        with suppress(OSError):
-            return path.lstat().st_size == 0
-    return isinstance(event, events.FileModifiedEvent)
+    def _watch(self, folder: str) -> None:
+        try:
+            if self._events:
+                self._events.watch(folder)
+        except OSError as failure:
+            self._fall_back(failure)
+
+    def _unwatch(self, folder: str) -> None:
+        if self._events:
+            self._events.unwatch(folder)
+
+    def _fall_back(self, failure: OSError) -> None:
+        """The watches are given back, as other programs are short of them too."""
+        self.__exit__()
+        self._must_sweep = True
+        self._note(f"no file events can be had: {failure.strerror or failure}; polling for changes instead")
 
 
-def _inode(folder: Path) -> int | None:
-    try:
-        return folder.stat().st_ino
-    except OSError:
-        return None
+def _system_events(tell: Callable[[Iterable[Change | None]], None], index: Callable[[], Index]) -> _Events:
+    if sys.platform == "linux":
+        from converter.daemon.inotify import Inotify
 
+        return Inotify(tell)
+    else:  # noqa: RET505 (so that the type checker knows it for another platform's)
+        from converter.daemon.observing import Observing
 
-def _list_for_polling(folder: str | None) -> Iterator[os.DirEntry[str]]:
-    """Without hidden folders: .git and the history hold most files and no sources."""
-    with os.scandir(folder) as entries:
-        yield from (entry for entry in entries if not (entry.name.startswith(".") and entry.is_dir()))
+        return Observing(tell, index)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Set
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Final
 
@@ -17,13 +18,14 @@ from converter.workspace.names import (
     output_stem,
 )
 from converter.workspace.older_buffers import former_names
-from converter.workspace.patterns import IGNORE_FILE_NAME
+from converter.workspace.patterns import IGNORE_FILE_NAME, folder_text
 from converter.workspace.scopes import Scopes
 from converter.workspace.settings import CONFIG_NAME
 from converter.workspace.sources import SCANNED_SUFFIXES, find_sources
 
 _HIDDEN: Final = "."
 _OUTPUT_SUFFIXES: Final = (drawing_name(""), *EXPORT_SUFFIXES)
+_SUFFIXES: Final = (*SCANNED_SUFFIXES, *EXPORT_SUFFIXES)
 
 
 class Index:
@@ -39,13 +41,31 @@ class Index:
         for job in self.jobs.values():
             self._jobs_by_claim[output_folder(job)][folded(output_stem(job.source.name))].append(job)
         self.folders = self._folders_to_watch()
+        # Where looking starts. What is missing may come back as a file or as a folder.
+        self.roots = {*self.folders, *self._outs, *(p if p.is_dir() else p.parent for p in self._named)}
+        self.extent = (self.roots, self.found.is_scanned)  # equal if the same folders are looked at
+        self._names = {IGNORE_FILE_NAME, CONFIG_NAME, *(path.name for path in self._named)}
+
+    def may_matter(self, file_name: str) -> bool:
+        """A quick first sieve."""
+        return file_name.lower().endswith(_SUFFIXES) or file_name in self._names
+
+    def enters(self, folder: Path) -> bool:
+        """Whether sources, configs or outputs may lie right in it."""
+        if folder in self.roots or self.would_scan(folder):
+            return True
+        return _is_covered(folder, self._outs)
+
+    def contains(self, path: Path) -> bool:
+        """Whether a build may read there."""
+        return any(path.is_relative_to(scope.root) for scope in self.scopes.all)
 
     def matters(self, path: Path, is_folder: bool) -> bool:
         """Whether a change there could change the sources or their outputs."""
         if path in self.jobs or path in self._named:
             return True
         if is_folder:
-            return self.would_scan(path) or any(path.is_relative_to(out) for out in self._outs)
+            return self.enters(path)
         if path.name == IGNORE_FILE_NAME:
             return self.would_scan(path.parent)
         if path.name == CONFIG_NAME and path.parent in self.folders:
@@ -56,7 +76,7 @@ class Index:
         if is_drawing(path) and any(path.is_relative_to(out) for out in self._outs):
             return True
         return any(self.owners(path)) or (
-            path.name.lower().endswith(SCANNED_SUFFIXES) and self.would_scan(path)
+            path.name.lower().endswith(SCANNED_SUFFIXES) and self.would_scan(path, is_folder=False)
         )
 
     def owners(self, output: Path) -> Iterator[Job]:
@@ -89,11 +109,12 @@ class Index:
             for jobs in claims.values():
                 yield from (job for job in jobs if is_inside(outputs) or is_inside(job.source.parent))
 
-    def would_scan(self, path: Path) -> bool:
-        """A folder that is new to us counts as scanned until the next scan says otherwise."""
-        for step in (path, *path.parents):
+    def would_scan(self, path: Path, *, is_folder: bool = True) -> bool:
+        """A new folder that is not excluded counts as scanned until the next scan says otherwise."""
+        for step in chain([path], path.parents):
             if step in self.found.is_scanned:
-                return self.found.is_scanned[step]
+                scope = self.found.scope_of.get(step) if is_folder and step != path else None
+                return self.found.is_scanned[step] and not (scope and scope.excludes(folder_text(path)))
             if step.name.startswith(_HIDDEN):
                 return False
         return False
@@ -109,7 +130,7 @@ class Index:
 
 
 def _is_covered(folder: Path, trees: Set[Path]) -> bool:
-    """A hidden folder needs a watch of its own, because polling passes over it."""
+    """A hidden folder needs a watch of its own, because looking passes over it."""
     for step in (folder, *folder.parents):
         if step in trees:
             return True
