@@ -70,3 +70,10 @@ def test_a_long_line_is_cut_around_the_mistake(tmp_path):
 
 def test_a_line_that_is_no_longer_there_is_left_out(tmp_path):
     assert excerpt(tmp_path, "short", Span(9)) == []
+
+
+def test_the_line_of_a_mistake_in_a_compose_file_is_not_shown(tmp_path):
+    (tmp_path / "compose.yaml").write_text('services:\n  db:\n    environment: {PASSWORD: "hunter2}\n')
+    run = drawd(tmp_path, "build", "compose.yaml")
+    assert "compose.yaml:" in run.stdout
+    assert "hunter2" not in run.stdout + run.stderr
