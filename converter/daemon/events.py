@@ -81,6 +81,11 @@ class Feed:
             self._take([Change(str(source), Sign.SEEN)])
         return source in self._settler
 
+    def expect(self, files: Iterable[Path]) -> None:
+        """A build has read or written them, perhaps between two looks."""
+        for file in files:
+            self._ledger.expect(file)
+
     def batches(self, next_due_s: Callable[[], float]) -> Iterator[set[Path]]:
         """One comes by the time that `next_due_s` gives, if only an empty one."""
         while not self.is_stopped:

@@ -40,7 +40,14 @@ class Ledger:
         self._folders: dict[str, _Folder] = {}
         self._hops: dict[str, list[str]] = {}  # by link: each path that it leads through
         self._links: defaultdict[str, set[str]] = defaultdict(set)  # the reverse
+        self._expected: set[str] = set()
         self._doubted_s: dict[str, float] = {}  # files that may change again under the same stamp, until then
+
+    def expect(self, file: Path) -> None:
+        """It is there now. If it goes before any look has met it, that is a change all the same."""
+        folder = self._folders.get(str(file.parent))
+        if folder is None or file.name not in folder.stamps:
+            self._expected.add(str(file))
 
     def differs(self, file: Path, status: os.stat_result | None) -> bool:
         """From the last look, if there was one."""
@@ -50,11 +57,13 @@ class Ledger:
     def sweep(self) -> Looking:
         """Looks at everything. Events may be recorded while it pauses."""
         seen: set[str] = set()
-        known = set(self._folders)
+        known, expected, self._expected = set(self._folders), self._expected, set()
         for root in sorted(map(str, self._index().roots)):
             yield from self._look_below(root, seen)
         for folder in self._folders_of_targets():
             yield from self._look_below(folder, seen)
+        for file in expected:
+            yield None if os.path.lexists(file) else Change(file, Sign.RESHAPED)
         for folder in known - seen:
             if folder in self._folders and not self._is_wanted(folder):
                 self._forget(folder)
@@ -75,9 +84,8 @@ class Ledger:
         if change.is_folder:
             known = self._folders.get(path)
             if change.sign is Sign.RESHAPED or (known and known.identity) != _identity(path):
-                if known:
-                    self._forget(path)
-                    yield Change(path, Sign.RESHAPED, is_folder=True)
+                self._forget(path)
+                yield Change(path, Sign.RESHAPED, is_folder=True)
                 if self._is_wanted(path):
                     yield from self._look_below(path, set())
             return

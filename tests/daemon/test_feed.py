@@ -99,3 +99,10 @@ def test_a_source_that_changed_since_the_last_look_is_held_back_and_then_told(fo
         assert feed.holds_back(folder / "x.mmd")
         until_told(feed, folder / "x.mmd")
         assert not feed.holds_back(folder / "x.mmd")
+
+
+def test_an_output_that_came_and_went_between_two_looks_is_told(folder):
+    folder.write("x.mmd", "one")
+    with Feed(index_of(folder), poll=True) as feed:
+        feed.expect([folder / "x.svg"])
+        until_told(feed, folder / "x.svg")
