@@ -1,7 +1,7 @@
 """Takes the outputs and the history of a renamed or moved source to its new name.
 
-The order is exports, drawing, history. Meanwhile a mark lies beside the source, so that after a crash it
-still looks new to the next build, which finds what is left and goes on.
+The order is exports, drawing, history, and then the build writes new stamps. Meanwhile a mark lies beside the
+source, so that after a crash it still looks new to the next build, which finds what is left and goes on.
 """
 
 import os
@@ -12,12 +12,18 @@ from typing import NamedTuple
 from converter.receipt import shown_path
 from converter.workspace.export_stamps import with_owner
 from converter.workspace.exports import owner_hash
-from converter.workspace.files import BuildError, OvertakenError, describe_failure, move_file, replace_file
+from converter.workspace.files import (
+    BuildError,
+    OvertakenError,
+    describe_failure,
+    move_file,
+    replace_file,
+)
 from converter.workspace.history import History
 from converter.workspace.job import Job
 from converter.workspace.names import drawing_name, folded, output_stem
 from converter.workspace.older_buffers import former_names, remember_names
-from converter.workspace.survey import Surroundings, adoption_mark
+from converter.workspace.survey import Surroundings, write_mark
 from formats.diagnostics import Diagnostic, Severity, warning
 
 
@@ -42,9 +48,9 @@ def adopt(job: Job, around: Surroundings) -> None:
     former = adoption.former
     if os.path.lexists(former) and not former.samefile(job.source):  # an editor had only moved it aside
         raise OvertakenError(former)
-    mark = job.source.with_name(adoption_mark(job.source.name))
-    with suppress(OSError):  # then the history cannot move either, which is reported
-        mark.touch(exist_ok=False)
+    around.was_interrupted = True  # until the drawing has stamps with its new name
+    with suppress(OSError, BuildError, ValueError):  # then the history cannot move either, which is reported
+        write_mark(job.source, adoption.history_of or former)
     moved = [move.new for move in adoption.exports if _take_export(job, move, around)]
     if adoption.drawing:
         drawing = around.folder / drawing_name(around.stem)
@@ -58,8 +64,6 @@ def adopt(job: Job, around: Surroundings) -> None:
     has_history = adoption.history_of is not None and _take_history(job, adoption.history_of, around)
     was_at = adoption.drawing or around.folder / drawing_name(output_stem(former.name))
     remember_names(job.source, former_names(job.source) | names | {was_at: former})
-    with suppress(OSError):
-        mark.unlink()
     taken = [f"`{path.name}`" for path in moved] + ["the history"] * has_history
     if taken:
         message = f"this file was `{shown_path(former)}`, and took along {', '.join(taken)}"
@@ -106,8 +110,6 @@ def _take_history(job: Job, former: Path, around: Surroundings) -> bool:
         message = f"the history of `{shown_path(former)}` was not taken along: {cause}"
         around.reports.append(warning("history.unwritable", message, None))
         return False
-    with suppress(OSError):  # a crash may have left it empty
-        History(former).folder.rmdir()
     return True
 
 

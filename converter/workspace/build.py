@@ -1,7 +1,7 @@
 """Builds one source: load it, convert it, make sure that nothing is in the way, and deliver."""
 
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import partial
 from hashlib import sha256
@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Final
 
 from converter.plan import Source
-from converter.receipt import Receipt, Status, shown_path
+from converter.receipt import Output, Receipt, Status, shown_path
 from converter.verdict import skipped_checks, under_profile, with_severity
 from converter.workspace.claims import (
     Previous,
@@ -20,7 +20,7 @@ from converter.workspace.claims import (
     load_previous,
     other_source_name,
 )
-from converter.workspace.delivery import SLOW_KINDS, Delivery
+from converter.workspace.delivery import SLOW_KINDS, Delivery, describe_output
 from converter.workspace.exports import (
     Export,
     Postponed,
@@ -31,14 +31,24 @@ from converter.workspace.exports import (
     outdated_beyond,
     plan_exports,
 )
-from converter.workspace.files import BuildError, GitAtWorkError, OvertakenError, describe_failure
+from converter.workspace.files import BUSY as BUSY
+from converter.workspace.files import (
+    BuildError,
+    GitAtWorkError,
+    OvertakenError,
+    describe_failure,
+    fix_for,
+    read_output,
+)
 from converter.workspace.history import Entry, History, Reason, made_from
 from converter.workspace.inputs import is_oversized, load_bytes, load_hand_drawn, load_reading
 from converter.workspace.job import Job, Mode
-from converter.workspace.names import drawing_name, is_drawing
+from converter.workspace.leftovers import clear_leftovers
+from converter.workspace.locks import locked
+from converter.workspace.names import checked_output_folder, drawing_name, is_drawing
 from converter.workspace.older_buffers import saves_under_former_names
-from converter.workspace.survey import Surroundings, survey
-from formats.diagnostics import Diagnostic, Severity, error, has_errors
+from converter.workspace.survey import Surroundings, adoption_mark, survey
+from formats.diagnostics import Diagnostic, Severity, error, has_errors, warning
 from formats.drawio.stamps import HashedDocument
 from formats.readers import may_be_other_content
 
@@ -46,18 +56,22 @@ if TYPE_CHECKING:
     from converter.export import Picture
     from converter.pipeline import Conversion
 
-BUSY: Final = "output.busy"
 UNUSABLE: Final = "file.unusable"
 WORKER_DIED: Final = error(
     "internal-error", "the process that built this file died, perhaps for lack of memory", None
 )
 
-_ATTEMPTS: Final = 3
+_ATTEMPTS: Final = 8
 
 
 def prepare(jobs: Sequence[Job], mode: Mode) -> list[Surroundings]:
     """What lies around each job, and for a renamed source what it is to take along. Writes no output."""
+    notes = list(clear_leftovers(jobs)) if mode.write else []
     surroundings = survey(jobs)
+    if any(job.out and around.is_new for job, around in zip(jobs, surroundings, strict=True)):
+        from converter.workspace.last_build import add_rivals_under_other_configs
+
+        add_rivals_under_other_configs(list(zip(jobs, surroundings, strict=True)))
     if any(job.scope and job.scope.request.out for job in jobs):
         from converter.workspace.last_build import add_remembered_rivals
 
@@ -67,7 +81,17 @@ def prepare(jobs: Sequence[Job], mode: Mode) -> list[Surroundings]:
         from converter.workspace.renames import find_adoptions
 
         find_adoptions(new, mode)
+    for job, note in (*notes, *_unread_rules(jobs)):
+        surroundings[jobs.index(job)].reports.append(note)
     return surroundings
+
+
+def _unread_rules(jobs: Sequence[Job]) -> Iterator[tuple[Job, Diagnostic]]:
+    """Each is told with the first source that it might have left out."""
+    for folder, failure in jobs[0].found.unread_rules.items() if jobs and jobs[0].found else ():
+        if job := next((job for job in jobs if job.source.is_relative_to(folder)), None):
+            message = f"ignore rules were passed over: {describe_failure(failure)}"
+            yield job, warning("file.unread-rules", message, None, fix_for(failure))
 
 
 def build_source(job: Job, mode: Mode, around: Surroundings | None = None) -> Receipt:
@@ -75,6 +99,7 @@ def build_source(job: Job, mode: Mode, around: Surroundings | None = None) -> Re
     content = None
     try:
         around = around or prepare([job], mode)[0]
+        checked_output_folder(job)
         for attempts_left in reversed(range(_ATTEMPTS)):
             content = load_bytes(job)
             build = _build_hand_drawn if is_drawing(job.source) else _build_generated
@@ -100,6 +125,8 @@ def deliver_postponed(job: Job, receipt: Receipt, made: Callable[[], Sequence["P
         job, Mode(yields_to_git=True), list(receipt.outputs), list(receipt.diagnostics), receipt.version
     )
     delivery.changed, delivery.written = receipt.status is Status.BUILT, list(receipt.written)
+    drawings = (output for output in receipt.outputs if output.kind == "drawio")
+    delivery.pictured = next(drawings, Output("drawio", job.source, receipt.source_sha256 or "", 0))
     try:
         for index, (kind, path, stamp, _) in enumerate(receipt.postponed):
             export = as_on_disk(kind, path, stamp, partial(made().__getitem__, index))
@@ -192,28 +219,28 @@ def _deliver(
     if obstacles or has_errors(about_link):
         return replace(receipt, diagnostics=receipt.diagnostics + about_link + obstacles)
 
-    as_read = previous.content if source is None else source
-    delivery = Delivery(job, mode, changed=around.adoption is not None, source_as_read=as_read)
-    if around.adoption and mode.write:
-        delivery.check_turn()
-        from converter.workspace.adoption import adopt
-
-        adopt(job, around)
-        delivery.changed = bool(around.reports)
-        if source is not None:
-            previous = previous._replace(path=around.path_of(drawing_name(around.stem)))
-        exports = plan_exports(drawing, pages, job.options.export, around, link)
+    delivery = Delivery(job, mode, changed=around.adoption is not None)
     postponed = []
     try:
-        content = delivery.put_drawing(drawing, previous)
-        try:
-            if any(page is None for _, page in pages):
-                _rescue_pictures(delivery, drawing, names, exports, around)
-            for export in exports:
-                if export.kind not in SLOW_KINDS:
-                    delivery.put_export(export)
-        finally:
-            delivery.record(drawing, content, source, _reason(drawing, previous))
+        with ExitStack() as turn:
+            if mode.write:
+                is_adopting = around.adoption is not None
+                previous = _take_turn(turn, delivery, previous, source, around)
+                if is_adopting:
+                    exports = plan_exports(drawing, pages, job.options.export, around, link)
+            content = delivery.put_drawing(drawing, previous)
+            try:
+                if mode.write and around.was_interrupted:
+                    with suppress(OSError):
+                        job.source.with_name(adoption_mark(job.source.name)).unlink()
+                if any(page is None for _, page in pages):
+                    _rescue_pictures(delivery, drawing, names, exports, around)
+                for export in exports:
+                    if export.kind not in SLOW_KINDS:
+                        delivery.put_export(export)
+            finally:
+                delivery.record(drawing, content, source, _reason(drawing, previous))
+        delivery.pictured = describe_output("drawio", previous.path, content)
         for export in exports:
             if export.kind not in SLOW_KINDS or not mode.write:
                 continue
@@ -226,6 +253,7 @@ def _deliver(
         if mode.write:
             delivery.diagnostics += outdated_beyond(drawing, pages, job.options.export, around)
     except OvertakenError:
+        around.reports += (found for found in delivery.diagnostics if "saved_as" in found.evidence)
         raise
     except Exception as failure:
         delivery.diagnostics += explain_failure(failure)
@@ -233,6 +261,28 @@ def _deliver(
     return _with_delivery(
         replace(receipt, diagnostics=found, link=link, postponed=tuple(postponed)), delivery
     )
+
+
+def _take_turn(
+    turn: ExitStack, delivery: Delivery, previous: Previous, source: bytes | None, around: Surroundings
+) -> Previous:
+    """Locks the source, makes sure that what was read still holds, and takes along a former name's files."""
+    job = delivery.job
+    turn.enter_context(locked(job.source, starts_history=True))
+    if around.adoption:
+        turn.enter_context(locked(around.adoption.former))  # a build under that name may still be writing
+    delivery.check_current(previous.content if source is None else source)
+    if around.adoption:
+        from converter.workspace.adoption import adopt
+
+        delivery.check_turn()
+        adopt(job, around)
+        delivery.changed = bool(around.reports)
+        if source is not None:
+            previous = previous._replace(path=around.path_of(drawing_name(around.stem)))
+    if source is not None and read_output(previous.path) != previous.content:
+        raise OvertakenError(previous.path)
+    return previous
 
 
 def _rescue_pictures(
@@ -262,7 +312,10 @@ def _record_hand_edit(job: Job, previous: Previous) -> None:
     """A save in the editor is a version even while the source fails."""
     if previous.content and previous.drawing and previous.drawing.edited:
         hashes = (previous.drawing.content_hash, made_from(previous.drawing))
-        with suppress(OSError, BuildError):  # the file stays as it is, so nothing is lost
+        # If this fails, the file stays as it is, so nothing is lost.
+        with suppress(OSError, BuildError), locked(job.source, starts_history=True):
+            if read_output(previous.path) != previous.content:
+                raise OvertakenError(previous.path)
             History(job.source).preserve(Entry(Reason.HAND_EDIT, previous.content, *hashes, None))
 
 
@@ -279,7 +332,7 @@ def explain_failure(failure: Exception) -> tuple[Diagnostic, ...]:
             message = f"`{shown_path(failure.args[0])}` kept changing during the build, and is left as it is"
             return (error(BUSY, message, None, "build again"),)
         case OSError():
-            return (error(UNUSABLE, describe_failure(failure), None),)
+            return (error(UNUSABLE, describe_failure(failure), None, fix_for(failure)),)
     import traceback
 
     frame = traceback.extract_tb(failure.__traceback__)[-1]

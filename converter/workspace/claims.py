@@ -21,6 +21,7 @@ from converter.workspace.names import (
     output_folder,
     output_stem,
     picture_stems,
+    stamped_stem,
 )
 from converter.workspace.survey import Surroundings
 from formats.diagnostics import Diagnostic, error
@@ -91,9 +92,9 @@ def source_names(drawing: HashedDocument, path: Path) -> dict[str, str]:
 
     A copy under another name has none.
     """
-    stem = folded(legal_text(output_stem(path.name)))
+    stem = stamped_stem(path.name)
     names = (stamp.source_name for stamp in drawing.stamps)
-    return {folded(name): name for name in names if folded(output_stem(name)) == stem}
+    return {folded(name): name for name in names if stamped_stem(name) == stem}
 
 
 def in_the_way(path: Path) -> Diagnostic:

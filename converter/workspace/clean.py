@@ -73,7 +73,7 @@ def remove(orphan: Orphan) -> Cleaned:
     """Each file is in the history, and on the disk, before it goes."""
     history = History(orphan.source)
     version, places = None, []
-    with locked([orphan.source], alone=True):
+    with locked(orphan.source):
         if os.path.lexists(orphan.source):
             raise OvertakenError(orphan.source)
         contents = {file: file.read_bytes() for file in orphan.files}

@@ -15,6 +15,8 @@ from converter.workspace.files import (
     GitAtWorkError,
     OvertakenError,
     describe_failure,
+    fix_for,
+    read_file,
     replace_file,
 )
 from converter.workspace.git_state import git_operation
@@ -47,17 +49,25 @@ class Delivery:
     version: int | None = None
     changed: bool = False
     written: list[Path] = field(default_factory=list)
-    source_as_read: bytes | None = None
+    pictured: Output | None = None  # the drawing, for exports that are made after the source's turn is over
+
+    def check_current(self, source: bytes | None) -> None:
+        """Once the source's lock is held. Another process may have delivered a later save."""
+        try:
+            if load_bytes(self.job) == source:
+                return
+        except FileNotFoundError:  # it has moved on, and outputs here would be left behind
+            pass
+        raise OvertakenError(self.job.source)
 
     def check_turn(self) -> None:
-        """Before a write. Git may have begun, or another process have delivered a later save."""
-        if self.source_as_read is not None and not self.written:
+        """Before a write. Git may have begun, or a newer drawing have brought its own pictures."""
+        if drawing := self.pictured:
             try:
-                is_current = load_bytes(self.job) == self.source_as_read
-            except FileNotFoundError:  # it has moved on, and outputs here would be left behind
-                is_current = False
-            if not is_current:
-                raise OvertakenError(self.job.source)
+                if sha256(read_file(drawing.path)).hexdigest() != drawing.sha256:
+                    raise OvertakenError(drawing.path)
+            except FileNotFoundError:
+                raise OvertakenError(drawing.path) from None
         if self.mode.yields_to_git and any(map(git_operation, folders_written(self.job))):
             raise GitAtWorkError(self.job.source)
 
@@ -121,7 +131,7 @@ class Delivery:
             self.version = History(self.job.source).record(_entry(reason, drawing, content, source)).version
         except OSError as failure:
             message = f"no version was recorded: {describe_failure(failure)}"
-            self.diagnostics.append(warning(NO_VERSION, message, None))
+            self.diagnostics.append(warning(NO_VERSION, message, None, fix_for(failure)))
         except BuildError as failure:
             self.diagnostics += with_severity(failure.diagnostics, Severity.ERROR, Severity.WARNING)
 

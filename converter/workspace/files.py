@@ -3,7 +3,6 @@
 import errno
 import os
 import stat
-import time
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -12,12 +11,26 @@ from typing import Final
 from converter.receipt import shown_path
 from converter.workspace.kernel import exchange, rename_if_free, seems_open_for_writing, start_writing_out
 from converter.workspace.names import folded
+from converter.workspace.patience import comes_true, despite_locks, seems_locked
+from converter.workspace.temporaries import TEMPORARY_SUFFIX as TEMPORARY_SUFFIX
+from converter.workspace.temporaries import named_for_exchange, temporary_path
 from formats.diagnostics import Diagnostic, error
 
-TEMPORARY_SUFFIX: Final = ".drawd-tmp"
+BUSY: Final = "output.busy"
 
 _WRITER_PATIENCE_S: Final = 0.5
-_WRITER_POLL_S: Final = 0.002
+_NO_WAITING: Final = getattr(os, "O_NONBLOCK", 0)
+_FIX_BY_ERRNOS: Final = {
+    (errno.ENOSPC, errno.EDQUOT): "make room on that disk",
+    (errno.EFBIG,): "raise the limit on the size of files, or split the diagram",
+    (errno.EROFS,): "make the disk writable, or send the outputs elsewhere with `--out`",
+    (errno.EACCES, errno.EPERM): "check the permissions of the file and of its folder",
+    (errno.ENAMETOOLONG,): "shorten the name of the source, or of its folders",
+    (errno.ELOOP,): "replace the link with an ordinary file or folder",
+    (errno.ENXIO, errno.EISDIR): "replace it with an ordinary file",
+    (errno.ENOTDIR, errno.EEXIST): "move away the file that is where a folder must be",
+    (errno.ENOENT,): "check that it exists and, if it is a link, that what it leads to does",
+}
 
 
 class BuildError(Exception):
@@ -42,20 +55,35 @@ def describe_failure(failure: OSError) -> str:
     return f"`{shown_path(Path(os.fsdecode(name)))}`: {cause}" if name else cause
 
 
+def fix_for(failure: OSError) -> str:
+    if seems_locked(failure):
+        return "close the program that has it open, and check that it is not read-only"
+    fixes = (fix for numbers, fix in _FIX_BY_ERRNOS.items() if failure.errno in numbers)
+    return next(fixes, "check the file and its disk, and try again")
+
+
+def read_file(path: Path, most_bytes: int | None = None) -> bytes:
+    """Raises OSError for a pipe or a device, which might never end. Waits briefly for a locked file."""
+    status = path.stat()
+    if not stat.S_ISREG(status.st_mode):
+        raise OSError(errno.ENXIO, "is a folder, a pipe or another special file", path)
+
+    def read() -> bytes:
+        with open(path, "rb", opener=lambda name, flags: os.open(name, flags | _NO_WAITING)) as file:
+            return file.read(most_bytes if most_bytes and status.st_size > most_bytes else -1) or b""
+
+    return despite_locks(read)
+
+
 def read_output(path: Path) -> bytes | None:
     """None if there is no such file. A link is not followed, as it may lead anywhere."""
     try:
         if stat.S_ISREG(path.lstat().st_mode):
-            return path.read_bytes()
+            return read_file(path)
     except FileNotFoundError:
         return None
     message = f"`{shown_path(path)}` is in the way, and is a folder, a link or another special file"
     raise BuildError(error("output.not-a-file", message, None, "move it away, or rename the source"))
-
-
-def temporary_path(folder: Path) -> Path:
-    """Hidden, so that scans pass over it."""
-    return folder / f".{os.urandom(8).hex()}{TEMPORARY_SUFFIX}"
 
 
 def write_new(path: Path, content: bytes, *, permissions: int = 0o666, durable: bool = False) -> None:
@@ -67,13 +95,15 @@ def write_new(path: Path, content: bytes, *, permissions: int = 0o666, durable: 
             os.fsync(file.fileno())
 
 
-def replace_file(path: Path, content: bytes, expected: bytes | None) -> None:
-    """Atomically, and only if the file is still `expected`; raises `OvertakenError` otherwise."""
+def replace_file(path: Path, content: bytes, expected: bytes | None, *, via: Path | None = None) -> None:
+    """Atomically, and only if the file is still `expected`; raises `OvertakenError` otherwise.
+
+    The temporary file lies in the folder `via`, or beside the file.
+    """
     if expected is None:
         path.parent.mkdir(parents=True, exist_ok=True)
-    temporary = temporary_path(path.parent)
-    try:
-        write_new(temporary, content)
+
+    def put() -> None:
         present = read_output(path)
         if present not in (expected, content):
             raise OvertakenError(path)
@@ -81,17 +111,23 @@ def replace_file(path: Path, content: bytes, expected: bytes | None) -> None:
             _put_new(temporary, path, content)
         else:
             _put_over(temporary, path, content, present)
-    except FileNotFoundError:  # its folder was moved, or an editor has moved it aside in order to save
-        raise OvertakenError(path) from None
-    except OSError as failure:  # name the file that the user knows
-        raise OSError(failure.errno, failure.strerror, path) from failure
-    finally:
-        with suppress(OSError):
-            temporary.unlink()
+
+    with temporary_path(via or path.parent) as temporary:
+        try:
+            write_new(temporary, content)
+            despite_locks(put)
+        except FileNotFoundError:  # its folder was moved, or an editor has moved it aside in order to save
+            raise OvertakenError(path) from None
+        except OSError as failure:  # name the file that the user knows
+            raise OSError(failure.errno, failure.strerror, path) from failure
+        finally:
+            with suppress(OSError):
+                temporary.unlink()
 
 
 def move_file(old: Path, new: Path) -> None:
     """Raises FileExistsError rather than replace a file."""
+    old.lstat()  # if another build has moved it, that is no conflict
     new.parent.mkdir(parents=True, exist_ok=True)
     if os.path.lexists(new):
         if folded(str(old)) != folded(str(new)) or not old.samefile(new):
@@ -100,7 +136,7 @@ def move_file(old: Path, new: Path) -> None:
         return
     try:
         if not rename_if_free(old, new):
-            old.rename(new)
+            despite_locks(partial(old.rename, new))
     except OSError as failure:
         if failure.errno != errno.EXDEV:
             raise
@@ -110,9 +146,7 @@ def move_file(old: Path, new: Path) -> None:
 
 def wait_for_writer(path: Path) -> None:
     """Until no program has the file open for writing, but not for long."""
-    deadline_s = time.monotonic() + _WRITER_PATIENCE_S
-    while seems_open_for_writing(path) and time.monotonic() < deadline_s:
-        time.sleep(_WRITER_POLL_S)
+    comes_true(lambda: not seems_open_for_writing(path), _WRITER_PATIENCE_S)
 
 
 def _put_new(temporary: Path, path: Path, content: bytes) -> None:
@@ -130,7 +164,7 @@ def _put_over(temporary: Path, path: Path, content: bytes, present: bytes) -> No
     sees_writers = not seems_open_for_writing(temporary)
 
     def holds(file: Path, *contents: bytes) -> bool:
-        return not (sees_writers and seems_open_for_writing(file)) and file.read_bytes() in contents
+        return not (sees_writers and seems_open_for_writing(file)) and read_file(file) in contents
 
     start_writing_out(temporary)
     if sees_writers:
@@ -138,10 +172,20 @@ def _put_over(temporary: Path, path: Path, content: bytes, present: bytes) -> No
     temporary.chmod(stat.S_IMODE(path.stat().st_mode))
     if not holds(path, present, content):
         raise OvertakenError(path)
-    if not exchange(temporary, path):
-        temporary.replace(path)
-    elif not holds(temporary, present, content):
-        exchange(temporary, path)
-        if not holds(temporary, content):  # a still newer save has landed on ours
-            exchange(temporary, path)
+    # If this is cut short, the name tells `leftovers` whether the file is a save, and where it belongs.
+    taken = temporary.rename(named_for_exchange(temporary, path, present, content))
+    try:
+        if not exchange(taken, path):
+            taken.replace(path)
+            return
+    except OSError:
+        taken.rename(temporary)
+        raise
+    is_undisturbed = holds(taken, present, content)
+    if not is_undisturbed:
+        exchange(taken, path)
+        if not holds(taken, content):  # a still newer save has landed on ours
+            exchange(taken, path)
+    taken.unlink()
+    if not is_undisturbed:
         raise OvertakenError(path)

@@ -1,10 +1,11 @@
 """Versions, and files that were replaced, under `.drawd/` beside the source.
 
 A version is a folder that appears whole, by a rename that fails if its number is taken. So
-builds may run at once without a lock, and one that is killed leaves no half of a version.
+builds that could not lock still do no harm, and one that is killed leaves no half of a version.
 Pruning renames it away first, for the same reason.
 """
 
+import errno
 import json
 import os
 import time
@@ -15,8 +16,10 @@ from pathlib import Path
 from typing import Any, Final, NamedTuple
 
 from converter.receipt import shown_path
-from converter.workspace.files import BuildError, read_output, replace_file, temporary_path, write_new
-from converter.workspace.names import drawing_name
+from converter.workspace.files import BuildError, read_file, read_output, replace_file, write_new
+from converter.workspace.names import drawing_name, real_path
+from converter.workspace.patience import despite_locks
+from converter.workspace.temporaries import temporary_path
 from formats.diagnostics import error
 from formats.drawio.stamps import HashedDocument, bytes_hash, text_hash
 
@@ -146,7 +149,7 @@ class History:
         self._prepare(self.folder)
         self._keep_mark(version.version).touch()
         file = version.path.with_name(_FACTS_FILE)
-        self.put_note(file, json.dumps(json.loads(file.read_bytes()) | {"label": label}).encode())
+        self.put_note(file, json.dumps(json.loads(read_file(file)) | {"label": label}).encode())
         if label is None and version.reason == Reason.SOURCE:
             self._keep_mark(version.version).unlink()
         return version._replace(label=label)
@@ -157,7 +160,7 @@ class History:
         if content is None:
             file.unlink(missing_ok=True)
         elif file.parent.is_dir():  # its version may have been pruned
-            replace_file(file, content, read_output(file))
+            replace_file(file, content, read_output(file), via=self._state)
 
     def prune(self, kept_count: int) -> None:
         """Drop the older generated versions without a label. The newest stays, so numbers only rise."""
@@ -186,7 +189,11 @@ class History:
         from shutil import move, rmtree
 
         former = History(former_source)
-        if former.folder == self.folder or not former._names():
+        if former.folder == self.folder:
+            return
+        if not former._names():
+            with suppress(OSError):  # a crash may have left it empty
+                former.folder.rmdir()
             return
         former._prepare(former.folder)
         self._prepare(self.folder)
@@ -206,6 +213,10 @@ class History:
                 move(kept, place)
         rmtree(former.folder)
 
+    def prepare_state(self) -> None:
+        """Make `.drawd`, but no history in it."""
+        self._prepare(self._state)
+
     def _names(self) -> list[str]:
         self._check_format()
         try:
@@ -222,7 +233,7 @@ class History:
     def _read(self, number: int) -> Version | None:
         """None for a version that was damaged; its number stays taken."""
         try:
-            facts = json.loads((self.folder / _folder_name(number) / _FACTS_FILE).read_bytes())
+            facts = json.loads(read_file(self.folder / _folder_name(number) / _FACTS_FILE))
             return self._version(number, facts)
         except (FileNotFoundError, NotADirectoryError, ValueError, LookupError, TypeError):
             return None
@@ -261,25 +272,26 @@ class History:
         """False, and nothing done, if another process made the folder first."""
         self._prepare(folder.parent)
         permissions = self._permissions()
-        staging = temporary_path(self.folder)
-        staging.mkdir()
-        try:
-            for name, content in files.items():
-                write_new(staging / name, content, permissions=permissions, durable=durable)
-            staging.rename(folder)
-        except BaseException as failure:
-            with suppress(OSError):
-                for name in files:
-                    (staging / name).unlink(missing_ok=True)
-                staging.rmdir()
-            if not (isinstance(failure, OSError) and folder.exists()):
-                raise
-            return False
+        with temporary_path(self._state) as staging:
+            try:
+                staging.mkdir()
+                for name, content in files.items():
+                    write_new(staging / name, content, permissions=permissions, durable=durable)
+                despite_locks(lambda: staging.rename(folder))
+            except BaseException as failure:
+                from shutil import rmtree
+
+                rmtree(staging, ignore_errors=True)
+                if not isinstance(failure, OSError):
+                    raise
+                if not folder.exists():  # name the folder that the user knows
+                    raise OSError(failure.errno, failure.strerror, self.folder) from failure
+                return False
         return True
 
     def _prepare(self, folder: Path) -> None:
-        if not folder.resolve().is_relative_to(self._source.parent.resolve() / STATE_FOLDER):
-            raise OSError(0, "is a link that leads elsewhere", self._state)
+        if not real_path(folder).is_relative_to(real_path(self._source.parent) / STATE_FOLDER):
+            raise OSError(errno.ELOOP, "is a link that leads elsewhere", self._state)
         self._check_format()
         for name, content in ((".gitignore", b"*\n"), ("format", b"%d\n" % HISTORY_FORMAT)):
             if not (self._state / name).exists():
@@ -288,7 +300,7 @@ class History:
 
     def _check_format(self) -> None:
         try:
-            written = (self._state / "format").read_bytes().strip()
+            written = read_file(self._state / "format").strip()
         except (FileNotFoundError, NotADirectoryError):
             return
         if written.isdigit() and int(written) > HISTORY_FORMAT:

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Final, NamedTuple
 
 from converter.receipt import shown_path
-from converter.workspace.files import BuildError
+from converter.workspace.files import BuildError, read_file
 from converter.workspace.job import Job
+from converter.workspace.names import real_path
 from formats.diagnostics import Diagnostic, Span, error
 from formats.diagram import Reading
 from formats.drawio.stamps import STAMP_KEY, HashedDocument, NewerFormatError, hash_document
@@ -32,7 +33,7 @@ def load_bytes(job: Job) -> bytes:
     """Stops one byte past the size limit."""
     path = job.source
     status = path.stat()
-    if not path.resolve().is_relative_to(job.root.resolve()):
+    if not real_path(path).is_relative_to(real_path(job.root)):
         message = f"the file is a link that leads out of `{shown_path(job.root)}`, so it is not read"
         raise BuildError(
             error("source.outside", message, None, "copy the file here, or build it where it is")
@@ -40,9 +41,7 @@ def load_bytes(job: Job) -> bytes:
     if not stat.S_ISREG(status.st_mode):
         message = "this is a folder, a pipe or another special file"
         raise BuildError(error("source.not-a-file", message, None, "save the text in an ordinary file"))
-    most = job.options.read.limits.source_bytes
-    with path.open("rb") as file:
-        return file.read(most + 1) if status.st_size > most else file.read()
+    return read_file(path, job.options.read.limits.source_bytes + 1)
 
 
 def is_oversized(job: Job, content: bytes) -> bool:

@@ -40,7 +40,7 @@ def seems_open_for_writing(path: Path) -> bool:
     import signal
 
     try:
-        with path.open("rb") as file:
+        with open(path, "rb", opener=lambda name, flags: os.open(name, flags | os.O_NONBLOCK)) as file:
             # A writer that comes during the lease sets off a signal, and the default one would end us.
             fcntl.fcntl(file, fcntl.F_SETSIG, signal.SIGURG)
             fcntl.fcntl(file, fcntl.F_SETLEASE, fcntl.F_RDLCK)

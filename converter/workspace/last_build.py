@@ -9,13 +9,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Final, NamedTuple
 
-from converter.workspace.files import read_output
+from converter.workspace.files import read_file, read_output
 from converter.workspace.history import History
 from converter.workspace.job import Job
-from converter.workspace.names import folded, is_drawing, output_folder, output_stem
+from converter.workspace.names import folded, is_drawing, output_folder, output_stem, real_path
 from converter.workspace.scopes import Scopes
 from converter.workspace.settings import Changes, Request
-from converter.workspace.sources import scan_around
+from converter.workspace.sources import scan_around, scan_unasked
 from converter.workspace.survey import Surroundings
 
 _FILE_NAME: Final = "last-build.json"
@@ -41,10 +41,10 @@ def remember(job: Job, request: Request) -> None:
 
 
 def recall(source: Path) -> LastBuild:
-    with suppress(FileNotFoundError, NotADirectoryError, ValueError, TypeError, AttributeError):
-        facts = json.loads((History(source).folder / _FILE_NAME).read_bytes())
+    with suppress(OSError, ValueError, TypeError, AttributeError):
+        facts = json.loads(read_file(History(source).folder / _FILE_NAME))
         root, out, config = (
-            (source.parent / facts[key]).resolve() if facts.get(key) else None
+            real_path(source.parent / facts[key]) if facts.get(key) else None
             for key in ("root", "out", "config")
         )
         values = ((key, facts[key]) for key in _REMEMBERED if key in facts)
@@ -56,7 +56,7 @@ def recall(source: Path) -> LastBuild:
 
 def job_as_last_built(source: Path, request: Request) -> Job:
     """What `request` says wins. The source need not exist. Raises ConfigError."""
-    source = source.parent.resolve() / source.name
+    source = real_path(source.parent) / source.name
     last = recall(source)
     request = request._replace(
         paths=(source,),
@@ -90,7 +90,28 @@ def add_remembered_rivals(tasks: Sequence[tuple[Job, Surroundings]]) -> None:
                 around.rivals += [as_built] * (output_folder(as_built) == around.folder)
 
 
+def add_rivals_under_other_configs(tasks: Sequence[tuple[Job, Surroundings]]) -> None:
+    """A source that was never built finds a drawing in its `out`, which another config may share."""
+    namesakes: dict[Path, defaultdict[tuple[Path, str], list[Job]]] = {}  # by the folder that was scanned
+    for job, around in tasks:
+        config = job.scope and not job.scope.request.out and job.scope.config.file
+        if not (config and job.out and around.has_drawing) or around.has_history or is_drawing(job.source):
+            continue
+        top = next((above for above in config.parents if job.out.is_relative_to(above)), config.parent)
+        if top not in namesakes:
+            namesakes[top] = defaultdict(list)
+            for other in scan_unasked(top):
+                namesakes[top][output_folder(other), folded(output_stem(other.source.name))].append(other)
+        known = {job.source, *(rival.source for rival in around.rivals)}
+        others = namesakes[top][around.folder, folded(around.stem)]
+        around.rivals += (
+            other
+            for other in others
+            if other.source not in known and other.out and other.scope and other.scope.config.file != config
+        )
+
+
 def _from(folder: Path, path: Path) -> str:
     """Relative, so that the project can be moved; Windows has no way from one drive to another."""
-    path = path.resolve()
+    path = real_path(path)
     return os.path.relpath(path, folder) if path.drive == folder.drive else str(path)

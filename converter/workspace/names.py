@@ -1,5 +1,7 @@
 """Where the outputs of a source go, and what they are called. Every name is legal on Windows."""
 
+import errno
+import os
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -8,10 +10,12 @@ from typing import Final
 
 from converter.plan import in_file_name
 from converter.workspace.job import Job
+from formats.drawio.write import legal_text
 from formats.readers import DRAWING_SUFFIX, MARKDOWN_SUFFIX
 
 LINK_KIND: Final = "link"
 PICTURE_KINDS: Final = ("svg", "png")
+UNSTAMPABLE: Final = "\ufffd"  # in a stamp, for a control character or an undecodable byte of a name
 
 _LINK_SUFFIX: Final = ".link.html"
 EXPORT_SUFFIXES: Final = (_LINK_SUFFIX, *(f".{kind}" for kind in PICTURE_KINDS))
@@ -43,10 +47,28 @@ def output_stem(source_name: str) -> str:
     return legal_name(source_name.rpartition(".")[0] or source_name)
 
 
+def stamped_stem(name: str) -> str:
+    """Equal for a source, its drawing, and its name in a stamp, which lacks what XML cannot hold."""
+    return folded(output_stem(legal_text(name).replace(UNSTAMPABLE, "_")))
+
+
 def output_folder(job: Job) -> Path:
     if job.out is None:
         return job.source.parent
     return job.out.joinpath(*map(legal_name, job.source.parent.relative_to(job.root).parts))
+
+
+def checked_output_folder(job: Job) -> Path:
+    """`out` itself was asked for, wherever it leads. A link inside it was not."""
+    folder = output_folder(job)
+    if job.out and not real_path(folder).is_relative_to(real_path(job.out)):
+        raise OSError(errno.ELOOP, "a link leads out of the output folder", folder)
+    return folder
+
+
+def real_path(path: Path) -> Path:
+    """Unlike `Path.resolve`, it leaves a loop of links for whoever opens the path to report."""
+    return Path(os.path.realpath(path))
 
 
 def drawing_name(stem: str) -> str:

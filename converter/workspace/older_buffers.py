@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Final
 
 from converter.receipt import shown_path
-from converter.workspace.files import BuildError, read_output
+from converter.workspace.files import BuildError, read_file, read_output
 from converter.workspace.history import History, Reason, Version, made_from
 from converter.workspace.inputs import load_drawing
 from converter.workspace.sources import stamped_source_name
@@ -55,7 +55,7 @@ def _newest_if_edited_since(history: History, source_hash: str) -> Version | Non
 def former_names(source: Path) -> dict[Path, Path]:
     """Where the drawing of a renamed source was, each with where the source was then."""
     try:
-        pairs = json.loads((History(source).folder / _FORMER_NAMES_FILE).read_bytes())
+        pairs = json.loads(read_file(History(source).folder / _FORMER_NAMES_FILE))
         paths = ([Path(os.path.normpath(source.parent / each)) for each in pair] for pair in pairs)
         return {drawing: former for drawing, former in paths}  # noqa: C416 (it checks the length)
     except (OSError, ValueError, TypeError):

@@ -4,12 +4,15 @@ Paths here are text with `/` between names, and a folder's ends in `/`: a scan a
 file, and `Path` objects would take most of its time.
 """
 
+import os
 import re
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Final, NamedTuple
+
+from converter.workspace.files import read_file
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -54,11 +57,13 @@ class IgnoreFile(NamedTuple):
 IgnoreFiles = tuple[IgnoreFile, ...]  # the nearest first, as it has the last word
 
 
-def read_ignore_file(file: Path, folder: Path) -> IgnoreFiles:
+def read_ignore_file(file: Path, folder: Path, failures: dict[Path, OSError] | None = None) -> IgnoreFiles:
     """The rules in `file`, which apply below `folder`. Like git, passes over what it cannot read."""
     try:
-        lines = file.read_text(encoding="utf-8-sig", errors="surrogateescape").splitlines()
-    except OSError:
+        lines = read_file(file).decode("utf-8-sig", "surrogateescape").splitlines()
+    except OSError as failure:
+        if failures is not None:
+            failures[folder] = failure
         return ()
     from pathspec import GitIgnoreSpec
 
@@ -74,7 +79,7 @@ def ignore_files_above(folder: Path) -> IgnoreFiles:
 
     Nothing if it ignores the folder as a whole, because that was asked for by name.
     """
-    top = next((above for above in (folder, *folder.parents) if (above / ".git").exists()), None)
+    top = next((above for above in (folder, *folder.parents) if os.path.lexists(above / ".git")), None)
     if top is None:
         return ()
     parents = [above for above in folder.parents if above.is_relative_to(top)]

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Final
 
@@ -18,7 +17,7 @@ from converter.workspace.job import Job, Mode
 from converter.workspace.names import EXPORT_SUFFIXES, drawing_name, folded, is_drawing, output_stem
 from converter.workspace.orphans import UNREADABLE, Listings, Orphan, Remains, load_if_readable
 from converter.workspace.sources import find_sources, scan_around, stamped_source_name
-from converter.workspace.survey import Surroundings, adoption_mark
+from converter.workspace.survey import Surroundings
 from formats.diagnostics import Diagnostic, Severity
 from formats.drawio.stamps import text_hash
 
@@ -121,9 +120,6 @@ def _match_histories(drawn: Newcomers, remains: Remains) -> None:
         if former and claim_counts[former] == 1:
             outputs = around.folder if former.parent == source.parent else remains.outputs_of(former)
             around.adoption = _with_drawing(job, around, former, outputs, remains)
-        elif around.was_interrupted:  # after the last step
-            with suppress(OSError):
-                source.with_name(adoption_mark(source.name)).unlink()
 
 
 def _with_drawing(

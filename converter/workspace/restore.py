@@ -45,7 +45,7 @@ class Restoration(NamedTuple):
 def restore(job: Job, name: str, *, keep_source: bool) -> Restoration:
     """A refusal is a BuildError or an OvertakenError, and changes neither source nor drawing."""
     history = History(job.source)
-    with locked([job.source], alone=True):
+    with locked(job.source):
         wanted = find_version(job.source, name)
         present = read_present(job)
         _refuse_what_is_not_ours(job, present, history)

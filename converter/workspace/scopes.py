@@ -7,7 +7,7 @@ from pathlib import Path
 from converter.options import Options
 from converter.workspace.compose_files import YAML_SUFFIXES, is_compose_file
 from converter.workspace.job import Job
-from converter.workspace.names import is_markdown
+from converter.workspace.names import is_markdown, real_path
 from converter.workspace.patterns import (
     IGNORE_FILE_NAME,
     IgnoreFiles,
@@ -34,7 +34,7 @@ class Scope:
     _options_by_overrides: dict[tuple[int, ...], Options] = field(init=False, default_factory=dict)
 
     def __post_init__(self) -> None:
-        self.out = self.request.out.resolve() if self.request.out else self.folder.out
+        self.out = real_path(self.request.out) if self.request.out else self.folder.out
         # The root is a base only for a path that the config knows nothing of, as it varies with the request.
         own = self.folder.path if self.start.is_relative_to(self.folder.path) else self.root
         self._pattern_bases = tuple({folder_text(base) for base in (self.config.general.path, own)})
@@ -133,4 +133,4 @@ class Scopes:
 
 def _absolute(path: Path) -> Path:
     """A linked file keeps its own name and place, because its outputs go beside it."""
-    return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
+    return real_path(path) if path.is_dir() else real_path(path.parent) / path.name

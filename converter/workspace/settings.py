@@ -1,5 +1,6 @@
 """What the config file and the command line ask for, and how the two combine."""
 
+import os
 import re
 from collections.abc import Mapping
 from dataclasses import replace
@@ -78,7 +79,7 @@ def _changed(record: Any, dotted_path: str, value: object) -> Any:
 
 def nearest_config_file(folder: Path) -> Path | None:
     candidates = (above / CONFIG_NAME for above in (folder, *folder.parents))
-    return next((file for file in candidates if file.is_file()), None)
+    return next(filter(os.path.lexists, candidates), None)
 
 
 def theme_names() -> tuple[str, ...]:

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Final, NamedTuple
 
 from converter.options import Profile
+from converter.workspace.files import fix_for, read_file
+from converter.workspace.names import real_path
 from converter.workspace.patterns import compile_patterns
 from converter.workspace.settings import (
     CONFIG_VERSION,
@@ -139,10 +141,10 @@ _OVERRIDE_KEYS: Final = ("match", *SETTINGS)
 
 def read_config(file: Path) -> Config:
     try:
-        text = file.read_text(encoding="utf-8-sig")
+        text = read_file(file).decode("utf-8-sig")
     except OSError as cause:
         message = f"cannot read the config: {cause.strerror}"
-        raise ConfigError(file, [error("config.unreadable", message, None)]) from cause
+        raise ConfigError(file, [error("config.unreadable", message, None, fix_for(cause))]) from cause
     except UnicodeDecodeError as cause:
         span = Span(cause.object.count(b"\n", 0, cause.start) + 1)
         mistake = error("config.encoding", "the config is not UTF-8 text", span, "save it as UTF-8")
@@ -227,7 +229,7 @@ class _ConfigReader:
         if value is None or text is None:
             return None
         try:
-            return (self._file.parent / Path(text).expanduser()).resolve()
+            return real_path(self._file.parent / Path(text).expanduser())
         except (OSError, RuntimeError, ValueError):  # a loop of links, an unknown `~name`, a NUL
             self._fields.wrong_type(value, what, "a usable path")
             return None

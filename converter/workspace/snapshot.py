@@ -24,7 +24,7 @@ def label_present(job: Job, label: str, *, force: bool) -> Snapshot:
     """Builds first. The source is kept exactly as it is, comments and mistakes included."""
     label = _checked(label)
     history = History(job.source)
-    with locked([job.source], alone=True):
+    with locked(job.source, starts_history=True):
         receipt = build_source(job, Mode())
         present = read_present(job)
         if present.drawing is None:
@@ -38,7 +38,7 @@ def label_present(job: Job, label: str, *, force: bool) -> Snapshot:
 
 def label_version(source: Path, name: str, label: str, *, force: bool) -> Version:
     label = _checked(label)
-    with locked([source], alone=True):
+    with locked(source):
         version = find_version(source, name)
         if not (force or _may_take(version, label)):
             message = f"version {version.version} has the label `{version.label}`"
@@ -48,7 +48,7 @@ def label_version(source: Path, name: str, label: str, *, force: bool) -> Versio
 
 def remove_label(source: Path, name: str) -> Version:
     """Returns the version as it was."""
-    with locked([source], alone=True):
+    with locked(source):
         version = find_version(source, name)
         History(source).set_label(version, None)
         return version

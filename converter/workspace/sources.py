@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Collection, Container, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from math import inf
 from operator import attrgetter
@@ -14,7 +15,7 @@ from converter.workspace.files import BuildError, read_output
 from converter.workspace.history import STATE_FOLDER
 from converter.workspace.inputs import load_bytes, load_hand_drawn
 from converter.workspace.job import Job
-from converter.workspace.names import folded, is_markdown, output_stem
+from converter.workspace.names import UNSTAMPABLE, folded, is_markdown, output_stem, stamped_stem
 from converter.workspace.patterns import (
     IGNORE_FILE_NAME,
     IgnoreFiles,
@@ -24,9 +25,11 @@ from converter.workspace.patterns import (
     read_ignore_file,
 )
 from converter.workspace.scopes import Scope, Scopes
-from converter.workspace.settings import CONFIG_NAME
+from converter.workspace.settings import CONFIG_NAME, ConfigError, Request
+from converter.workspace.survey import MARK_SUFFIX, history_names, list_folder, read_mark
 from formats.diagnostics import counted
 from formats.drawio.stamps import STAMP_KEY, NewerFormatError, parse_fields
+from formats.drawio.write import legal_text
 from formats.readers import DRAWING_SUFFIX, SOURCE_SUFFIXES, may_be_other_content
 
 _SOURCE_SUFFIXES: Final = tuple(sorted(SOURCE_SUFFIXES))
@@ -46,12 +49,14 @@ class Found:
     outs: set[Path] = field(default_factory=set)
     is_scanned: dict[Path, bool] = field(default_factory=dict)  # for each folder that was met
     unreadable: dict[Path, OSError] = field(default_factory=dict)  # folders
+    unread_rules: dict[Path, OSError] = field(default_factory=dict)  # by the folder of the ignore file
     scope_of: dict[Path, Scope] = field(default_factory=dict)  # for each folder that was scanned
     mirrors: dict[tuple[Path, Path], None] = field(default_factory=dict)  # each root with its output folder
     sourceless: list[Path] = field(default_factory=list)  # drawings where outputs go, even if git-ignored
     with_history: list[Path] = field(default_factory=list)  # folders
     asked_for: Container[Path] = ()  # the sources of the request itself
     is_torn: bool = False  # a folder moved during the scan
+    is_swept: bool = False  # of what killed processes left
     entries_left: float = inf
 
     def may_look_at(self, entry_count: int) -> bool:
@@ -96,6 +101,18 @@ def scan_around(found: Found) -> Found:
     return finder.found
 
 
+def scan_unasked(folder: Path) -> list[Job]:
+    """What a build of that folder would take, as far as a short look and sound configs tell."""
+    jobs: dict[Path, Job] = {}
+    with suppress(ConfigError):
+        scopes = Scopes(Request((folder,)))
+        finder = _Finder(scopes, reads_new_configs=True)
+        jobs, finder.found.entries_left = finder.found.jobs, _MAX_UNASKED_ENTRIES
+        for scope in scopes.all:
+            finder.take(scope)
+    return list(jobs.values())
+
+
 def unasked_hint(found: Found) -> str | None:
     """One line on the Compose files that the scan left, and the Markdown files that seem to have a fence."""
     left = [job for source, job in found.unasked.items() if source not in found.jobs]
@@ -136,7 +153,16 @@ def stamped_source_name(drawing: Path) -> str | None:
             name = loaded.stamps[0].source_name if loaded and loaded.stamps else ""
     except (OSError, BuildError, NewerFormatError):
         return None
-    return name if name.lower().endswith(_SOURCE_SUFFIXES) and Path(name).name == name else None
+    if not name.lower().endswith(_SOURCE_SUFFIXES) or Path(name).name != name:
+        return None
+    return _in_full(name, drawing) if UNSTAMPABLE in name else name
+
+
+def _in_full(name: str, drawing: Path) -> str:
+    """With the characters that a stamp cannot hold, as far as the files around tell."""
+    known = (*list_folder(drawing.parent), *sorted(history_names(drawing.parent)))
+    guess = drawing.stem + Path(name).suffix if stamped_stem(name) == stamped_stem(drawing.name) else name
+    return next((each for each in known if legal_text(each) == name), guess)
 
 
 def source_of(file: Path) -> Path:
@@ -164,6 +190,7 @@ class _Finder:
     def __init__(self, scopes: Scopes, reads_new_configs: bool) -> None:
         self._scopes = scopes
         self._reads_new_configs = reads_new_configs
+        self._adopting: set[tuple[Path, str]] = set()  # stems whose stamps may still have a former name
         self.found = Found(scopes, outs={scope.out for scope in scopes.all if scope.out})
 
     def take(self, scope: Scope) -> None:
@@ -196,7 +223,8 @@ class _Finder:
             return
         is_first_visit = self._note_folder(scope, folder, entries)
         if IGNORE_FILE_NAME in entries:
-            ignore_files = read_ignore_file(folder / IGNORE_FILE_NAME, folder) + ignore_files
+            own = read_ignore_file(folder / IGNORE_FILE_NAME, folder, self.found.unread_rules)
+            ignore_files = own + ignore_files
         prefix = folder_text(folder)
         present = _sources_by_stem(entries)
         taken = {
@@ -244,6 +272,8 @@ class _Finder:
             return False
         self.found.scope_of[folder] = scope
         self.found.may_look_at(len(entries))
+        marks = (read_mark(folder / name) for name in entries if name.endswith(MARK_SUFFIX))
+        self._adopting.update((folder, _stem(mark[0].name)) for mark in marks if mark)
         if STATE_FOLDER in entries:
             self.found.with_history.append(folder)
         return True
@@ -252,7 +282,7 @@ class _Finder:
         if self._is_config(file):
             return
         jobs = self.found.jobs
-        if _names_drawing(text) and _is_generated(file, has_source=has_source):
+        if _names_drawing(text) and _is_generated(file, has_source=has_source or self._is_adopting(file)):
             if has_source:
                 return
             jobs = self.found.orphans
@@ -260,6 +290,9 @@ class _Finder:
             file, scope.root, scope.out, scope.options_for(text), named=False, found=self.found, scope=scope
         )
         jobs.setdefault(file, job)
+
+    def _is_adopting(self, file: Path) -> bool:
+        return bool(self._adopting) and (file.parent, _stem(file.name)) in self._adopting
 
     def _entries(self, folder: Path) -> dict[str, os.DirEntry[str]]:
         try:
@@ -277,7 +310,7 @@ class _Finder:
         file = folder / CONFIG_NAME
         if scope.request.config_file or file == scope.config.file:
             return False
-        if not (file in self._scopes.configs or (self._reads_new_configs and file.is_file())):
+        if not (file in self._scopes.configs or self._reads_new_configs):
             return False
         for inner in self._scopes.at(folder):
             self._scan(replace(inner, root=scope.root) if scope.request.out else inner)

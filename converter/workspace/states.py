@@ -43,11 +43,11 @@ def holds(version: Version, source: bytes | None, content: bytes | None) -> bool
     name = version.path.parent.parent.name  # a history is named after its source
     held = read_output(version.path)
     return source in (None, source_in(version)) and (
-        content in (None, held) or (held is not None and content == _restamped(version.path, held, name))
+        content in (None, held) or (held is not None and content == restamped(version.path, held, name))
     )
 
 
-def _restamped(path: Path, content: bytes, source_name: str) -> bytes | None:
+def restamped(path: Path, content: bytes, source_name: str) -> bytes | None:
     """What a build makes of a drawing that only has a former name of its source in its stamps."""
     drawing = load_drawing(path, content).drawing
     if drawing is None:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Final
 
-from converter.workspace.files import BuildError, OvertakenError
+from converter.workspace.files import BuildError, OvertakenError, read_file
 from converter.workspace.history import History, Version
 from formats.drawio.document import Document
 
@@ -22,7 +22,7 @@ def summaries(source: Path, versions: Sequence[Version]) -> Iterator[str]:
     file = history.folder / _FILE_NAME
     known: dict[str, str] = {}
     with suppress(OSError, ValueError, TypeError):
-        known = {str(key): str(text) for key, text in dict(json.loads(file.read_bytes())).items()}
+        known = {str(key): str(text) for key, text in dict(json.loads(read_file(file))).items()}
     wanted: dict[str, str] = {}
     read = lru_cache(maxsize=2)(_document)  # each is compared with the one before and the one after
     stems = {version.path.stem for version in versions}
@@ -63,6 +63,6 @@ def _document(path: Path) -> Document | None:
     from formats.drawio.read import read_document
 
     try:
-        return read_document(path.read_bytes()).document
+        return read_document(read_file(path)).document
     except OSError:
         return None

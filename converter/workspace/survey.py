@@ -3,12 +3,14 @@
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Final
 
 from converter.workspace.contenders import contenders
+from converter.workspace.files import BuildError, read_output, replace_file
 from converter.workspace.history import History
 from converter.workspace.job import Job
 from converter.workspace.names import (
@@ -26,7 +28,7 @@ from formats.drawio.stamps import text_hash
 if TYPE_CHECKING:
     from converter.workspace.adoption import Adoption
 
-_MARK_SUFFIX: Final = ".drawd-adopting"
+MARK_SUFFIX: Final = ".drawd-adopting"
 
 _Key = tuple[str, str]  # an output folder and a stem, both folded
 
@@ -94,8 +96,23 @@ def survey(jobs: Sequence[Job]) -> list[Surroundings]:
 
 
 def adoption_mark(source_name: str) -> str:
-    """The name of an empty file that lies beside a source while it takes over from a former name."""
-    return f".{text_hash(source_name)}{_MARK_SUFFIX}"
+    """The name of a file that lies beside a source while it takes over from a former name."""
+    return f".{text_hash(source_name)}{MARK_SUFFIX}"
+
+
+def read_mark(mark: Path) -> tuple[Path, Path] | None:
+    """The source that it is for, and what that was called."""
+    with suppress(OSError, BuildError, ValueError):
+        name, _, former = os.fsdecode(read_output(mark) or b"").partition("/")
+        if adoption_mark(name) == mark.name:
+            return mark.with_name(name), Path(os.path.normpath(mark.parent / former))
+    return None
+
+
+def write_mark(source: Path, former: Path) -> None:
+    mark = source.with_name(adoption_mark(source.name))
+    content = os.fsencode(f"{source.name}/{os.path.relpath(former, source.parent)}")
+    replace_file(mark, content, read_output(mark))
 
 
 def history_names(folder: Path) -> frozenset[str]:
@@ -108,7 +125,7 @@ def _note_what_is_new(
 ) -> None:
     @cache
     def state_in(home: Path) -> tuple[frozenset[str], set[str]]:
-        return history_names(home), {name for name in listed(home) if name.endswith(_MARK_SUFFIX)}
+        return history_names(home), {name for name in listed(home) if name.endswith(MARK_SUFFIX)}
 
     for job, around in zip(jobs, found, strict=True):
         histories, marks = state_in(job.source.parent)

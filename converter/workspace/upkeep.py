@@ -17,21 +17,19 @@ _PASSING: Final = (OSError, BuildError, OvertakenError)  # the next build tries 
 
 
 def with_upkeep(jobs: Sequence[Job], receipts: Iterable[Receipt]) -> Iterator[Receipt]:
-    """`receipts` builds as it is read. No restore runs meanwhile."""
+    """`receipts` builds as it is read."""
     by_source = {job.source: job for job in jobs}
-    with locked(by_source, alone=False):
-        for receipt in receipts:
-            if job := by_source.get(receipt.source):
-                remember_request(job, receipt)
-                _prune(job, receipt)
-            yield receipt
+    for receipt in receipts:
+        if job := by_source.get(receipt.source):
+            remember_request(job, receipt)
+            _prune(job, receipt)
+        yield receipt
 
 
 def build_with_upkeep(job: Job, mode: Mode, around: Surroundings) -> Receipt:
     """For a worker, which knows nothing of the request: its caller sees to `remember_request`."""
-    with locked([job.source], alone=False):
-        receipt = build_source(job, mode, around)
-        _prune(job, receipt)
+    receipt = build_source(job, mode, around)
+    _prune(job, receipt)
     return receipt
 
 
@@ -43,5 +41,5 @@ def remember_request(job: Job, receipt: Receipt) -> None:
 
 def _prune(job: Job, receipt: Receipt) -> None:
     if receipt.version:
-        with suppress(*_PASSING):
+        with suppress(*_PASSING), locked(job.source):
             History(job.source).prune(job.options.keep_versions)

@@ -1,4 +1,6 @@
+import os
 import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -6,10 +8,10 @@ import pytest
 from converter.workspace.locks import locked
 from tests.support.command import files_in, watching
 from tests.support.folder import FLOW, HAND_DRAWN, TWO_PAGES
+from tests.support.processes import workers_of
 
 SECOND = FLOW.replace("Alpha", "Second") + "  b --> c[Gamma]\n"
 QUICK = ("--export", "svg,link")
-LOCKS = Path("/proc/locks")
 
 
 def contents(project, *names):
@@ -164,17 +166,23 @@ def test_a_running_watch_neither_undoes_it_nor_adds_versions(project):
     assert project.reasons("x.mmd") == ["source"] * 2 + ["restore"] * 5
 
 
-@pytest.mark.skipif(not LOCKS.exists(), reason="only Linux tells who waits for a lock")
+@pytest.mark.skipif(sys.platform != "linux", reason="looks into /proc")
 def test_a_watch_does_not_build_between_the_two_writes_of_a_restore(project):
     project.build("x.mmd", FLOW)
     first = project.text("x.drawio")
     project.build("x.mmd", SECOND)
     with watching(project.path, *QUICK) as watch:
         watch.next_receipt()
-        waiting = re.compile(rf"-> FLOCK +ADVISORY +READ +{watch.process.pid} ")
-        with locked([project / "x.mmd"], alone=True):
+
+        def waits_for_lock():
+            files = (
+                each for pid in workers_of(watch.process.pid) for each in Path(f"/proc/{pid}/fd").iterdir()
+            )
+            return any(os.path.realpath(each).endswith(".drawd/lock") for each in files)
+
+        with locked(project / "x.mmd"):
             project.write("x.drawio", first)
-            watch.until(lambda: waiting.search(LOCKS.read_text()))
+            watch.until(waits_for_lock)
             project.write("x.mmd", FLOW)
         watch.next_receipt()
     assert project.text("x.drawio") == first

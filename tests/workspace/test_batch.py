@@ -50,7 +50,7 @@ def test_a_source_that_kills_its_worker_fails_alone(folder):
 
 
 def test_an_exception_fails_its_source_alone(folder, monkeypatch):
-    monkeypatch.setattr("formats.tabular.read_table", lambda text: 1 / 0)
+    monkeypatch.setattr("formats.tabular.read_table", lambda *_: 1 / 0)
     folder.write("a.csv", "from,to\na,b\n")
     folder.write("a.b.mmd", FLOW)
     failed, built = build_all([folder.job("a.csv"), folder.job("a.b.mmd")], Mode(), 1)

@@ -354,8 +354,12 @@ for step in itertools.count():
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="forks")
-@pytest.mark.parametrize(("new", "out"), [("b/y", None), ("a/X", "site")])
-def test_a_crash_at_any_step_heals_on_the_next_build(folder, tmp_path, monkeypatch, new, out):
+@pytest.mark.parametrize(
+    ("new", "last", "out"),
+    [("b/y", "b/y", None), ("a/X", "a/X", "site"), ("b/y", "z", "site")],
+)
+def test_a_crash_at_any_step_heals_on_the_next_build(folder, tmp_path, monkeypatch, new, last, out):
+    """Also if the source is renamed once more before that."""
     tidied(folder, "a/x.mmd", out=out)
     move("a/x.mmd", f"{new}.mmd")
     folder.write(f"{new}.mmd", GROWN)
@@ -363,13 +367,14 @@ def test_a_crash_at_any_step_heals_on_the_next_build(folder, tmp_path, monkeypat
     command = [sys.executable, "-c", _CRASHING, folder.path, *(["--out", out] if out else [])]
     subprocess.run(command, cwd=crashes, check=True, capture_output=True)
     assert len(list(crashes.iterdir())) > 20
-    stem = f"{out}/{new}" if out else new
+    stem = f"{out}/{last}" if out else last
     for crashed in map(type(folder), crashes.iterdir()):
         monkeypatch.chdir(crashed.path)
-        assert set(codes(build(out=out)[f"{new}.mmd"])) <= set(ADOPTED), crashed
-        assert files_in(crashed.path) == {f"{new}.mmd", *outputs(stem)}, crashed
+        move(f"{new}.mmd", f"{last}.mmd")
+        assert set(codes(build(out=out)[f"{last}.mmd"])) <= set(ADOPTED), crashed
+        assert files_in(crashed.path) == {f"{last}.mmd", *outputs(stem)}, crashed
         assert PINK in crashed.text(f"{stem}.svg") and "Archive" in crashed.text(f"{stem}.svg")
-        assert reasons(crashed, f"{new}.mmd")[:2] == ["source", "hand-edit"], crashed
-        assert [path.name for path in crashed.path.rglob("history/*")] == [Path(f"{new}.mmd").name], crashed
-        assert not list(crashed.path.rglob("*.drawd-adopting"))
+        assert reasons(crashed, f"{last}.mmd")[:2] == ["source", "hand-edit"], crashed
+        assert [path.name for path in crashed.path.rglob("history/*")] == [Path(f"{last}.mmd").name], crashed
+        assert not list(crashed.path.rglob("*.drawd-*"))
         assert_settled(out=out)
