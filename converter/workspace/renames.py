@@ -35,7 +35,7 @@ def find_adoptions(tasks: Sequence[tuple[Job, Surroundings]], mode: Mode) -> Non
     if found is None:
         return
     is_named = any(job.named for job, _ in (*bare.values(), *drawn.values()))
-    for _ in range(_ATTEMPTS):
+    for attempts_left in reversed(range(_ATTEMPTS)):
         remains = Remains(scan_around(found) if is_named else found)
         orphans = remains.drawings() if bare else []
         if orphans and found.scopes.request.out and not is_named:  # other folders may share the output folder
@@ -43,7 +43,8 @@ def find_adoptions(tasks: Sequence[tuple[Job, Surroundings]], mode: Mode) -> Non
             orphans = remains.drawings()
         if orphans:
             _match_drawings(bare, orphans, remains)
-        if not bare or remains.still_holds():
+        # The last result stands, as starting afresh would leave behind what it did find.
+        if not (bare and attempts_left) or remains.still_holds():
             break
         for _, around in bare.values():
             around.adoption, around.reports = None, []

@@ -115,7 +115,7 @@ def kill(watcher, whom):
 
 
 def assert_whole(folder):
-    for name in files_in(folder.path):
+    for name in [home + path.name for home in HOMES for path in (folder / home).glob("[!.]*.*")]:
         with suppress(FileNotFoundError):  # a watcher that lives on has moved it
             content = (folder / name).read_bytes()
             if name.endswith(".drawio"):

@@ -378,3 +378,11 @@ def test_a_crash_at_any_step_heals_on_the_next_build(folder, tmp_path, monkeypat
         assert [path.name for path in crashed.path.rglob("history/*")] == [Path(f"{last}.mmd").name], crashed
         assert not list(crashed.path.rglob("*.drawd-*"))
         assert_settled(out=out)
+
+
+def test_a_rename_is_followed_although_other_files_never_stop_moving(folder, monkeypatch):
+    tidied(folder, "a/x.mmd")
+    move("a/x.mmd", "y.mmd")
+    monkeypatch.setattr("converter.workspace.orphans.Remains.still_holds", lambda _: False)
+    assert codes(build()["y.mmd"]) == ADOPTED
+    assert PINK in folder.text("y.svg")
