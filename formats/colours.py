@@ -33,6 +33,7 @@ _NAMED: Final = """
     violet:ee82ee wheat:f5deb3 white:ffffff whitesmoke:f5f5f5 yellow:ffff00 yellowgreen:9acd32
 """
 _HEX_BY_NAME: Final = {entry[:-7]: f"#{entry[-6:]}" for entry in _NAMED.split()}
+COLOUR_NAMES: Final = _HEX_BY_NAME.keys()
 _HEX: Final = r"#([0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8})"
 _FUNCTION: Final = r"(rgb|hsl)a?\(([^()]*)\)"
 _ARGUMENT: Final = r"([+-]?(?:\d{1,9}(?:\.\d+)?|\.\d+))(%|deg|turn|)"

@@ -1,7 +1,7 @@
 """What drawd has to say about a source, as data."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Final, NamedTuple
@@ -62,6 +62,20 @@ def spelling_fixes(written: str, known: Iterable[str]) -> tuple[str, ...]:
     if len(folded) == 2 and folded[::-1] in by_folded:  # too short for difflib to see the likeness
         close.append(by_folded[folded[::-1]])
     return tuple(f"write `{word}`" for word in close if _may_be_slip(written, word))[:1]
+
+
+def slips(word: str) -> Iterator[str]:
+    """`word` with one character dropped, changed or added, or with two swapped. `.` stands for any one."""
+    yield f"{word}."
+    for index in range(len(word)):
+        before, after = word[:index], word[index + 1 :]
+        yield from (before + after, f"{before}.{after}", f"{before}.{word[index:]}")
+        yield before + after[:1] + word[index] + after[1:]
+
+
+def is_slip(written: str, word: str) -> bool:
+    """Stricter than `spelling_fixes`, for where `written` may well be a word in its own right."""
+    return written != word and re.fullmatch("|".join(slips(word)), written) is not None
 
 
 def _may_be_slip(written: str, known: str) -> bool:

@@ -1,6 +1,6 @@
 """Collects the diagnostics of one reading."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from typing import Final
 
 from formats.diagnostics import Diagnostic, Severity, Span, spelling_fixes
@@ -76,6 +76,11 @@ class Findings:
     def nearest(self, written: str, known: Collection[str]) -> str | None:
         fixes = self.spelling(written, known)
         return next((word for word in known if f"`{word}`" in fixes[0]), None) if fixes else None
+
+    def respelling(self, written: str, meanings: Mapping[str, str]) -> tuple[str, ...]:
+        """A fix that names what the nearest of the words in `meanings` stands for."""
+        word = self.nearest(written, meanings)
+        return (f"write `{meanings[word]}`",) if word else ()
 
     def spelling(self, written: str, known: Collection[str]) -> tuple[str, ...]:
         """`spelling_fixes` on a budget, so that many wrong names among many right ones stay quick."""

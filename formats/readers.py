@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import Final
 
+from formats.collector import collector_paused
 from formats.diagnostics import error, has_errors
 from formats.diagram import Reading
 from formats.options import DEFAULT_READING, ReadOptions
@@ -51,7 +52,8 @@ def read_as(suffix: str, text: str, options: ReadOptions = DEFAULT_READING) -> R
         refusal = error("source.unsupported", f"drawd does not read {subject}", None, *fixes)
         return Reading(diagnostics=(refusal,), unrecognised=True)
     module, function = _READERS[suffix]
-    reading: Reading = getattr(import_module(module), function)(text, options)
+    with collector_paused():
+        reading: Reading = getattr(import_module(module), function)(text, options)
     return reading
 
 

@@ -46,7 +46,13 @@ def read_markdown(text: str, options: ReadOptions = DEFAULT_READING) -> Reading:
             diagnostics=(error("markdown.too-large", message, span, "split it", raise_limit("nodes")),)
         )
     if not fences and not any(each.code == "markdown.too-deep" for each in found):
-        return Reading(diagnostics=(_NO_FENCE, *found), unrecognised=True)
+        # The first fence that is nearly one is the likeliest cause.
+        none = (
+            replace(_NO_FENCE, span=found[0].span, fixes=found[0].fixes + _NO_FENCE.fixes)
+            if found
+            else _NO_FENCE
+        )
+        return Reading(diagnostics=(none, *found), unrecognised=True)
     return Reading(tuple(_page(fence, lines, options) for fence in fences), tuple(found))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
-from formats.diagnostics import Diagnostic, Span, error, warning
+from formats.diagnostics import Diagnostic, Span, error, slips, warning
 from formats.limits import DEFAULT_LIMITS, Limits, raise_limit
 
 if TYPE_CHECKING:
@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 _LANGUAGE: Final = r"(?i:[ \t]*+\{?[ \t]*+\.?mermaid(?![\w.-]))"
+_SLIPS: Final = "|".join(slips("mermaid")).replace(".", "[a-z]")
+_MISSPELT: Final = rf"(?i:[ \t]*+({_SLIPS}|mmd|mermaid[.-]?js)(?!\S))"
 _OPENING: Final = rf"(?:```|~~~){_LANGUAGE}"
 _COLON_OPENING: Final = rf":::{_LANGUAGE}"
 _TAB_OR_ADMONITION: Final = r"(?:===|!!!|\?\?\?)[+!]{0,2} ++[\w\"]"
@@ -40,7 +42,7 @@ class Outline(NamedTuple):
 
 def may_hold_fences(text: str) -> bool:
     """A quick look, which never misses one."""
-    return re.search(f"{_OPENING}|{_COLON_OPENING}", text) is not None
+    return re.search(f"{_OPENING}|{_COLON_OPENING}|(?:```|~~~){_MISSPELT}", text) is not None
 
 
 def outline_of(text: str, limits: Limits = DEFAULT_LIMITS) -> Outline:
@@ -66,6 +68,10 @@ def outline_of(text: str, limits: Limits = DEFAULT_LIMITS) -> Outline:
             column = outline.lines[lines.start].index(token.markup)
             is_closed = len(lines) == token.content.count("\n") + 2 and not _runs_into_another(token)
             outline.fences.append(Fence(lines, column, token.content, _plain(heading, references), is_closed))
+        elif token.type == "fence" and (tag := re.match(_MISSPELT, token.info)):
+            span = Span(lines.start + 1, outline.lines[lines.start].find(tag[1]) + 1 or 1)
+            message = f"this fence is tagged `{tag[1]}`, so it is not drawn"
+            outline.diagnostics.append(warning("markdown.misspelt-tag", message, span, "write `mermaid`"))
         elif token.type == "html_block" and not re.match(_LITERAL_HTML, token.content):
             outline.diagnostics.extend(_fences_in_html(lines, outline.lines))
         elif token.level > limits.nesting:

@@ -66,6 +66,7 @@ def read_mermaid(
         fact_lines = read_fact_lines(source) if "%%" in source.text else []
         config = read_preamble(source)
         module = _read_header(source)
+        source.check_length()
         reader: TypeReader = getattr(import_module(f"{__name__}.{module}"), f"read_{module}")
         diagram = source.read(module, partial(reader, source, config))
         if isinstance(diagram, Graph):
@@ -109,6 +110,9 @@ def _header_fix(word: str, start: str) -> str:
         return "this is PlantUML: rewrite it in Mermaid, as `drawd reference mermaid` shows"
     first_line = start.partition("\n")[0]
     stem = word[:40].lower().removesuffix("diagram")
+    whole = re.sub(r"[\s_:;-]", "", first_line).lower()
+    if len(whole) > 1 and (named := [each for each in MODULE_BY_KEYWORD if each.lower().startswith(whole)]):
+        return f"write `{named[0]}`" + " in place of this line" * (len(first_line.split()) > 1)
     if not re.search(r"--|->|[{\[(]", first_line):
         alike = [keyword for keyword in MODULE_BY_KEYWORD if keyword[0].lower() == stem[:1]]
         if fixes := spelling_fixes(stem, alike) or spelling_fixes(word[:40], alike):

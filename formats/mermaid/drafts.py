@@ -92,12 +92,11 @@ class Draft:
         graph, source = self.graph, self.source
         graph.description = "\n".join(filter(None, self.accessible_texts.values()))
         self.styling.apply(graph, self.edge_by_name)
-        if not source.is_partial:
-            for name, at in self._referred_at.items():
-                if name not in graph.nodes and name not in self.edge_by_name:
-                    message = f"this has no effect: nothing is called {quoted(name)}"
-                    fixes = source.spelling(name, graph.nodes) or ("correct the id, or remove the line",)
-                    source.doubt("no-effect", message, at, *fixes)
+        for name, at in self._referred_at.items():
+            if not (name in graph.nodes or name in self.edge_by_name or source.passed_over.may_name(name)):
+                message = f"this has no effect: nothing is called {quoted(name)}"
+                fixes = source.spelling(name, graph.nodes) or ("correct the id, or remove the line",)
+                source.doubt("no-effect", message, at, *fixes)
             if not graph.nodes:
                 source.warn("no-nodes", "the diagram is empty", 0, f"add a line such as `{example}`")
         if self.notes:

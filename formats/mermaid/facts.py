@@ -53,7 +53,7 @@ def attach_facts(source: Source, lines: list[FactLine], graph: Graph) -> None:
             if node_id in graph.nodes:
                 for key, text in line.facts:
                     values[node_id, key].append(text)
-            elif not source.is_partial:
+            elif not source.passed_over.may_name(node_id):
                 message = f"these facts have no effect: nothing is called {quoted(node_id)}"
                 fixes = source.spelling(node_id, graph.nodes) or ("correct the id, or remove the line",)
                 source.warn("no-effect", message, line.span, *fixes)

@@ -70,7 +70,7 @@ class _Reader:
         for name, at in self._related_at.items():
             if name not in chart.graph.nodes:
                 chart.add(Node(id=name, span=source.span(at), label=read_markdown(source, name, at)), at)
-                if not source.is_partial:
+                if not source.passed_over.may_name(name):
                     message = (
                         f"no requirement or element is called {quoted(name)}; it is drawn as a plain box"
                     )
@@ -165,12 +165,19 @@ class _Reader:
         else:
             if group == 3 and re.search(r'[,:<>={}"]|^“', written):
                 self._source.suspect(at)
-                if not written.startswith("“"):
-                    self._source.repair(
-                        "label", f"the text is read as {quoted(written)}", at, "put it in double quotes"
-                    )
+            if group == 3 and _needs_quotes(written) and not written.startswith("“"):
+                self._source.repair(
+                    "label", f"the text is read as {quoted(written)}", at, "put it in double quotes"
+                )
             text = read_markdown(self._source, written, at)
         return Row(key, self._source.span(at), {Column.FIELD: from_text(caption), Column.TEXT: text})
+
+
+def _needs_quotes(value: str) -> bool:
+    """Whether Mermaid rejects it bare: for a sign in it, or for starting with a sign or a keyword."""
+    first_word = re.match(r"\w*", value)
+    assert first_word, "the pattern matches the empty text"
+    return bool(re.search(r'[-,:<>={}"]|^\W', value)) or first_word[0].lower() in _RESERVED
 
 
 def _chosen(written: str, choices: tuple[str, ...], what: str, at: int) -> str:

@@ -12,6 +12,7 @@ from formats.diagnostics import Diagnostic, Severity, Span
 from formats.findings import Findings, quoted
 from formats.limits import DEFAULT_LIMITS, Limits, raise_limit
 from formats.markup import printable
+from formats.mermaid.passed_over import PassedOver
 
 MAX_REPORTS: Final = 100  # of each code
 _SPACES_BUT_LINE_ENDS: Final = b" " * 10 + b"\n" + b" " * 245
@@ -56,12 +57,17 @@ class Source:
         self.position = 0
         self.marks_read = 0
         self._most_statements = most_statements(limits)
-        self.is_partial = False  # a statement was passed over, so what seems missing may be in it
+        self.passed_over = PassedOver()
         self._found: list[Diagnostic] = []
         self._count_by_code: dict[str, int] = {}
         self._speller = Findings("mermaid")
         self._repaired: set[object] = set()
         self._line, self._line_start, self._line_end = 1, 0, self._find_line_end(0)
+
+    @property
+    def is_partial(self) -> bool:
+        """A statement was passed over, so what seems missing may be in it."""
+        return self.passed_over.has_any
 
     def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         """Move past `pattern` if it stands at the cursor."""
@@ -99,8 +105,20 @@ class Source:
         """Count work that adds no node or link, as a statement may be repeated without end."""
         self.marks_read += marks
         if self.marks_read > self._most_statements * STATEMENT_MARKS:
-            message = f"the diagram has over {self._most_statements:,} statements, or as much markup"
-            raise Refusal("too-large", message, at, "split it", raise_limit("edges"))
+            raise self._too_long("statements, or as much markup", at)
+
+    def check_length(self) -> None:
+        """Lines are counted far sooner than they are read. Requires: the comments are blanked."""
+        if self.text.count("\n") > self._most_statements:
+            allowed = re.compile(rf"\s*+(?:\S.*+\s*+){{0,{self._most_statements}}}+").match(
+                self.text, self.line_end(self.position)
+            )
+            if allowed and allowed.end() < len(self.text):
+                raise self._too_long("lines that are not blank", allowed.end())
+
+    def _too_long(self, what: str, at: int) -> Refusal:
+        message = f"the diagram has over {self._most_statements:,} {what}"
+        return Refusal("too-large", message, at, "split it", raise_limit("edges"))
 
     def too_many(self, what: str, key: str, at: int) -> Refusal:
         """`key` is the field of `Limits` that is passed."""
@@ -129,6 +147,7 @@ class Source:
         """Text that Mermaid rejects, but that has one obvious reading."""
         if (code, at) not in self._repaired:
             self._repaired.add((code, at))
+            self.marks_read += STATEMENT_MARKS  # the next statement is refused if that is too much
             self._report(Severity.WARNING, f"repaired-{code}", message, at, fixes)
 
     def repair_keyword(self, name: str, at: int) -> None:

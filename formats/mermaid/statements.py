@@ -50,13 +50,14 @@ def read_each(source: Source, read_one: Callable[[int], None], rejected: tuple[s
             repair_ending(source, gap.start() + gap[0].index(ending[0]))
         if source.position == len(source.text):
             return
-        source.spend(source.position)
+        at = source.position
+        source.spend(at)
         try:
-            read_one(source.position)
+            read_one(at)
         except Mistake as mistake:
             source.error(mistake.code, mistake.message, mistake.at, *mistake.fixes)
-            source.is_partial = True
             source.position = source.line_end(max(source.position, mistake.at))
+            source.passed_over.add(source.text[at : source.position])
 
 
 def repair_ending(source: Source, at: int) -> None:

@@ -37,8 +37,7 @@ class Styling:
             self._link_styles[number if number == _DEFAULT else str(int(number))] = (appearance, at)
 
     def apply(self, graph: Graph, edge_by_name: Mapping[str, Edge]) -> None:
-        if not self._source.is_partial:
-            self._report_missing(len(graph.edges))
+        self._report_missing(len(graph.edges))
         for node_id in self._classes_by_id.keys() & graph.nodes.keys():
             graph.nodes[node_id].facts["class"] = " ".join(self._classes_by_id[node_id])
         if not (self._classes or self._style_by_id or self._link_styles):
@@ -61,7 +60,10 @@ class Styling:
 
     def _report_missing(self, link_count: int) -> None:
         defined = {*self._classes, *_NODE_CLASSES, *Kind, *CONTAINER_KINDS}  # rules read these
-        undefined = [name for name in self._class_used_at if name not in defined]
+        unread = self._source.passed_over
+        undefined = [
+            name for name in self._class_used_at if name not in defined and not unread.may_name(name)
+        ]
         for name in undefined:
             fixes = self._source.spelling(name, self._classes)
             message = f"no `classDef` defines the class {quoted(name)}"
@@ -71,4 +73,7 @@ class Styling:
         beyond = {at: n for n, (_, at) in self._link_styles.items() if n != _DEFAULT and int(n) >= link_count}
         for at, number in beyond.items():
             fix = f"use a number from 0 to {link_count - 1}" if link_count else "remove the line"
-            self._source.error("unknown-link", f"no link has the number {number}", at, fix)
+            if unread.has_any:
+                fix = "use a lower number; the first link is 0"
+            if not unread.may_hold_links(int(number) + 1 - link_count):
+                self._source.error("unknown-link", f"no link has the number {number}", at, fix)

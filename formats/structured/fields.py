@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from typing import Final, TypeVar
 
 from formats.diagnostics import Span
@@ -119,15 +119,18 @@ class Fields(Findings):
             return None
         return int(number)
 
-    def choice(self, value: Value | None, what: str, choices: Iterable[Word]) -> Word | None:
-        """One of `choices`, such as the members of a `StrEnum`, in any letter case."""
+    def choice(
+        self, value: Value | None, what: str, choices: Iterable[Word], synonyms: Mapping[str, str] = {}
+    ) -> Word | None:
+        """One of `choices`, such as a `StrEnum`'s members, in any letter case. `synonyms` guide fixes."""
         text = self.text(value, what)
         if value is None or text is None:
             return None
         by_folded = {choice.casefold(): choice for choice in choices}
         if text.casefold() not in by_folded:
             known = by_folded.values()
-            fixes = self.spelling(text, known) or (f"use one of {listed(known)}",)
+            fixes = self.respelling(text, {**synonyms, **{word: word for word in known}})
+            fixes = fixes or (f"use one of {listed(known)}",)
             self.report(
                 "bad-choice", f"{what} cannot be {self.described(value)}", value.span, *fixes, known=known
             )

@@ -1,7 +1,7 @@
 """The ways in which nodes are written."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from formats.findings import quoted
 from formats.structured import keys
@@ -9,6 +9,8 @@ from formats.structured.fields import Fields, is_null
 from formats.structured.records import Chosen
 from formats.structured.value_types import NAME, TEXT
 from formats.structured.values import Items, Map, Scalar, Value
+
+_ID_AND_SLIPS: Final = ("id", "idd", "iid", "di")  # not `ip` or `uid`, which are data
 
 
 class WrittenNode(NamedTuple):
@@ -71,7 +73,7 @@ class NodeForms:
 
     def _with_id(self, node: Map) -> Map:
         key = next((key for key in ("name", "key", "label") if isinstance(node.get(key), Scalar)), None)
-        if key is None or any(name.lower() == "id" for name in node.entries):
+        if key is None or any(name.lower() in _ID_AND_SLIPS for name in node.entries):
             return node
         fix = "add an `id`" if key == "label" else "write `id`"
         self._fields.warn("node-form", f"the node has no `id`, so its `{key}` is", node.key_spans[key], fix)

@@ -40,6 +40,7 @@ def read_graph(
     budget.spend((page.get("title", ""), page.get("description", ""), *shared_styles), span)
     for key, limit in (("nodes", fields.limits.nodes), ("edges", fields.limits.edges)):
         _refuse_long(page.get(key), limit, key)
+    _refuse_many_nested(page.get("nodes"), fields.limits.nodes, set())
     styles = shared_styles | read_styles(page.get("styles"), fields)
     reader = _GraphReader(styles, fields, budget, makes_nodes="nodes" not in page and "lanes" not in page)
     for section in ("lanes", "nodes", "groups"):
@@ -60,6 +61,20 @@ def _refuse_long(value: Value | None, limit: int, key: str) -> None:
         refuse_past(len(value.entries), limit, key, list(value.key_spans.values())[limit], key)
     elif isinstance(value, Items) and len(value.items) > limit:
         refuse_past(len(value.items), limit, key, value.items[limit].span, key)
+
+
+def _refuse_many_nested(nodes: Value | None, limit: int, ids: set[str]) -> None:
+    """Counting is far quicker than reading. It sees only the usual forms, and reading finds the rest."""
+    if isinstance(nodes, Map):
+        named = list(nodes.entries.items())
+    else:
+        maps = [item for item in nodes.items if isinstance(item, Map)] if isinstance(nodes, Items) else []
+        named = [(name.text, item) for item in maps if isinstance(name := item.get("id"), Scalar)]
+    for node_id, node in named:
+        ids.add(node_id)
+        refuse_past(len(ids), limit, "nodes", node.span, "nodes")
+        if isinstance(node, Map) and "children" in node.entries:
+            _refuse_many_nested(node.entries["children"], limit, ids)
 
 
 class _GraphReader:

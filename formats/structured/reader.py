@@ -12,7 +12,7 @@ from formats.limits import Limits
 from formats.structured.compose.recognition import is_compose, looks_like_compose
 from formats.structured.pages import read_pages
 from formats.structured.recognition import is_diagram, looks_like_diagram
-from formats.structured.repairs import may_be_misread, repaired, without_prose
+from formats.structured.repairs import may_be_misread, repaired, with_tabs_guessed, without_prose
 from formats.structured.tree import Document, Fields, Loader, Piece, Value, plain_lines, split_documents
 
 _MAX_TYPED_CHARACTERS: Final = 200_000  # what is longer comes from a program
@@ -69,6 +69,17 @@ def _documents(text: str, limits: Limits) -> list[Document]:
 
 
 def _load(loader: Loader, piece: Piece, limits: Limits, may_repair: bool) -> Document:
+    document = _load_repaired(loader, piece, limits, may_repair)
+    if may_repair and not document.root and "\t" in piece.text and looks_like_diagram(piece.text):
+        tabs = Fields("yaml", limits)
+        guessed = with_tabs_guessed(piece, tabs)
+        if tabs.diagnostics and (again := _load_repaired(loader, guessed, limits, may_repair)).root:
+            again.fields.adopt(tabs)
+            return again
+    return document
+
+
+def _load_repaired(loader: Loader, piece: Piece, limits: Limits, may_repair: bool) -> Document:
     document = loader.read(piece, Fields("yaml", limits))
     if may_repair and (not document.root or may_be_misread(piece.text)) and looks_like_diagram(piece.text):
         fields = Fields("yaml", limits)

@@ -1,12 +1,12 @@
 """Maps with a fixed set of keys, and how a misspelt key is told from free data."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any, Final, NamedTuple
 
-from formats.diagnostics import Diagnostic, has_errors
+from formats.diagnostics import Diagnostic, has_errors, is_slip, slips
 from formats.findings import quoted
 from formats.graphs import RESERVED_DATA_NAMES
 from formats.structured.fields import Fields, folded_word
@@ -104,15 +104,25 @@ class Record:
                     continue
             if (result := self.keys[name].type.read(fields, entry, f"`{name}`")) is not None:
                 chosen[name] = result
-        if missing := [f"`{name}`" for name in self.required if name not in named]:
-            message = f"{self.what} needs {' and '.join(missing)}"
-            fields.report("missing-key", message, written.span, f"add {' and '.join(missing)}")
+        if not named.issuperset(self.required):
+            self._report_missing(fields, written, [name for name in self.required if name not in named], free)
         for name in free.keys() & chosen.get("data", ()):
             message = f"{quoted(name)} is also set under `data`"
             fields.report("duplicate-key", message, written.key_spans[name], "remove one of the two")
         if free:
             chosen["data"] = free | chosen.get("data", {})
         return chosen
+
+    def _report_missing(self, fields: Fields, written: Map, names: list[str], free: Collection[str]) -> None:
+        """`too` may be data beside `to`, but is a slip without it."""
+        missing = []
+        for name in names:
+            if slip := next((key for key in free if is_slip(key, name)), None):
+                fields.unknown_key(slip, written.key_spans[slip], self.what, self.keys, f"write `{name}`")
+            else:
+                missing.append(f"`{name}`")
+        if wanted := " and ".join(missing):
+            fields.report("missing-key", f"{self.what} needs {wanted}", written.span, f"add {wanted}")
 
     def _in_own_words(self, fields: Fields, written: Map) -> Map:
         """With drawd's keys for aliases and, at the cost of a warning, for other words that are clear."""
@@ -250,12 +260,6 @@ def _camel_case(name: str) -> str:
 
 
 def _slips(name: str) -> Iterator[str]:
-    """`name` with one character dropped, changed or added, or with two swapped, or in camel case."""
-    if len(name) < _SHORTEST_MISSPELLABLE:
-        return
-    yield f"{name}."
-    yield _camel_case(name)
-    for index in range(len(name)):
-        before, after = name[:index], name[index + 1 :]
-        yield from (before + after, f"{before}.{after}", f"{before}.{name[index:]}")
-        yield before + after[:1] + name[index] + after[1:]
+    if len(name) >= _SHORTEST_MISSPELLABLE:
+        yield _camel_case(name)
+        yield from slips(name)

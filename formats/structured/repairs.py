@@ -10,6 +10,7 @@ from formats.diagnostics import Span
 from formats.findings import Findings, quoted
 from formats.structured import keys
 from formats.structured.arrows import has_arrow
+from formats.structured.syntax import TAB_CAUSE, TAB_FIX
 from formats.structured.tree import Piece
 from formats.structured.value_types import TEXT
 
@@ -62,6 +63,26 @@ def repaired(piece: Piece, findings: Findings) -> Piece:
         elif is_flow:
             mender.mend_colours()
         lines[index] = mender.text
+    return Piece("\n".join(lines), piece.first_line, {**piece.shifts, **shifts})
+
+
+def with_tabs_guessed(piece: Piece, findings: Findings) -> Piece:
+    """Tabs among spaces stay errors. A guess at their depth lets the other mistakes be found with them."""
+    step = min(map(len, re.findall(r"(?m)^ ++(?=[^\s#])", piece.text)), default=2)
+    lines, shifts = piece.text.split("\n"), {}
+    least = 0  # the indentation that the line above calls for
+    for index, line in enumerate(lines):
+        number, content = piece.first_line + index, line.lstrip(" \t")
+        indent = line[: len(line) - len(content)]
+        if "\t" in indent:
+            depths = [len(indent.expandtabs(width)) for width in (step, 4, 8)]
+            depth = next((each for each in depths if each >= least), depths[0])
+            lines[index], shifts[number] = " " * depth + content, depth - len(indent)
+            if re.match(r"- |[^#].*:(?: |$)", content):  # elsewhere it may be part of a text
+                span = Span(number, indent.index("\t") + 1)
+                findings.report("syntax", f"this is not valid YAML: {TAB_CAUSE}", span, TAB_FIX)
+        if content[:1] not in ("", "#"):
+            least = len(lines[index]) - len(content) + 1 if content.rstrip().endswith(":") else 0
     return Piece("\n".join(lines), piece.first_line, shifts)
 
 

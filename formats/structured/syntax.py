@@ -10,6 +10,8 @@ from formats.diagnostics import Span
 from formats.findings import Refusal
 
 QUOTE: Final = "put the text in quotes"
+TAB_CAUSE: Final = "a tab stands where only a space may"
+TAB_FIX: Final = "indent with spaces"
 _ALIGN: Final = "indent the line like the others at its level"
 _FIX_BY_PROBLEM: Final = {
     "mapping values are not allowed": f"{QUOTE} if it holds `: `, or else {_ALIGN}",
@@ -28,7 +30,7 @@ _FIX_BY_PROBLEM: Final = {
 }
 # Each pattern ends at the character that is at fault.
 _SLIPS: Final = (
-    (r" *+\t", "a tab stands where only a space may", "indent with spaces"),
+    (r" *+\t", TAB_CAUSE, TAB_FIX),
     (r" *+\xa0|[^:]*+:\xa0", "a no-break space stands where only a space may", "write plain spaces"),
     (r" *+\u3000", "a full-width space stands where only a space may", "write plain spaces"),
     (r" *+[^\s:#-][^:：]*+：(?!.*:(?: |$))", "a full-width colon follows the key", "write `: `"),

@@ -9,16 +9,15 @@
 The tree is composed here from libyaml's events, because PyYAML's C composer recurses without a bound.
 """
 
-import gc
 import re
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Final, NamedTuple
 
 import yaml
 
+from formats.collector import collector_paused
 from formats.diagnostics import Span
 from formats.findings import Refusal, quoted
 from formats.limits import Limits, raise_limit
@@ -99,18 +98,6 @@ def split_documents(text: str) -> Iterator[Piece]:
     yield Piece(text[start:], line)
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A tree has no cycles, and looking for them in a large one is slow."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
-
-
 class _TooLargeError(Refusal):
     """Ends the reading of the file, not only of a document."""
 
@@ -157,7 +144,7 @@ class Loader:
         self._values += _VALUES_PER_DOCUMENT
         self._check_size(Span(piece.first_line))
         try:
-            with _collector_paused():
+            with collector_paused():
                 document.root = self._compose(document, place)
         except _TooLargeError:
             raise

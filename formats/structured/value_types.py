@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Final, NamedTuple
 
-from formats.colours import parse_colour
+from formats.colours import COLOUR_NAMES, parse_colour
 from formats.findings import quoted
 from formats.graphs import DATA_NAME_PATTERN, MAX_COORDINATE_PX, RESERVED_DATA_NAMES, data_name
 from formats.markup import printable
@@ -56,7 +56,7 @@ def choice(choices: Iterable[str], synonyms: Mapping[str, str] = {}) -> Type:
         meant = meanings.get(folded_word(value.text)) if isinstance(value, Scalar) else None
         if isinstance(value, Scalar) and meant and meant != value.text.casefold():
             value = _in_other_words(fields, value, meant)
-        return fields.choice(value, what, own)
+        return fields.choice(value, what, own, synonyms)
 
     return Type(read, {"enum": [str(word) for word in own]})
 
@@ -85,7 +85,13 @@ def _read_colour(fields: Fields, value: Value, what: str) -> tuple[str, float] |
     text = fields.text(value, what)
     colour = None if text is None else parse_colour(text)
     if text is not None and colour is None:
-        fields.wrong_type(value, what, "a colour", 'write a CSS colour such as `teal` or `"#0b7285"`')
+        fields.wrong_type(
+            value,
+            what,
+            "a colour",
+            *fields.spelling(text, COLOUR_NAMES),
+            'write a CSS colour such as `teal` or `"#0b7285"`',
+        )
     return colour
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import Final, TypeVar
 
-from formats.colours import parse_colour
+from formats.colours import COLOUR_NAMES, parse_colour
 from formats.diagnostics import Span
 from formats.diagram import PLAIN, Edge, Graph, Kind, Look, Node, Shape
 from formats.findings import Findings, quoted
@@ -95,7 +95,7 @@ class OptionalColumns:
     def _choice(self, role: Role, choices: Mapping[str, Choice], text: str, span: Span) -> Choice | None:
         choice = choices.get(letters_of(text))
         if text and choice is None and self._is_new(role, text):
-            fixes = self._findings.spelling(text, set(choices.values())) or ("leave the cell empty",)
+            fixes = self._findings.respelling(text, choices) or ("leave the cell empty",)
             self._findings.warn("bad-value", f"no {role} is called {quoted(text)}", span, *fixes)
         return choice
 
@@ -108,8 +108,11 @@ class OptionalColumns:
             or parse_colour(f"#{text}" * (len(text) == 6))
         )
         if colour is None and self._is_new(Role.COLOUR, text):
-            fix = "write a CSS colour such as `teal` or `#0b7285`"
-            self._findings.warn("bad-value", f"{quoted(text)} is no colour", span, fix)
+            fixes = (
+                *self._findings.spelling(text, COLOUR_NAMES),
+                "write a CSS colour such as `teal` or `#0b7285`",
+            )
+            self._findings.warn("bad-value", f"{quoted(text)} is no colour", span, *fixes)
         return colour[0] if colour else None
 
     def _is_new(self, role: Role, text: str) -> bool:

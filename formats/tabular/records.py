@@ -14,7 +14,7 @@ from formats.markup import printable
 
 _BLANKS: Final = ' ,;\t"\xa0\u3000'
 _PADDING: Final = " \t\n\xa0\u1680\u202f\u205f\u3000\ufeff" + "".join(map(chr, range(0x2000, 0x200C)))
-_JOINT: Final = "\ue000"  # for private use; a wide row is cleaned faster whole than cell by cell
+_JOINTS: Final = "\t\ue000"  # a wide row is cleaned faster whole than cell by cell, and fastest as ASCII
 _LEAST_MAX_LINES: Final = 300_000
 _LINES_PER_ROW: Final = 10
 MAX_SEPARATORS_IN_ROW: Final = 500_000  # each may become a cell before the columns can be counted
@@ -47,7 +47,8 @@ def trimmed(cells: list[str]) -> list[str]:
     text = "".join(cells)
     if text.isprintable() and '="' not in text:
         return list(map(str.strip, cells))
-    cells = printable(_JOINT.join(cells)).split(_JOINT) if _JOINT not in text else list(map(printable, cells))
+    joint = next((mark for mark in _JOINTS if mark not in text), None)
+    cells = printable(joint.join(cells)).split(joint) if joint else list(map(printable, cells))
     cells = list(map(str.strip, cells, repeat(_PADDING)))
     if '="' not in text:
         return cells

@@ -32,6 +32,7 @@ from formats.tabular.unrecognised import HEADER_FIX, NoDiagram, set_in_config, u
 
 _DATE: Final = r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](\d{4}|\d\d)|\d{4}年\d\d?月\d\d?日"
 _MOMENT: Final = rf"({_DATE})([ T]\d.*)?|\d\d?:\d\d(:\d\d)?( ?[AaPp][Mm])?"
+_UNIT: Final = r"(?i)\([^()]++\)|\[[^\[\]]++\]|<[^<>]++>|[-–—]|string|text|varchar(\(\d+\))?|int(eger)?"
 _ALSO_FACTS: Final = (Role.EMAIL, Role.TITLE)
 # A column that holds nothing else means something other than its header suggests.
 _OTHER_SENSES: Final = {
@@ -53,6 +54,10 @@ def read_sheet(
     drawn = {index for meaning, index in used.items() if meaning not in _ALSO_FACTS}
     others = {index: name for index, name in enumerate(header.names) if name and index not in drawn}
     rows = read_rows(lines, header, findings, has_comments=True)
+    if _starts_with_units(used, glanced):
+        message, units = "this row describes the columns and is left out", glanced[0]
+        findings.warn("units-row", message, units.span, "remove it")
+        rows = (row for row in rows if row.line != units.line)
     rows = facts.gather(rows, others, (Role.GROUP, *(ENDS if is_edge_list(used) else ())))
     rows = _narrowed(rows, list(used.values()))
     columns = {meaning: index for index, meaning in enumerate(used)}
@@ -60,6 +65,16 @@ def read_sheet(
     if not graph.nodes:
         raise Refusal("empty", "no row names a node", Span(header.line), "fill in the cells below the header")
     return graph
+
+
+def _starts_with_units(used: Columns, glanced: list[Row]) -> bool:
+    """Only if the first row has units or types where the others have names, and holds no figure."""
+    roles = ENDS if is_edge_list(used) else (Role.ID, Role.NAME, Role.GIVEN, Role.FAMILY, *MANAGER_ROLES)
+    names = [[cell for role in roles if (cell := row.cell(used.get(role)))] for row in glanced]
+    if len(glanced) < 2 or len(names[0]) < 2 or not all(re.fullmatch(_UNIT, name) for name in names[0]):
+        return False
+    has_figure = any(re.match(r"[-+]?\d", cell) for cell in glanced[0].cells)
+    return not has_figure and not any(re.fullmatch(_UNIT, name) for row in names[1:] for name in row)
 
 
 def _narrowed(rows: Iterable[Row], columns: list[int]) -> Iterator[Row]:

@@ -1,11 +1,20 @@
 """What to say of a table whose header drawd does not know."""
 
 from collections.abc import Sequence
-from itertools import permutations
+from itertools import permutations, product
 from typing import Final
 
-from formats.diagnostics import Span
-from formats.tabular.columns import MANAGER_ROLES, Meaning, Role, letters_of
+from formats.diagnostics import Span, is_slip
+from formats.findings import quoted
+from formats.tabular.columns import (
+    MANAGER_ROLES,
+    Meaning,
+    Role,
+    is_edge_list,
+    is_hierarchy,
+    letters_of,
+    meaning_of,
+)
 from formats.tabular.mapping import config_entry, find_senses
 from formats.tabular.rows import Header, Row, first_rows
 from formats.tabular.spellings import folded
@@ -16,6 +25,7 @@ _NO_HEADER: Final = (
     "this is no diagram: it has no header of an edge list or a hierarchy, and no draw.io directives"
 )
 _MAX_COMPARED_COLUMNS: Final = 30
+_NEEDED_WORDS: Final = (("from", "to", "source", "target"), ("name", "manager", "parent", "reports to"))
 
 
 class NoDiagram(Exception):
@@ -52,7 +62,25 @@ def unknown_header(
     ]
     if manager is not None or cells.is_tree(key, above):
         fixes.reverse()
+    fixes[:0] = _spelling_fixes(header, named, mapping)
     return NoDiagram(_NO_HEADER, Span(header.line), *fixes, f"or, in a header, {HEADER_FIX}")
+
+
+def _spelling_fixes(header: Header, named: list[int], mapping: Sequence[tuple[str, str]]) -> list[str]:
+    """For a header that is a slip or two away from a known one."""
+    known = find_senses(header.names, mapping).columns
+    for words in _NEEDED_WORDS:
+        names = list(header.names)
+        changes: dict[Meaning | None, str] = {}
+        for word, index in product(words, named):
+            is_open = meaning_of(word) not in {*known, *changes} and names[index] == header.names[index]
+            if is_open and is_slip(letters_of(names[index]), letters_of(word)):
+                changes[meaning_of(word)] = f"`{word}` in place of {quoted(names[index])}"
+                names[index] = word
+        columns = find_senses(names, mapping).columns
+        if changes and (is_edge_list(columns) or is_hierarchy(columns)):
+            return [f"write {' and '.join(changes.values())}"]
+    return []
 
 
 def _likeliest(headers: list[Header]) -> Header:

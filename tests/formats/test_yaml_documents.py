@@ -5,7 +5,10 @@ import pytest
 from converter.options import Options
 from converter.pipeline import convert
 from converter.plan import Source
+from converter.view import view_page
 from formats.structured import read_yaml
+from tests.support.folder import Folder
+from tests.support.hands import cells, in_file, rect
 from tests.support.readings import findings_of
 
 TODAY = "title: Today\nedges: [app -> db]\n"
@@ -25,6 +28,24 @@ def test_a_page_is_named_by_its_name_its_title_or_its_first_node():
     reading = read_yaml(file("# a remark\n", TODAY, LATER, "", PLAIN, PLAIN, "pages: {P: {nodes: [a]}}\n"))
     assert [page.name for page in reading.pages] == ["Today", "Later", "mail", "mail 2", "P"]
     assert findings_of(reading) == []
+
+
+@pytest.mark.parametrize("first", [PLAIN, "title: Mail\n" + PLAIN, "name: Mail\n" + PLAIN])
+@pytest.mark.parametrize("is_added_above", [False, True])
+def test_hand_edits_stay_when_a_second_document_is_added(tmp_path, first, is_added_above):
+    folder = Folder(tmp_path)
+    folder.build("x.yaml", first)
+    with in_file(folder, "x.drawio") as hand:
+        hand.move("n-spool", 300, 200)
+        hand.style("n-mail", "fillColor", "#ffeeaa")
+        hand.note("remark", 700, 20)
+    moved, edited = rect(folder, "n-spool"), cells(folder)
+    folder.build("x.yaml", file(LATER, first) if is_added_above else file(first, LATER))
+    pages = folder.pages("x.drawio")
+    assert "n-cache" in pages.pop("Later").cells
+    [kept] = pages.values()
+    assert view_page(kept).vertices["n-spool"].rect == moved
+    assert (kept.cells["n-mail"].style, kept.cells["remark"]) == (edited["n-mail"].style, edited["remark"])
 
 
 def test_a_page_keeps_its_id_and_its_cells_as_others_come_and_go():

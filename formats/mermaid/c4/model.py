@@ -115,9 +115,9 @@ class Model(Draft):
 
     def _report_unknown_ends(self) -> None:
         unknown: dict[str, int] = {}
-        for relation in () if self.source.is_partial else self.relations:
+        for relation in self.relations:
             for name in (relation.edge.source, relation.edge.target):
-                if name not in self.items:
+                if name not in self.items and not self.source.passed_over.may_name(name):
                     unknown.setdefault(name, relation.at)
         for name, at in unknown.items():
             fixes = self.source.spelling(name, self.items)

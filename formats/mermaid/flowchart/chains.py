@@ -12,13 +12,15 @@ from formats.mermaid.flowchart.chart import Chart
 from formats.mermaid.flowchart.metadata import apply_to_edge, apply_to_node
 from formats.mermaid.links import no_target, read_link
 from formats.mermaid.source import Source
-from formats.mermaid.statements import unexpected
+from formats.mermaid.statements import COMMENT_FIX, STATEMENT_END, unexpected
 
 # Mermaid's ids take most punctuation: `a.b`, `api/v1`, `x-ray` and even `R&D` are one id each.
 ID: Final = r"""(?!")(?:[\w!"#$&'*+.`?\\/,\u0300-\u0eff]++|%(?!%)|:(?!::)|-(?![->.]))++"""
 _NODE: Final = re.compile(rf"\s*+({ID})")
 _SUFFIX: Final = re.compile(r"([^\S\n]*+)(?:(?=[(\[{])|(?<!\s)(?=>)|(:::|@\{|&))")
 _STATEMENT_WORD: Final = r"(?:end\b\s*+(?:$|[;\n%])|(?:subgraph|style|classDef|class|linkStyle|click) ++\w)"
+_WHOLE_LINK: Final = r"(?:--[->]|==[=>]|\.->)\s*+(?:\|[^|]*+\|\s*+)?\w"
+_MAX_GLANCED_CHARACTERS: Final = 300
 _RESERVED: Final = re.compile(
     r"(?:end|graph|flowchart|subgraph|style|linkStyle|classDef|class|interpolate)\b|(?:click|call|href)(?!\S)",
     re.ASCII,
@@ -46,6 +48,9 @@ def _read_group(source: Source, chart: Chart, after: int | None) -> list[str]:
         if found[1] not in chart.graph.nodes and (word := _RESERVED.match(source.text, found.start(1))):
             message = f"{quoted(found[1])} is read as a node, though `{word[0]}` is a keyword of Mermaid"
             source.repair("keyword", message, found.start(1), f"rename it, as in `my_{word[0]}[{word[0]}]`")
+        if found[1] in ("/*", "/**") and source.peek(STATEMENT_END):
+            message = f"as in Mermaid, `{found[1]}` starts no comment, and is drawn as a node"
+            source.doubt("misread", message, found.start(1), COMMENT_FIX)
         node = chart.mention(found[1], found.start(1))
         ids.append(node.id)
         after = _read_suffixes(source, chart, node)
@@ -61,9 +66,22 @@ def _read_id(source: Source, after: int | None) -> re.Match[str]:
         if at_line_end and (not found or re.compile(_STATEMENT_WORD).match(source.text, found.start(1))):
             source.position = start
             raise no_target(after)
+        if at_line_end and found and _starts_a_statement(source, after, found):
+            message = f"as in Mermaid, this goes on to {quoted(found[1])}, which starts a line below"
+            source.doubt("misread", message, after, "add the node that is to follow, on the same line")
     if not found:
         raise unexpected(source, "a node's id", missing_id_fix(source.text, source.position))
     return found
+
+
+def _starts_a_statement(source: Source, after: int, node: re.Match[str]) -> bool:
+    """A line that goes on with a chain follows at once, and is indented further or has no whole link."""
+    above = source.text[max(after - _MAX_GLANCED_CHARACTERS, 0) : after].rpartition("\n")[2]
+    gap, _, indent = source.text[node.start() : node.start(1)].rpartition("\n")
+    if len(indent) > len(above) - len(above.lstrip()):
+        return False
+    line = source.text[node.end() : node.end() + _MAX_GLANCED_CHARACTERS].partition("\n")[0]
+    return "\n" in gap or re.search(_WHOLE_LINK, line) is not None
 
 
 def _take_data_opener(source: Source) -> bool:

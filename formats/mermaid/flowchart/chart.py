@@ -137,8 +137,7 @@ class Chart:
         self._apply_clicks()
         self.styling.apply(graph, self._edge_by_name)
         self._drop_labels_of_symbols()
-        if not self._source.is_partial:
-            self._report_doubts()
+        self._report_doubts()
         if self._collapsed:
             collapse(self._source, graph, self._collapsed)
         if self._unnamed:
@@ -169,7 +168,7 @@ class Chart:
         for node_id, url, tooltip, at in self._clicks:
             if node := self.graph.nodes.get(node_id):
                 node.link, node.tooltip = url or node.link, tooltip or node.tooltip
-            elif not self._source.is_partial:
+            elif not self._source.passed_over.may_name(node_id):
                 message = f"`click` has no effect: no node is called {quoted(node_id)}"
                 self._source.warn("no-effect", message, at, self._id_fix(node_id))
 
@@ -188,7 +187,8 @@ class Chart:
 
     def _report_doubts(self) -> None:
         for node_id, at in self._only_styled_at.items():
-            message = f"{quoted(node_id)} is drawn as a node, though only `style` mentions it"
-            self._source.warn("only-styled", message, at, self._id_fix(node_id))
-        if not self.graph.nodes:
+            if not self._source.passed_over.may_name(node_id):
+                message = f"{quoted(node_id)} is drawn as a node, though only `style` mentions it"
+                self._source.warn("only-styled", message, at, self._id_fix(node_id))
+        if not self.graph.nodes and not self._source.is_partial:
             self._source.warn("no-nodes", "the flowchart has no nodes", 0, "add a line such as `a --> b`")

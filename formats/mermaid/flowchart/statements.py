@@ -58,8 +58,9 @@ def _attempt(rule: "_Rule", source: Source, chart: Chart, at: int) -> None:
         rule(source, chart, at)
     except Mistake as mistake:
         source.error(mistake.code, mistake.message, mistake.at, *mistake.fixes)
-        source.is_partial |= rule in (_read_chain, _read_subgraph, _read_class_definition)
         _pass_over(source, chart, mistake)
+        if rule in (_read_chain, _read_subgraph, _read_class_definition):
+            source.passed_over.add(source.text[at : source.position])
 
 
 def _pass_over(source: Source, chart: Chart, mistake: Mistake) -> None:
@@ -168,7 +169,7 @@ def _read_class(source: Source, chart: Chart, at: int) -> None:
     for element_id in ids:
         if element_id in chart.graph.nodes or chart.edge_named(element_id):
             chart.styling.add_class(element_id, name[1], name.start(1))
-        elif not source.is_partial:
+        elif not source.passed_over.may_name(element_id):
             message = f"`class` has no effect: nothing above it is called {quoted(element_id)}"
             source.warn("no-effect", message, ids_at, "correct the id, or move the line below the node")
 

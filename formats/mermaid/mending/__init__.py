@@ -11,15 +11,19 @@ from typing import TYPE_CHECKING, Final
 from formats.diagnostics import Diagnostic, Severity, Span, has_errors
 from formats.diagram import Diagram
 from formats.limits import Limits
-from formats.mermaid.source import Refusal, Source, most_statements
+from formats.mermaid.passed_over import PassedOver
+from formats.mermaid.source import STATEMENT_MARKS, Refusal, Source, most_statements
 
 if TYPE_CHECKING:
     from formats.mermaid.mending.lines import Mended
 
 _MAX_REREADINGS: Final = 3  # a mistake can hide the lines below it, as in a body whose header is broken
 _MAX_LINE_CHARACTERS: Final = 600
-_MIN_COST_CHARACTERS: Final = 30
+_MAX_COMMENT_CHARACTERS: Final = 5000
+_MIN_COST_CHARACTERS: Final = 40
+_MENDING_MARKS: Final = 6 * STATEMENT_MARKS  # what a line takes to mend, beside reading it
 _CHARACTERS_PER_STATEMENT: Final = 3  # what may be respelled in all, by the limit on statements
+_LONG_COMMENT: Final = r"(?s)/\*(?:(?!/\*|\*/).)*+\*/\s*+"
 _LONE_WORD: Final = r"\s*+[a-z]\w++\s*+"
 _MAY_HIDE_IN_A_LABEL: Final = r"""["“”„‘'\\]|&quot;|//|#|%%"""
 
@@ -34,6 +38,8 @@ class MendingSource(Source):
         self._mended: dict[int, Mended] = {}  # by line, once they are in the text
         self._pending: dict[int, tuple[int, int]] = {}  # where each line stands that is still to be replaced
         self._doubted: dict[int, int] = {}  # an offset in each line
+        self._comments: dict[int, int] = {}  # where each `/* */` starts and ends that is still to be blanked
+        self._comment_spans: list[Span] = []
         self._may_mend = False
 
     def read(self, module: str, reader: Callable[[], Diagram]) -> Diagram:
@@ -42,18 +48,19 @@ class MendingSource(Source):
         found, counts, marks_read = self._found, self._count_by_code, self.marks_read
         for rereadings_left in range(_MAX_REREADINGS, -1, -1):
             self._found, self._count_by_code, self._repaired = list(found), dict(counts), set()
-            self.position, self.is_partial, self.marks_read = self._start, False, marks_read
+            self.position, self.passed_over, self.marks_read = self._start, PassedOver(), marks_read
             self._may_mend, self._doubted = rereadings_left > 0, {}
             try:
                 diagram = reader()
             except Refusal as refusal:
                 is_final = refusal.code == "too-large" or self._characters_left <= 0
-                if is_final or not (self._mend(refusal.at) or self._pending):
+                if is_final or not (self._mend(refusal.at) or self._pending or self._comments):
                     raise
             else:
                 self._mend_doubted()
-                if not self._pending:
+                if not self._pending and not self._comments:
                     break
+            self._blank_comments()
             self._replace_pending()
         titles = [mended.title for mended in self._mended.values() if mended.title]
         diagram.title = diagram.title or "".join(titles[-1:])
@@ -77,7 +84,7 @@ class MendingSource(Source):
         if isinstance(at, int) and self._is_cut_off(code, at):
             message = "the text ends inside this statement, so the diagram may be cut short"
             super().error("unclosed", message, at, "finish the statement, and add whatever else was cut off")
-            self.is_partial = True
+            self.passed_over.add_unknown()
             return
         if code == "label" and isinstance(at, int):
             end = min(self.line_end(at), at + _MAX_LINE_CHARACTERS)
@@ -105,6 +112,9 @@ class MendingSource(Source):
                 span = self.place(Span(line, repair.column + 1))
                 if span.line not in wrong:
                     super().repair(repair.kind, repair.message, span, repair.fix)
+        for span in self._comment_spans:
+            fix = "start each of its lines with `%%`"
+            super().repair("comment", "all from `/*` to `*/` is read as a comment", span, fix)
         return super().diagnostics()
 
     def _is_cut_off(self, kind: str, at: int) -> bool:
@@ -122,6 +132,7 @@ class MendingSource(Source):
             from formats.mermaid.mending.notations import NOTATIONS
 
             self._characters_left -= max(length, _MIN_COST_CHARACTERS)
+            self.marks_read += _MENDING_MARKS
             start = max(self._line_start, min(self._start, self._line_end))
             line = self.text[start : self._line_end].rjust(length)  # without the header's word
             self._tried[self._line] = respelled(line, NOTATIONS[self._module])
@@ -129,6 +140,10 @@ class MendingSource(Source):
 
     def _mend(self, at: int) -> bool:
         """Whether the line will read otherwise the next time."""
+        if self._may_mend and (comment := self._comment_around(at)):
+            self._comments[comment.start()] = comment.end()
+            self.marks_read += _MENDING_MARKS
+            return True
         mended = self._respelled(at) if self._may_mend else None
         if not mended or self._line in self._mended:
             return False
@@ -139,9 +154,30 @@ class MendingSource(Source):
 
     def _mend_doubted(self) -> None:
         """What Mermaid would misread has no meaning to keep, if Mermaid rejects the diagram anyway."""
-        if self._pending or self._mended or self._repaired or has_errors(self._found):
+        if self._pending or self._comments or self._mended or self._repaired or has_errors(self._found):
             for at in self._doubted.values():
                 self._mend(at)
+
+    def _comment_around(self, at: int) -> re.Match[str] | None:
+        """A `/* */` that fills several lines."""
+        start = self.text.rfind("/*", max(at - _MAX_COMMENT_CHARACTERS, self._start), at + 2)
+        if start < 0:
+            return None
+        line_start = self.text.rfind("\n", max(start - _MAX_LINE_CHARACTERS, 0), start)
+        end = self.text.find("*/", start + 2, start + _MAX_COMMENT_CHARACTERS)
+        if line_start < 0 or end < 0 or self.text[line_start:start].strip():
+            return None
+        found = re.compile(_LONG_COMMENT).fullmatch(self.text, start, self.line_end(end))
+        return found if found and at <= found.end() and "\n" in found[0] else None
+
+    def _blank_comments(self) -> None:
+        comments, self._comments = sorted(self._comments.items()), {}
+        for start, end in comments:
+            self._comment_spans.append(self.span(start))
+            for line in range(self._line, self._line + self.text.count("\n", start, end) + 1):
+                self._pending.pop(line, None)
+                self._mended.pop(line, None)
+        self.blank(comments)
 
     def _replace_pending(self) -> None:
         pieces: list[str] = []

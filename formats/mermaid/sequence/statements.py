@@ -57,12 +57,20 @@ _RESERVED: Final = frozenset(
         "over",
     )
 )
+_KEYWORD_BY_OTHER_WORD: Final = {
+    **dict.fromkeys(("otherwise", "elsif", "default"), "else"),
+    **dict.fromkeys(("if", "alternative", "switch"), "alt"),
+    **dict.fromkeys(("while", "for", "foreach", "repeat"), "loop"),
+    "optional": "opt",
+    "parallel": "par",
+}
 _END: Final = re.compile(rf"{BLANK}*+(?:[#%].*+|(?=[;\n]|\Z))")
 _TEXT: Final = re.compile(r"(?:[^#\n;]++|#\w{1,32}+;)*+")
 _WRAP: Final = re.compile(r":?(no)?wrap:")
 # Patterns that many files do without are compiled when first used.
 _ID: Final = rf"{BLANK}*+([^<>:\n,;@#\s][^<>:\n,;@#]{{0,{MAX_NAME_CHARACTERS}}}+)"
 _ID_WITH_MORE: Final = rf"(?i){BLANK}*+([^<>:\n,;@\s]++)(?={BLANK}*+@\{{|{BLANK}++as\s)"
+_WITHOUT_COLON: Final = rf"(?i)\w[\w ]*+{ARROW}[+-]?\s*+(?P<rest>\w[\w.-]*+\s++(?![-<=]*>|<?-)\S.*)"
 _DATA: Final = rf"{BLANK}*+@\{{"
 _ALIAS: Final = rf"(?i){BLANK}++as\b"
 _NAME: Final = rf"{BLANK}*+([^+<>:\n,;\s][^+<>:\n,;]*+)"
@@ -86,7 +94,7 @@ class Statements:
         keyword = found[0].lower() if found else ""
         if self._timeline.innermost == "box" and keyword not in _IN_A_BOX:
             self._timeline.close(at)
-            source.is_partial = True
+            source.passed_over.add_unknown()
             fix = "close the box with `end` above this line"
             source.error("syntax", "a box can hold only `participant` and `actor` lines", at, fix)
         _READERS.get(keyword, Statements._message)(self, keyword, at)
@@ -123,6 +131,9 @@ class Statements:
     def _no_message(self, at: int) -> Mistake:
         source = self._source
         line = source.text[at : source.line_end(at)]
+        if colon_at := self._missing_colon(line):
+            fix = f"write {quoted(f'{line[:colon_at]}:{line[colon_at:]}'.strip())}"
+            return Mistake("syntax", "a `:` is missing before the message's text", at + colon_at, fix)
         if re.search(r"->|<-|=>|--", line.partition(":")[0]):
             fix = "write it as `A->>B: text`, with an arrow such as `->>`, `-->>`, `-)` or `-x`"
             return unexpected(source, "a message", fix)
@@ -130,12 +141,24 @@ class Statements:
         if word in ("style", "classDef", "class", "linkStyle"):
             fix = "remove the line: a sequence diagram is coloured by `rect`, `box` and `themeVariables`"
             return unexpected(source, "a message or a keyword", fix)
+        if meant := _KEYWORD_BY_OTHER_WORD.get(word.lower().rstrip(":")):
+            return unexpected(source, "a message or a keyword", f"write `{meant}`")
         alike = (keyword for keyword in _READERS if abs(len(keyword) - len(word)) < 2)
         fixes = spelling_fixes(word, alike) or (
             "write a message as `A->>B: text`",
             "keep a text on one line, with `<br>` where it is to break",
         )
         return unexpected(source, "a message or a keyword", *fixes)
+
+    def _missing_colon(self, line: str) -> int | None:
+        """Where it belongs: after the longest name that is known, or else after one word."""
+        found = re.match(_WITHOUT_COLON, line[:MAX_NAME_CHARACTERS])
+        if not found:
+            return None
+        start, words = found.start("rest"), found["rest"]
+        ends = [gap.start() for gap in re.finditer(r"\s++", words)]
+        known = [end for end in ends if words[:end] in self._timeline.diagram.participants]
+        return start + max(known, default=ends[0])
 
     def _participant(self, keyword: str, at: int) -> None:
         source, is_created = self._source, keyword == "create"
