@@ -13,6 +13,7 @@ from converter.workspace.error_files import ForeignFileError, error_file, error_
 from converter.workspace.files import describe_failure
 from converter.workspace.git_state import git_operation
 from converter.workspace.job import Job
+from converter.workspace.names import checked_output_folder
 from converter.workspace.sources import Found
 from formats.diagnostics import Severity
 
@@ -38,6 +39,7 @@ class ErrorNotices:
             self._files[job.source] = file
         is_due = not receipt.ok or (is_new and _is_trouble(receipt) and not _is_tracked(job.source))
         try:
+            checked_output_folder(job)
             _update(file, receipt, creates=is_due)
         except ForeignFileError:
             if is_due:
@@ -73,6 +75,7 @@ def with_error_files_tended(found: Found, receipts: Iterable[Receipt]) -> Iterat
     for receipt in receipts:
         if job := found.jobs.get(receipt.source):
             with suppress(ForeignFileError, OSError):
+                checked_output_folder(job)
                 _update(error_file(job), receipt, creates=False)
         yield receipt
     for file in error_files_in(found):

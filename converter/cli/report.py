@@ -10,7 +10,7 @@ from converter.cli.diagnostics import show_diagnostics
 from converter.cli.terminal import Channel, Lines, ProgressBar
 from converter.options import Options
 from converter.receipt import Receipt, Status, shown_path
-from converter.workspace.files import describe_failure
+from converter.workspace.files import describe_failure, fix_for
 from converter.workspace.job import Job
 from converter.workspace.settings import ConfigError
 from formats.diagnostics import Severity, counted
@@ -73,7 +73,7 @@ class Report:
         self._log.line(f" {text}", "error:", "red")
 
     def unreadable_folder(self, failure: OSError) -> None:
-        self.problem(f"cannot look for sources in {describe_failure(failure)}")
+        self.problem(f"cannot look for sources in {describe_failure(failure)}; {fix_for(failure)}")
 
     def config_mistakes(self, mistakes: ConfigError) -> None:
         show_diagnostics(self._log, mistakes.file, mistakes.diagnostics)

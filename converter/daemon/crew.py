@@ -13,6 +13,7 @@ _MOST_SLOW: Final = 4
 _CALLS_PER_NEW_WORKER: Final = 4  # fewer do not repay its start
 _RETIRE_AFTER_S: Final = 30
 _BLOATED_AFTER_S: Final = 10  # a worker seldom gives back the memory that such a call took
+_MOST_CALLS: Final = 500  # its caches fill with labels that are long gone
 
 Task = TypeVar("Task")
 
@@ -75,7 +76,12 @@ class Crew(Generic[Task]):
             has_answered = worker.has_answered
             answers.append((call.task, worker.take_answer() if has_answered else TimedOutError()))
             del self._calls[worker]
-            if has_answered and worker.is_alive and busy_s < _BLOATED_AFTER_S:
+            if (
+                has_answered
+                and worker.is_alive
+                and busy_s < _BLOATED_AFTER_S
+                and worker.call_count < _MOST_CALLS
+            ):
                 self._idle.insert(0 if call.is_urgent else len(self._idle), worker)
             else:
                 worker.kill()

@@ -20,7 +20,7 @@ def watch_until_stopped(
 ) -> None:
     """Ctrl-C, SIGTERM or `drawd stop` lets the builds in hand finish; a second signal does not wait."""
     feed = Feed(lambda: watcher.index, poll, note=note)
-    watcher.wake = feed.wake
+    watcher.wake, watcher.holds_back, watcher.expect = feed.wake, feed.holds_back, feed.expect
 
     def stop() -> None:
         watcher.stop()

@@ -36,10 +36,16 @@ class _Task:
 class Scheduler:
     """No source is built twice at once, so a later save always lands last."""
 
-    def __init__(self, workers: int, wake: Callable[[], None], on_built: Callable[[Receipt], None]) -> None:
+    def __init__(
+        self,
+        workers: int,
+        wake: Callable[[], None],
+        on_built: Callable[[Receipt], None],
+        is_held_back: Callable[[Path], bool],
+    ) -> None:
         """`on_built` hears of each receipt at once, even of one that then waits for its pictures."""
         self._crew: Crew[_Task] = Crew(workers, wake)
-        self._on_built = on_built
+        self._on_built, self._is_held_back = on_built, is_held_back
         self._unprepared: dict[Path, _Task] = {}
         self._urgent: OrderedDict[Path, _Task] = OrderedDict()
         self._backlog: OrderedDict[Path, _Task] = OrderedDict()
@@ -141,6 +147,8 @@ class Scheduler:
 
     def _start(self, task: _Task) -> Finished:
         job = task.job
+        if not task.pictures and self._is_held_back(job.source):
+            return []
         postpones = task.is_urgent or len(self._pictures) < _MOST_AWAITING_PICTURES
         call: tuple[Callable[..., object], *tuple[object, ...]] = (
             (make_postponed, task.pictures, job.options.export)

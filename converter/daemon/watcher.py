@@ -17,8 +17,9 @@ from converter.daemon.scheduler import Scheduler
 from converter.daemon.tracking import Tracker
 from converter.daemon.waiting import GitHold, Retries
 from converter.receipt import Receipt
-from converter.workspace.build import BUSY, UNUSABLE
+from converter.workspace.build import UNUSABLE
 from converter.workspace.delivery import NO_VERSION, folders_written
+from converter.workspace.files import BUSY
 from converter.workspace.git_state import git_operation
 from converter.workspace.job import Job, Mode
 from converter.workspace.settings import Request
@@ -33,15 +34,18 @@ class Watcher:
 
     def __init__(self, request: Request, workers: int, listener: Listener) -> None:
         self.wake: Callable[[], None] = lambda: None  # asks, from another thread, for a batch, if only empty
+        self.holds_back: Callable[[Path], bool] = lambda _: False  # a source, which then comes in a batch
+        self.expect: Callable[[Iterable[Path]], None] = lambda _: None  # files that a build has met
         self._listener = listener
         self._memory = Memory()
         self._tracker = Tracker(request, self._memory, listener)
         self._woken = Event()
-        self._scheduler = Scheduler(workers, self._wake_up, self._memory.remember)
+        self._scheduler = Scheduler(workers, self._wake_up, self._remember, self._is_held_back)
         self._git, self._retries = GitHold(), Retries()
         self._echoes: defaultdict[Path, set[Path]] = defaultdict(set)  # by the source that may write them
         self._missing: list[Job] = []  # to be noted, unless a new name takes their outputs along
         self._untold: defaultdict[Path, Finished] = defaultdict(list)  # by source, until git is done
+        self._overtaken: set[Path] = set()
         self._came: set[Path] = set()
         self._first_modes: dict[Path, Mode] = {}  # of the sources whose first build git held up
         self._activity: Activity | None = None
@@ -84,6 +88,13 @@ class Watcher:
         self._woken.set()
         self.wake()
 
+    def _remember(self, receipt: Receipt) -> None:
+        self._memory.remember(receipt)
+        self.expect([receipt.source, *(output.path for output in receipt.outputs)])
+
+    def _is_held_back(self, source: Path) -> bool:
+        return self.holds_back(source)
+
     def _is_done(self) -> bool:
         return self._scheduler.is_idle and (self._is_stopped or not self._retries.is_undecided)
 
@@ -92,13 +103,16 @@ class Watcher:
         if self._is_stopped:
             self._report(self._scheduler.wind_down())
         else:
-            again = self._git.take_released() | self._retries.take_due()
-            self._answer(self._git.sift(self._others_changes(batch) | again), again)
+            released = self._git.take_released()
+            again = released | self._retries.take_due()
+            scans = bool(released) or not self._overtaken.isdisjoint(again)
+            self._overtaken -= again
+            self._answer(self._git.sift(self._others_changes(batch) | again), again, scans=scans)
         self._report(self._scheduler.advance())
         building = self._scheduler.building
         echoes = {path for source in self._echoes.keys() - building for path in self._echoes.pop(source)}
         if not self._is_stopped and (changed := self._git.sift(self._others_changes(echoes))):
-            self._answer(changed, set())
+            self._answer(changed, set(), scans=False)
             self._report(self._scheduler.advance())
         self._tell_of_progress()
 
@@ -113,12 +127,12 @@ class Watcher:
                 changed.add(path)
         return changed
 
-    def _answer(self, changed: Set[Path], again: Set[Path]) -> None:
-        """What comes `again` has waited, and anything may have changed around it."""
+    def _answer(self, changed: Set[Path], again: Set[Path], *, scans: bool) -> None:
+        """What comes `again` has waited. `scans` says that anything may have moved meanwhile."""
         if not changed:
             return
         self._report([each for source in self._untold.keys() & again for each in self._untold.pop(source)])
-        jobs, gone, came = self._tracker.concerned_by(changed, scans=bool(again))
+        jobs, gone, came = self._tracker.concerned_by(changed, scans=scans)
         self._report(self._scheduler.withdraw(job.source for job in gone))
         for job in gone:
             self._memory.forget(job.source)
@@ -145,7 +159,7 @@ class Watcher:
 
     def _report(self, finished: Finished) -> None:
         for job, receipt in finished:
-            self._memory.remember(receipt)
+            self._remember(receipt)
             if job.source not in self.index.jobs or not job.source.parent.exists():
                 self._memory.forget(job.source)
             elif self._is_settled(job, receipt) and self._memory.is_news(receipt):
@@ -162,6 +176,8 @@ class Watcher:
         if not any(found.code in _PASSING_FAULTS for found in receipt.diagnostics):
             self._retries.forget(job.source)
             return True
+        if any(found.code == BUSY for found in receipt.diagnostics):
+            self._overtaken.add(job.source)
         return self._retries.again(job.source) or bool(receipt.written)
 
     def _tell_of_progress(self) -> None:

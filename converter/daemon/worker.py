@@ -28,6 +28,7 @@ class Worker:
         self._ready_s: float | None = None
         self._called_s = self.idle_since_s = time.monotonic()
         self.is_alive = True
+        self.call_count = 0
         apart: dict[str, Any] = {"process_group": 0}  # out of the reach of Ctrl-C
         if sys.platform == "win32":
             apart = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW}
@@ -46,6 +47,7 @@ class Worker:
         """One at a time."""
         assert self._process.stdin is not None
         self._called_s = time.monotonic()
+        self.call_count += 1
         with suppress(OSError):  # it has died, as `_listen` will tell
             self._process.stdin.write(pickle.dumps(pickle.dumps((self._home, function, arguments))))
             self._process.stdin.flush()

@@ -31,8 +31,9 @@ from converter.workspace.exports import (
     outdated_beyond,
     plan_exports,
 )
-from converter.workspace.files import BUSY as BUSY
+from converter.workspace.file_state import is_at_rest, status_of
 from converter.workspace.files import (
+    BUSY,
     BuildError,
     GitAtWorkError,
     OvertakenError,
@@ -101,7 +102,10 @@ def build_source(job: Job, mode: Mode, around: Surroundings | None = None) -> Re
         around = around or prepare([job], mode)[0]
         checked_output_folder(job)
         for attempts_left in reversed(range(_ATTEMPTS)):
+            before = status_of(job.source)
             content = load_bytes(job)
+            if mode.yields_to_git and not is_at_rest(job.source, before):  # a watcher comes back to it
+                raise OvertakenError(job.source)
             build = _build_hand_drawn if is_drawing(job.source) else _build_generated
             try:
                 receipt = build(job, mode, content, around)

@@ -59,6 +59,7 @@ version: 1
 #   edges: 20000              # on a page
 #   rows: 20000               # of all the classes or tables on a page
 #   nesting: 64               # containers within containers; at most 128
+#   label: 10000              # the characters of one label
 #   expanded_mb: 30           # what a file's aliases, templates or compressed pages come to
 
 ## The link that opens a diagram in the editor. `page: 2` or `page: NAME` picks the page to start on.

@@ -57,6 +57,12 @@ def is_held_open(path: Path, status: os.stat_result, *, if_unknown: bool = False
     return if_unknown
 
 
+def is_at_rest(path: Path, before: os.stat_result | None) -> bool:
+    """Whether what was read since then was not in the middle of a save."""
+    is_open = before is not None and is_held_open(path, before)
+    return not is_open and stamp_of(status_of(path)) == stamp_of(before)
+
+
 @cache
 def _grants_leases(device: int) -> bool:
     """On a network mount, every file would seem to be open."""

@@ -12,7 +12,6 @@ from converter.receipt import shown_path
 from converter.workspace.kernel import exchange, rename_if_free, seems_open_for_writing, start_writing_out
 from converter.workspace.names import folded
 from converter.workspace.patience import comes_true, despite_locks, seems_locked
-from converter.workspace.temporaries import TEMPORARY_SUFFIX as TEMPORARY_SUFFIX
 from converter.workspace.temporaries import named_for_exchange, temporary_path
 from formats.diagnostics import Diagnostic, error
 

@@ -127,6 +127,7 @@ SETTINGS: Final[Mapping[str, Setting | Mapping[str, Setting]]] = {
         "nesting": Setting(
             "read.limits.nesting", partial(Fields.integer, minimum=1, maximum=_DEEPEST_NESTING)
         ),
+        "label": Setting("read.limits.label", _LIMIT),
         "expanded_mb": Setting("read.limits.expanded_mb", _LIMIT),
     },
     "encoding": Setting("encoding", _read_encoding),

@@ -81,7 +81,7 @@ def test_saves_of_every_kind_are_followed(folder, how):
         for number in range(50):
             source.write_text(flow(f"Burst{number}x"))
         until_shown(watch, source, "Burst49x")
-        for name in ("x.svg", "x.drawio"):
+        for name in ("x.svg", "x.svg", "x.drawio", "x.drawio"):  # the second time, before a poll has met it
             (folder / name).unlink()
             watch.until((folder / name).exists)
 
@@ -247,3 +247,18 @@ def test_links_follow_their_targets_and_odd_files_stall_nothing(folder, how):
         until_shown(watch, folder / "x.mmd", "Fourth")
         until_shown(watch, folder / "folder.mmd/a.mmd", "Odd")
         assert watch.stop() == 0
+
+
+@both_ways
+def test_a_half_written_source_waits_when_its_whole_folder_is_built(folder, how):
+    with (folder / "x.mmd").open("w") as file:
+        print("flowchart TD\n  a[Ha", end="", file=file, flush=True)
+        with watching(folder.path, *QUICK, *how) as watch:
+            folder.write("watch_config.yaml", "theme: dark\n")
+            watch.until_logged("config changed")
+            folder.write("other.mmd", flow("Other"))
+            assert watch.next_result() == ("other.mmd", "built")
+            time.sleep(1)  # the writer's pause
+            file.write("lf] --> b\n")
+            file.close()
+            assert watch.next_result() == ("x.mmd", "built")

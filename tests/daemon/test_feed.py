@@ -3,6 +3,7 @@
 import os
 import random
 import shutil
+import sys
 import time
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from converter.daemon.settling import Sign
 from converter.workspace.scopes import Scopes
 from converter.workspace.settings import Request
 from tests.support.command import wait_until
+from tests.support.folder import codes
 
 
 def index_of(folder):
@@ -106,3 +108,11 @@ def test_an_output_that_came_and_went_between_two_looks_is_told(folder):
     with Feed(index_of(folder), poll=True) as feed:
         feed.expect([folder / "x.svg"])
         until_told(feed, folder / "x.svg")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells")
+def test_a_worker_does_not_build_what_a_writer_has_opened_meanwhile(folder):
+    folder.write("x.mmd", "flowchart TD\n  a\n")
+    with (folder / "x.mmd").open("a"):
+        assert codes(folder.build("x.mmd", yields_to_git=True)) == ["output.busy"]
+    assert folder.build("x.mmd", yields_to_git=True).version == 1

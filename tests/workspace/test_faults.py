@@ -138,7 +138,7 @@ def test_each_fault_is_told_with_a_fix_and_heals(folder, tmp_path_factory, as_us
         )
         with watching(folder.path, *options) as watch:
             watch.until(lambda: not untold(watch.receipts))
-            assert files_in(outside) - {"x.error.txt"} == {"secret.mmd"}  # for that one, see the next test
+            assert files_in(outside) == {"secret.mmd"}
             assert not list(outside.glob(".*")) and not (outside / "history").exists()
             causes.close()
             for name in faults:
@@ -150,7 +150,6 @@ def test_each_fault_is_told_with_a_fix_and_heals(folder, tmp_path_factory, as_us
     assert not list(folder.path.rglob("*.drawd-tmp"))
 
 
-@pytest.mark.xfail(strict=True, reason="an error file still follows a link inside the output folder")
 def test_no_error_file_is_written_through_a_link(folder, tmp_path_factory):
     outside = tmp_path_factory.mktemp("outside")
     folder.write("a/x.mmd", FLOW)
