@@ -8,7 +8,7 @@ watch: .venv/.has-drawd
 	$(BIN)/drawd watch
 
 test: .venv/.has-test
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses auto --dist loadfile
 
 lint: .venv/.has-lint
 	$(BIN)/ruff check .
