@@ -7,6 +7,7 @@ from typing import Final
 from converter.export import paint
 from converter.export.arrowheads import DESIGNS, arrowhead
 from converter.export.canvas import INK, Canvas
+from converter.export.motion import flowing_dashes, is_animated
 from converter.export.omissions import Omission
 from converter.export.syntax import number
 from converter.geometry import Point, Rect
@@ -17,7 +18,7 @@ _ARROW_SIZE_PX: Final = 6
 _ARC_SIZE_PX: Final = 20
 
 
-def draw_edge(canvas: Canvas, edge: EdgeView) -> None:
+def draw_edge(canvas: Canvas, edge: EdgeView, phase: float | None = None) -> None:
     style = edge.style
     if style.get("shape") != "connector":
         canvas.omit(Omission.SHAPE, style.get("shape") or "")
@@ -30,7 +31,8 @@ def draw_edge(canvas: Canvas, edge: EdgeView) -> None:
     data = _line_data([start, *points[1:-1], end], style)
     if paint.has_shadow(style):
         canvas.elements.append(paint.shadow(paint.silhouette(style, data, is_filled=False, is_stroked=True)))
-    line = f'<path d="{data}" fill="none"{stroke}{paint.dashes(style)}/>'
+    dashes = flowing_dashes(canvas, style, phase) if is_animated(style) else paint.dashes(style)
+    line = f'<path d="{data}" fill="none"{stroke}{dashes}/>'
     canvas.elements.append(line + start_head + end_head)
     if (width := paint.stroke_width(style)) > 1:
         canvas.covered += [Rect(x, y, 0, 0).grown(width / 2) for x, y in points]

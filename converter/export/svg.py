@@ -19,19 +19,33 @@ from converter.view.placeholders import shown_value
 from formats.drawio.document import Cell, Page
 
 MARGIN_PX: Final = 16
+TRANSPARENT: Final = "transparent"
 _MAX_COORDINATE_PX: Final = 1e9
 _EFFECTS_NOT_DRAWN: Final = ("sketch", "comic", "glass", "jumpStyle", "textShadow", "clipPath")
 _EFFECT_IS_OFF: Final = (None, "", "0", "none")
 
 
-def export_svg(page: Page) -> Picture:
-    view, canvas = view_page(page), Canvas(page.model_attributes.get("background"))
+def export_svg(
+    page: Page, *, phase: float | None = None, background: str | None = None, marks: bool = False
+) -> Picture:
+    """Draw a page.
+
+    `phase`, from 0 to 1, stops animated edges at that point of their cycle. `background` is a colour or
+    `transparent`, in place of the page's own. `marks` puts each cell in a `<g data-cell="N">`, where N is
+    its index in `view_page(page).items`.
+    """
+    is_transparent = background == TRANSPARENT
+    paper = background if background and not is_transparent else page.model_attributes.get("background")
+    view, canvas = view_page(page), Canvas(paper)
     vertices = VertexPainter(canvas)
-    for item in view.items:
+    for index, item in enumerate(view.items):
         start = len(canvas.elements)
-        _draw(canvas, vertices, item)
+        _draw(canvas, vertices, item, phase)
         if item.cell.data and len(canvas.elements) > start:
             _add_link_and_tooltip(canvas, start, page, item.cell)
+        if marks:
+            canvas.elements.insert(start, f'<g data-cell="{index}">')
+            canvas.elements.append("</g>")
     if page.model_attributes.get("backgroundImage"):
         canvas.omit(Omission.EFFECT, "backgroundImage")
     frame = _frame(bounds([view.bounds, *canvas.covered]))
@@ -43,16 +57,16 @@ def export_svg(page: Page) -> Picture:
         f"<title>{escaped(page.name)}</title>",
         f"<desc>{escaped(description)}</desc>" if description else "",
         f"<defs>{''.join(canvas.definitions.values())}</defs>" if canvas.definitions else "",
-        f'<rect {rect_attributes(*frame.grown(1))} fill="{canvas.paper}"/>',
+        "" if is_transparent else f'<rect {rect_attributes(*frame.grown(1))} fill="{canvas.paper}"/>',
         *canvas.elements,
         "</svg>\n",
     ]
     return Picture("\n".join(filter(None, rows)).encode(), canvas.warnings())
 
 
-def _draw(canvas: Canvas, vertices: VertexPainter, item: VertexView | EdgeView) -> None:
+def _draw(canvas: Canvas, vertices: VertexPainter, item: VertexView | EdgeView, phase: float | None) -> None:
     if isinstance(item, EdgeView):
-        draw_edge(canvas, item)
+        draw_edge(canvas, item, phase)
     else:
         vertices.draw(item)
         draw_table_lines(canvas, item)
