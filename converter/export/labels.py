@@ -66,7 +66,7 @@ def _backdrop(canvas: Canvas, style: Style, box: Rect) -> list[str]:
 def _line(canvas: Canvas, line: Line, box: Rect, style: Style, cell_id: str) -> list[str]:
     left, y = box.x + line.indent, box.y + line.baseline
     if line.is_rule:
-        return [f'<path d="M{number(left)} {number(y)}H{number(box.right)}" stroke="#9a9a9a"/>']
+        return [f'<path d="M{number(left)} {number(y)}H{number(box.right)}" class="rule" stroke="#9a9a9a"/>']
     if not line.runs:
         return []
     # Anchored as aligned, a line stays in place when the reader's font is wider or narrower than ours.
@@ -77,7 +77,7 @@ def _line(canvas: Canvas, line: Line, box: Rect, style: Style, cell_id: str) -> 
     if line.marker:
         plain = _look(canvas, Font(first.size, colour=first.colour), style)
         place = f'x="{number(left - first.size * _MARKER_GAP_EM)}" y="{number(y)}"'
-        elements.append(f'<text {place} text-anchor="end"{plain}>{line.marker}</text>')
+        elements.append(f'<text {place} class="marker" text-anchor="end"{plain}>{line.marker}</text>')
     opening = f'<text x="{number(x)}" y="{number(y)}"' + (f' text-anchor="{anchor}"' if share != 0.5 else "")
     if len(line.runs) == 1 and not (first.link or first.rise):
         return [*elements, f"{opening}{_look(canvas, first, style)}>{escaped(line.runs[0].text)}</text>"]
