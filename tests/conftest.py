@@ -26,6 +26,14 @@ def state_folder(tmp_path_factory, monkeypatch):
 
 
 @pytest.fixture(scope="session", autouse=True)
+def no_artwork_of_the_user(tmp_path_factory):
+    """Pictures must not depend on what whoever runs the tests has installed."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DRAWD_DATA_DIR", str(tmp_path_factory.getbasetemp() / "no-artwork"))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
 def every_code_that_arises_is_explained():
     with recording_codes() as codes:
         yield
