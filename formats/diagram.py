@@ -307,6 +307,13 @@ class Edge(Element):
     end_labels: tuple[Markup, Markup] = (NO_TEXT, NO_TEXT)  # beside the source and the target
 
 
+@dataclass(frozen=True, slots=True)
+class TourStep:
+    text: str  # plain text
+    edges: tuple[int, ...]  # places in `Graph.edges`
+    nodes: tuple[str, ...]  # besides the ends of those edges
+
+
 @dataclass(slots=True, kw_only=True)
 class Diagram:
     """What every kind of diagram has."""
@@ -349,6 +356,7 @@ class Graph(Diagram):
     edge_look: Look = PLAIN
     padding_px: float | None = None  # added to the text size of nodes that are not themed
     same_rows: list[tuple[str, ...]] = field(default_factory=list)  # siblings that share a rank
+    tours: dict[str, list[TourStep]] = field(default_factory=dict)  # by name
     plan: "Plan | None" = None  # where the source says that nodes stand; it overrules `arrangement`
 
     def names(self) -> list[str]:

@@ -15,7 +15,7 @@ from converter.layout.constraints import Constraints
 from converter.options import DrawOptions
 from formats.diagnostics import Diagnostic, Severity, Span, error, spelling_fixes
 from formats.diagram import Graph, Node
-from formats.drawio.document import LAYER_ID, Geometry, Page
+from formats.drawio.document import KIND_KEY, LAYER_ID, Geometry, Page
 from formats.drawio.normalize import common_container, in_document_order
 from formats.markup import printable
 
@@ -43,6 +43,8 @@ def compose(graph: Graph, page_id: str, page_name: str, options: DrawOptions) ->
             continue
         else:
             cell = node_cell(node, setting)
+        if node.kind:
+            cell.style[KIND_KEY] = str(node.kind)
         page.cells[cell.id], spans[cell.id] = cell, node.span
     for edge, cell_id in zip(graph.edges, edge_ids(graph.edges), strict=True):
         setting = settings[common_container(page, node_id(edge.source), node_id(edge.target))]
@@ -51,6 +53,10 @@ def compose(graph: Graph, page_id: str, page_name: str, options: DrawOptions) ->
             page.cells[cell.id], spans[cell.id] = cell, edge.span
     if graph.plan:
         planned.add_details(graph, page, theme, spans)
+    if graph.tours:
+        from converter.compose.tours import add_tours  # most diagrams have none
+
+        add_tours(graph, page)
     # Edges were added last, so each is painted after the shapes and containers beside it.
     page.cells = {cell.id: cell for cell in in_document_order(page.cells.values())}
     diagnostics = (*_diagnostics(graph, page), *arrangement_notes(graph, constraints.arrangement))

@@ -4,11 +4,12 @@ from typing import Final
 
 from converter.diff.elements import Element
 from converter.shapes import resolve_style
-from formats.drawio.document import ROLE_KEY, format_number
+from formats.drawio.document import KIND_KEY, ROLE_KEY, format_number
 
 PORT_KEYS: Final = frozenset(
     f"{end}{part}" for end in ("exit", "entry") for part in ("X", "Y", "Dx", "Dy", "Perimeter")
 )
+_NO_LOOK: Final = PORT_KEYS | {ROLE_KEY, KIND_KEY}
 
 # The editor writes these out when a setting is switched on and off again.
 _OFF_BY_DEFAULT: Final = (
@@ -27,7 +28,7 @@ _STATES: Final = {"visible": "1", "collapsed": "0"}
 def style_of(element: Element) -> dict[str, str]:
     """Ports are left out: they belong to an edge's route."""
     style = resolve_style(element.cell).items()
-    spelt = ((key, plain(value or "")) for key, value in style if key not in PORT_KEYS and key != ROLE_KEY)
+    spelt = ((key, plain(value or "")) for key, value in style if key not in _NO_LOOK)
     return {key: value for key, value in spelt if value != _DEFAULTS.get(key)}
 
 

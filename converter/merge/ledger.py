@@ -5,13 +5,14 @@ from enum import StrEnum
 from typing import Final, NamedTuple
 
 from converter.merge.baseline import cached_key, cached_mark, value_mark, with_sum, without_sum
-from converter.merge.properties import ARRANGEMENT, LABEL, REFERENCES, Properties
-from formats.drawio.document import Cell, Page
+from converter.merge.properties import ARRANGEMENT, LABEL, REFERENCES, STYLE, Properties
+from formats.drawio.document import KIND_KEY, Cell, Page
 from formats.drawio.rows import depth_in_record
 from formats.drawio.stamps import KEY_LENGTH, MARK_LENGTH, split_keys
 
 _SEPARATOR: Final = "-"
-_NO_LOOK: Final = ARRANGEMENT | REFERENCES | {LABEL}
+# A kind shows in other keys. Counted, it would bring back cells deleted from a page that was made without it.
+_NO_LOOK: Final = ARRANGEMENT | REFERENCES | {LABEL, STYLE.format(KIND_KEY)}
 
 
 class Kind(StrEnum):

@@ -7,6 +7,7 @@ from typing import Final, NamedTuple
 ROOT_ID: Final = "0"
 LAYER_ID: Final = "1"
 ROLE_KEY: Final = "drawdRole"
+KIND_KEY: Final = "drawdKind"  # what a node stands for, such as `service`
 RANKS_KEY: Final = "drawdRanks"  # the least number of ranks that an edge spans, if not 1
 
 # The editor looks ids up in a JavaScript array, where these already mean something.
