@@ -1,11 +1,11 @@
 """A page as SVG. It holds the picture, its links and its tooltips, and nothing else of the document."""
 
-from dataclasses import replace
 from math import ceil, floor
 from typing import Final
 
 from converter.export.canvas import Canvas
 from converter.export.edges import draw_edge
+from converter.export.jumps import Stop, find_jumps
 from converter.export.labels import SANS_FAMILIES, draw_label
 from converter.export.omissions import Omission
 from converter.export.picture import Picture
@@ -15,13 +15,13 @@ from converter.export.vertices import VertexPainter
 from converter.geometry import Rect, bounds
 from converter.text import Font, lay_out_text
 from converter.view import EdgeView, VertexView, view_page
-from converter.view.placeholders import shown_value
+from converter.view.placeholders import shown_datum
 from formats.drawio.document import Cell, Page
 
 MARGIN_PX: Final = 16
 TRANSPARENT: Final = "transparent"
 _MAX_COORDINATE_PX: Final = 1e9
-_EFFECTS_NOT_DRAWN: Final = ("sketch", "comic", "glass", "jumpStyle", "textShadow", "clipPath")
+_EFFECTS_NOT_DRAWN: Final = ("sketch", "comic", "glass", "textShadow", "clipPath")
 _EFFECT_IS_OFF: Final = (None, "", "0", "none")
 
 
@@ -37,10 +37,10 @@ def export_svg(
     is_transparent = background == TRANSPARENT
     paper = background if background and not is_transparent else page.model_attributes.get("background")
     view, canvas = view_page(page), Canvas(paper)
-    vertices = VertexPainter(canvas)
+    vertices, jumps = VertexPainter(canvas), find_jumps(view)
     for index, item in enumerate(view.items):
         start = len(canvas.elements)
-        _draw(canvas, vertices, item, phase)
+        _draw(canvas, vertices, item, jumps.get(item.cell.id), phase)
         if item.cell.data and len(canvas.elements) > start:
             _add_link_and_tooltip(canvas, start, page, item.cell)
         if marks:
@@ -64,9 +64,9 @@ def export_svg(
     return Picture("\n".join(filter(None, rows)).encode(), canvas.warnings())
 
 
-def _draw(canvas: Canvas, vertices: VertexPainter, item: VertexView | EdgeView, phase: float | None) -> None:
+def _draw(canvas: Canvas, vertices: VertexPainter, item: VertexView | EdgeView, jumps: list[Stop] | None, phase: float | None) -> None:
     if isinstance(item, EdgeView):
-        draw_edge(canvas, item, phase)
+        draw_edge(canvas, item, jumps, phase)
     else:
         vertices.draw(item)
         draw_table_lines(canvas, item)
@@ -79,19 +79,12 @@ def _draw(canvas: Canvas, vertices: VertexPainter, item: VertexView | EdgeView, 
 
 def _add_link_and_tooltip(canvas: Canvas, start: int, page: Page, cell: Cell) -> None:
     """Around the elements from `start` on."""
-    link = canvas.link_tag(_filled(page, cell, "link"), cell.id)
-    tooltip = lay_out_text(_filled(page, cell, "tooltip"), Font()).text
+    link = canvas.link_tag(shown_datum(page, cell, "link"), cell.id)
+    tooltip = lay_out_text(shown_datum(page, cell, "tooltip"), Font()).text
     if link or tooltip:
         title = f"<title>{escaped(tooltip)}</title>" if tooltip else ""
         canvas.elements.insert(start, (link or "<g>") + title)
         canvas.elements.append("</a>" if link else "</g>")
-
-
-def _filled(page: Page, cell: Cell, key: str) -> str:
-    """Links and tooltips may hold placeholders, as labels do."""
-    if key not in cell.data:
-        return ""
-    return shown_value(page, replace(cell, value=cell.data[key], data=cell.data | {"placeholder": ""}))
 
 
 def _frame(ink: Rect) -> Rect:

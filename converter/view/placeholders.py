@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from formats.drawio.document import Cell, Page
 
@@ -26,6 +27,13 @@ def shown_value(page: Page, cell: Cell) -> str:
         return found[0] if value is None else value
 
     return re.sub(r"""(%?)%([^%{}^ "'=;]+)%""", filled, cell.value)
+
+
+def shown_datum(page: Page, cell: Cell, key: str) -> str:
+    """Links and tooltips may hold placeholders, as labels do."""
+    if key not in cell.data:
+        return ""
+    return shown_value(page, replace(cell, value=cell.data[key], data=cell.data | {"placeholder": ""}))
 
 
 def _look_up(page: Page, cell: Cell, name: str) -> str | None:
