@@ -33,3 +33,15 @@ edges:
   - intake -> events: {label: publishes, style: async}
   - events -> notifier: {style: async}
   - notifier -> sms: sends
+
+# `drawd build --export html` makes a page that plays these step by step.
+tours:
+  A parcel is scanned:
+    - courier -> scanner: The courier scans the label at the door.
+    - scanner -> intake -> parcels: The scan is checked, and stored with the parcel.
+    - intake -> events -> notifier: The notifier hears of it through a queue, so a slow gateway holds up no scan.
+    - notifier -> sms: The recipient gets a text message.
+  Where is my parcel?:
+    - recipient -> site: The recipient opens the link in the text message.
+    - site -> tracking -> parcels: The site asks for the parcel's latest scans.
+    - parcels: Scans are kept for 90 days. After that, the link shows only that the parcel arrived.

@@ -113,6 +113,11 @@ CONTENT: Final = {
     ),
     "lanes": Key(part("groups"), "Swimlanes, written like `nodes`.", ("swimlanes",)),
     "same_row": Key(part("rows"), "Lists of siblings that stand side by side."),
+    "tours": Key(
+        part("tours"),
+        "Steps through the diagram, for the `html` export: a map by name, or a list.",
+        ("tour", "walkthroughs"),
+    ),
 }
 
 
@@ -177,6 +182,24 @@ EDGE: Final = _edge(
         **_EDGE,
     },
     required=("from", "to"),
+)
+TOUR: Final = Record(
+    "a tour",
+    {
+        "name": Key(NAME, "What the tour is called.", ("title", "label")),
+        "steps": Key(part("steps"), "Its steps, in order."),
+    },
+    required=("name", "steps"),
+)
+STEP: Final = Record(
+    "a step",
+    {
+        "show": Key(
+            part("shown"), "Arrows, and ids of nodes or edges.", ("edge", "edges", "node", "nodes", "focus")
+        ),
+        "text": Key(TEXT, "What the reader is told.", ("note", "caption", "label", "description")),
+    },
+    required=("show",),
 )
 PAGE: Final = Record("a page", {**SETTINGS, **_STYLES, **CONTENT}, habits=synonyms.PAGE_HABITS)
 LISTED_PAGE: Final = Record("a page", {**_NAME, **PAGE.keys}, habits=synonyms.PAGE_HABITS)

@@ -48,6 +48,8 @@ def read_graph(
     reader.read_edges(page.get("edges"))
     reader.read_parents()
     reader.read_rows(page.get("same_row"))
+    if "tours" in page:
+        reader.read_tours(page["tours"])
     graph = reader.graph
     if not graph.nodes and not has_errors(fields.diagnostics):
         fields.report("empty", "the diagram has no nodes", span, "list them under `nodes:`")
@@ -238,6 +240,11 @@ class _GraphReader:
                 self._fields.report("not-siblings", message, stray.span, "list only nodes of one container")
             elif len(members) > 1:
                 self.graph.same_rows.append(tuple(members))
+
+    def read_tours(self, value: Value) -> None:
+        from formats.structured.tours import TourReader  # most diagrams have none
+
+        self.graph.tours = TourReader(self.graph, self._fields, self._budget, self._exists).read(value)
 
     def _container_of(self, node_id: str) -> str | None:
         """Lanes share their rows, so they do not count."""

@@ -10,7 +10,7 @@ from formats.structured.value_types import NAME, TEXT, Schema
 def json_schema() -> Schema:
     """It covers keys and types. Whether ids exist, and what is a colour, only the reader can tell."""
     content = [*keys.CONTENT, *keys.PAGE.aliases]
-    has_content = [{"required": [name]} for name in content if name != "same_row"]
+    has_content = [{"required": [name]} for name in content if name not in ("same_row", "tours")]
     only_pages = {"required": ["pages"], "propertyNames": {"not": {"enum": content}}}
     return {
         "$schema": "http://json-schema.org/draft-07/schema#",
@@ -30,6 +30,12 @@ def _definitions(has_content: Schema) -> Schema:
         "additionalProperties": {"anyOf": [nothing, TEXT.schema, _record(keys.ARROW_EDGE)]},
     }
     row = {"type": "array", "items": NAME.schema}
+    short_step = {
+        "type": "object",
+        "additionalProperties": {"anyOf": [nothing, TEXT.schema]},
+        "minProperties": 1,
+        "maxProperties": 1,
+    }
     node = {"$ref": "#/definitions/node"}
     listed_node = {"$ref": "#/definitions/listed_node"}
     nodes = {"type": ["object", "array", "null"], "additionalProperties": node, "items": listed_node}
@@ -47,6 +53,17 @@ def _definitions(has_content: Schema) -> Schema:
             "items": {"anyOf": [arrow, {**arrows, "minProperties": 1}, _record(keys.EDGE)]},
         },
         "rows": {"anyOf": [nothing, row, {"type": "array", "items": row}]},
+        "tours": {
+            "type": ["object", "array", "null"],
+            "additionalProperties": {"$ref": "#/definitions/steps"},
+            "items": _record(keys.TOUR),
+        },
+        "steps": {
+            "type": "array",
+            "items": {"anyOf": [NAME.schema, short_step, _record(keys.STEP)]},
+            "minItems": 1,
+        },
+        "shown": {"anyOf": [NAME.schema, {**row, "minItems": 1}]},
         "styles": {
             "type": ["object", "null"],
             "additionalProperties": {"anyOf": [nothing, {"type": "string"}, _record(keys.STYLE)]},
