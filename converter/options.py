@@ -10,6 +10,8 @@ from formats.options import DEFAULT_READING, ReadOptions
 if TYPE_CHECKING:
     from converter.rules.model import Prohibition, Requirement, Selection
 
+PAGE_BACKGROUND: Final = "page"
+
 
 class Profile(StrEnum):
     STANDARD = auto()  # broken structure fails; drawing defects are warnings
@@ -72,6 +74,7 @@ class LinkOptions:
 class ExportOptions:
     kinds: tuple[str, ...] = ("svg", "png", "link")
     png_scale: float = 2
+    png_background: str = PAGE_BACKGROUND  # or `transparent`, or `#rrggbb`
     link: LinkOptions = LinkOptions()
 
 

@@ -28,7 +28,7 @@ def editor_link(
     page_id: str | None = None,
 ) -> str:
     """The link holds neither stamps nor hidden layers."""
-    xml = write_document(Document([_published(page) for page in document.pages], document.attributes))
+    xml = write_document(Document([published(page) for page in document.pages], document.attributes))
     quoted = _NEEDS_QUOTING.sub(lambda found: quote(found[0]), xml)
     packed = b2a_base64(zlib.compress(quoted.encode(), wbits=-zlib.MAX_WBITS), newline=False).decode()
     fragment = "R" + packed.replace("+", "%2B").replace("/", "%2F").replace("=", "%3D")
@@ -40,7 +40,8 @@ def editor_link(
     return address._replace(query="&".join(filter(None, (address.query, query))), fragment=fragment).geturl()
 
 
-def _published(page: Page) -> Page:
+def published(page: Page) -> Page:
+    """A copy without stamps and hidden layers."""
     root = page.root
     shown = (cell for cell in page.cells.values() if cell.parent != root.id or not _is_hidden(cell))
     cells = {cell.id: cell for cell in in_document_order(shown)}
