@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Final, TypeVar
 
@@ -11,10 +12,13 @@ import click
 from converter.options import Profile
 from converter.workspace.patterns import compile_patterns
 from converter.workspace.settings import (
+    BACKGROUNDS,
     CONFIG_NAME,
     EXPORT_KINDS,
     NO_EXPORTS,
+    PNG_SCALES,
     Request,
+    background_named,
     is_editor_address,
     theme_names,
 )
@@ -28,6 +32,8 @@ ANY_FILE: Final = click.Path(dir_okay=False, readable=False, path_type=Path)
 
 _OPTION_PATHS: Final = {
     "export": "export.kinds",
+    "png_scale": "export.png_scale",
+    "png_background": "export.png_background",
     "theme": "draw.theme",
     "xml_layout": "draw.xml",
     "profile": "check.profile",
@@ -66,6 +72,21 @@ def _export_kinds(text: str) -> tuple[str, ...]:
     if text.strip().casefold() == NO_EXPORTS:
         return ()
     return tuple(dict.fromkeys(_chosen(word, EXPORT_KINDS) for word in text.split(",")))
+
+
+def _scale(text: str) -> float:
+    least, most = PNG_SCALES
+    with suppress(ValueError):
+        if least <= float(text) <= most:
+            return float(text)
+    raise click.BadParameter(f"`{text}` is not a number from {least} to {most}")
+
+
+def _background(text: str) -> str:
+    background = background_named(text)
+    if background is None:
+        raise click.BadParameter(f"`{text}` is not {BACKGROUNDS}")
+    return background
 
 
 def _theme(text: str) -> str:
@@ -112,12 +133,21 @@ def _together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]
 
 json_option: Final = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 
-_export_option: Final = click.option(
-    "--export",
-    type=_export_kinds,
-    metavar="KINDS",
-    help=f"What goes with each .drawio file: any of {','.join(EXPORT_KINDS)}, or `{NO_EXPORTS}`.  "
-    "[default: svg,png,link]",
+_export_options: Final = _together(
+    click.option(
+        "--export",
+        type=_export_kinds,
+        metavar="KINDS",
+        help=f"What goes with each .drawio file: any of {', '.join(EXPORT_KINDS)}, joined by commas, "
+        f"or `{NO_EXPORTS}`.  [default: svg,png,link]",
+    ),
+    click.option("--png-scale", type=_scale, metavar="N", help="Pixels for each of the SVG's.  [default: 2]"),
+    click.option(
+        "--png-background",
+        type=_background,
+        metavar="COLOUR",
+        help="A colour, or `transparent`.  [default: the page's]",
+    ),
 )
 
 place_options: Final = _together(
@@ -149,14 +179,14 @@ settings_options: Final = _together(
     ),
 )
 
-version_options: Final = _together(settings_options, _export_option)
+version_options: Final = _together(settings_options, _export_options)
 
 source_options: Final = _together(
     click.argument(
         "paths", nargs=-1, callback=_batch_paths, type=click.Path(exists=True, readable=False, path_type=Path)
     ),
     settings_options,
-    _export_option,
+    _export_options,
     click.option(
         "--include",
         type=_pattern,

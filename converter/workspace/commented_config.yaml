@@ -17,8 +17,9 @@ version: 1
 # out: build/diagrams
 
 ## The rest is shown with its defaults.
-# export: [svg, png, link]    # what goes with each .drawio file; or `none`
+# export: [svg, png, link]    # also pdf, gif, html, drawio.svg and drawio.png; or `none`
 # png_scale: 2
+# png_background: page        # or transparent, or a colour such as "#f6f8fa"
 # theme: light
 # encoding: utf-8             # of the sources, such as cp1252 for an older Excel's CSV
 # timeout: 60                 # seconds that one source may take while watching

@@ -11,14 +11,17 @@ from converter.workspace.files import fix_for, read_file
 from converter.workspace.names import real_path
 from converter.workspace.patterns import compile_patterns
 from converter.workspace.settings import (
+    BACKGROUNDS,
     CONFIG_VERSION,
     EXPORT_KINDS,
     NO_EXPORTS,
+    PNG_SCALES,
     Changes,
     Config,
     ConfigError,
     Folder,
     Override,
+    background_named,
     is_editor_address,
     theme_names,
 )
@@ -46,6 +49,14 @@ def _read_exports(fields: Fields, value: Value, what: str) -> object:
     if [word.text.lower() for word in words] == [NO_EXPORTS]:
         return ()
     return tuple(dict.fromkeys(fields.choice(word, "an export", EXPORT_KINDS) for word in words))
+
+
+def _read_background(fields: Fields, value: Value, what: str) -> object:
+    text = fields.text(value, what)
+    background = None if text is None else background_named(text)
+    if text is not None and background is None:
+        fields.wrong_type(value, what, BACKGROUNDS, 'write it like `white` or `"#f6f8fa"`')
+    return background
 
 
 def _read_editor(fields: Fields, value: Value, what: str) -> object:
@@ -84,11 +95,13 @@ def _rule_reader(name: str) -> Reader:
 _COUNT: Final[Reader] = partial(Fields.integer, minimum=0)
 _LIMIT: Final[Reader] = partial(Fields.integer, minimum=1, maximum=1_000_000)
 _DEEPEST_NESTING: Final = 128  # layout recurses
+_SCALE: Final[Reader] = partial(Fields.number, minimum=PNG_SCALES[0], maximum=PNG_SCALES[1])
 _GAP: Final[Reader] = partial(Fields.integer, minimum=10, maximum=1000)
 
 SETTINGS: Final[Mapping[str, Setting | Mapping[str, Setting]]] = {
     "export": Setting("export.kinds", _read_exports),
-    "png_scale": Setting("export.png_scale", partial(Fields.number, minimum=0.1, maximum=10)),
+    "png_scale": Setting("export.png_scale", _SCALE),
+    "png_background": Setting("export.png_background", _read_background),
     "theme": Setting("draw.theme", _read_theme),
     "layout": {
         "direction": Setting("draw.direction", partial(Fields.choice, choices=Direction)),

@@ -44,7 +44,8 @@ def diagnostics_of(folder, text, suffix, config=None, writes=False):
 def built(folder, entry, text):
     if entry.code.startswith("config."):
         return diagnostics_of(folder, "flowchart\n  a --> b\n", ".mmd", text)
-    return diagnostics_of(folder, text, entry.suffix, entry.config, writes=entry.code.startswith("export."))
+    writes = entry.code.startswith(("export.", "picture."))
+    return diagnostics_of(folder, text, entry.suffix, entry.config, writes)
 
 
 def told(diagnostics):
