@@ -19,3 +19,10 @@ def fingerprint(page: Page) -> str:
     from converter.icons.store import digest_of
 
     return digest_of(artwork_names(cells))
+
+
+def badge_px(style: Style) -> int:
+    """How much further in a container's title starts, for the icon in its top left corner."""
+    is_group = style.get("shape") in ("mxgraph.aws4.group", "mxgraph.aws4.group2") and "grIcon" in style
+    is_pictured = style.get("imageVerticalAlign") == "top" and style.get("imageAlign") == "left"
+    return 22 if is_group or (is_pictured and "image" in style) else 0

@@ -52,7 +52,7 @@ def packed(artwork: Mapping[str, bytes]) -> bytes:
 
 
 def _look_up(column: str, names: list[str]) -> list[bytes]:
-    """The file is opened anew each time, so a running watcher sees an install. A damaged one holds nothing."""
+    """The file is opened each time, so that a watcher sees an install. A damaged one holds nothing."""
     file = store_file()
     if not (names and file.is_file()):
         return []
