@@ -8,6 +8,7 @@ from formats.diagram import Arrangement, Direction, XmlLayout
 from formats.options import DEFAULT_READING, ReadOptions
 
 if TYPE_CHECKING:
+    from converter.icons.model import Library
     from converter.rules.model import Prohibition, Requirement, Selection
 
 PAGE_BACKGROUND: Final = "page"
@@ -29,6 +30,7 @@ class DrawOptions:
     node_gap_px: int = 40
     rank_gap_px: int = 40
     xml: XmlLayout = XmlLayout.KEEP
+    libraries: "tuple[Library, ...]" = ()  # the user's own icons
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,6 +13,7 @@ from converter.cli.comparing import diff
 from converter.cli.explaining import reference
 from converter.cli.links import link, open_in_editor
 from converter.cli.report import Report
+from converter.cli.shapes import shapes
 from converter.cli.starting import init, schema
 from converter.cli.terminal import harmless
 from converter.cli.versions import history, restore, snapshot
@@ -63,6 +64,7 @@ class _Commands(click.Group):
         restore,
         clean,
         init,
+        shapes,
         reference,
         schema,
     ],

@@ -22,6 +22,11 @@ from formats.markup import printable
 
 def compose(graph: Graph, page_id: str, page_name: str, options: DrawOptions) -> Composition:
     page, theme = titled_page(graph, page_id, page_name, options)
+    about_icons: list[Diagnostic] = []
+    if any(node.icon for node in graph.nodes.values()):
+        from converter.compose.icons import with_icons  # most diagrams have none
+
+        graph, about_icons = with_icons(graph, theme, options.libraries)
     if graph.plan:
         from converter.compose import planned  # most diagrams have none
 
@@ -60,6 +65,7 @@ def compose(graph: Graph, page_id: str, page_name: str, options: DrawOptions) ->
     # Edges were added last, so each is painted after the shapes and containers beside it.
     page.cells = {cell.id: cell for cell in in_document_order(page.cells.values())}
     diagnostics = (*_diagnostics(graph, page), *arrangement_notes(graph, constraints.arrangement))
+    diagnostics += tuple(about_icons)
     unsaid_keys = planned.unsaid_keys(graph) if graph.plan else ()
     return Composition(page, constraints, spans, diagnostics, unsaid_keys)
 
@@ -104,7 +110,7 @@ def _diagnostics(graph: Graph, page: Page) -> Iterator[Diagnostic]:
     nodes = graph.nodes.values()
     yield from _note(
         "compose.stand-in",
-        "icons and images are not fetched; a labelled shape stands in for",
+        "images and other icon sets are not fetched; a labelled shape stands in for",
         [node for node in nodes if node.icon or node.image],
     )
     yield from _note(

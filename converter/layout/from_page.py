@@ -5,6 +5,7 @@ from math import ceil
 from typing import Final
 
 from converter.geometry import Point, Rect, Side, bounds, even
+from converter.icons import badge_px
 from converter.layout.constraints import Constraints
 from converter.layout.model import PLAIN_END, Box, End, EndRoom, Link, Margins, Port, Problem, Size
 from converter.shapes import outline_of, resolve_style, style_number
@@ -129,6 +130,9 @@ def _measure_title(box: Box, value: str, style: Style) -> None:
         box.header_px = round(style_number(style, "startSize", 40))
     elif title:
         box.header_px = box.title.height + _TITLE_PADDING_PX
+    if extra_px := badge_px(style):
+        box.title = box.title._replace(width=box.title.width + extra_px)
+        box.header_px = max(box.header_px, extra_px + 4)
 
 
 def end_label_cells(page: Page) -> dict[tuple[str, int], Cell]:

@@ -4,6 +4,7 @@ from itertools import pairwise
 from typing import Final
 
 from converter.geometry import Point, Rect, Side, bounds
+from converter.icons import badge_px
 from converter.layout.constraints import Constraints
 from converter.layout.from_page import end_label_cells
 from converter.layout.loops import needs_no_waypoints
@@ -69,7 +70,7 @@ def _place_title(page: Page, problem: Problem, drawing: Drawing, pinned: set[str
 
 def _indent_title(cell: Cell, indent_px: int) -> None:
     if indent_px != TITLE_INDENT_PX or cell.style.get("align") == "left":
-        cell.style |= {"align": "left", "spacingLeft": str(indent_px - EDITOR_SPACING_PX)}
+        cell.style |= {"align": "left", "spacingLeft": str(indent_px + badge_px(cell.style) - EDITOR_SPACING_PX)}
 
 
 def write_route(edge: Cell, route: Route, ends: list[tuple[Cell, Box, Rect]], base: Rect) -> None:

@@ -28,7 +28,7 @@ _STRING: Final = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""
 _KEYWORD: Final = re.compile(
     rf"(?:group|service|junction|align|title)(?!\S)(?!{BLANK}*+:[TRBL]\b)|{ACCESSIBLE_KEYWORD}"
 )
-_ICON: Final = re.compile(rf"{BLANK}*+\(([\w:-]++)\)")
+_ICON: Final = re.compile(rf"{BLANK}*+\(([\w:/-]++)\)")
 _TEXT_ICON: Final = re.compile(rf"{BLANK}*+({_STRING})")
 _LABEL: Final = re.compile(rf"{BLANK}*+\[({_STRING}|[^\[\]\n]++)\]")
 _PARENT: Final = re.compile(rf"{BLANK}*+in{BLANK}++({_ID})")
@@ -167,7 +167,7 @@ class _Reader(Draft):
         if name == "blank" or name in tuple(Glyph):
             return Emblem() if name == "blank" else Emblem(Glyph(name))
         node.icon = name
-        return Emblem(text=from_text(name.rpartition(":")[2]))
+        return Emblem(text=from_text(re.split("[:/]", name)[-1]))
 
     def _read_rest(self, node: Node, example: str) -> None:
         node.label = self._label(self.source.take(_LABEL))

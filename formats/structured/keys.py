@@ -47,7 +47,7 @@ _NODE_LOOK: Final = {
         ("type",),
     ),
     "shape": Key(choice(Shape, synonyms.SHAPES), "A shape in place of the one that `kind` gives.", ("type",)),
-    "icon": Key(TEXT, "The name of an icon."),
+    "icon": Key(TEXT, "The name of an icon, such as `aws/lambda`. `drawd shapes search` finds one."),
     "fill": Key(
         COLOUR,
         "The colour inside.",

@@ -24,6 +24,7 @@ class Role(StrEnum):
     GROUP = auto()
     KIND = auto()
     SHAPE = auto()
+    ICON = auto()
     COLOUR = auto()
     LINK = auto()
 
@@ -72,6 +73,7 @@ _WORDS: Final[Mapping[Role, str]] = {
     Role.GROUP: "group, gruppe, groupe, grupo, 分组, 分組, 组, グループ",
     Role.KIND: "kind, art, nature, clase, 种类, 種類",
     Role.SHAPE: "shape, form, forme, forma, 形状, 形狀, 形, 図形",
+    Role.ICON: "icon, icône, icono, 图标, 圖標, アイコン",
     Role.COLOUR: "colour, color, farbe, couleur, 颜色, 顏色, 色",
     Role.LINK: "link, url, hyperlink, lien, enlace, 链接, 連結, リンク",
 }
@@ -95,7 +97,7 @@ ONLY_IN_HIERARCHIES: Final = (
     Role.TITLE,
     *MANAGER_ROLES,
 )
-NODE_ROLES: Final = (Role.GROUP, Role.KIND, Role.SHAPE, Role.COLOUR, Role.LINK)
+NODE_ROLES: Final = (Role.GROUP, Role.KIND, Role.SHAPE, Role.ICON, Role.COLOUR, Role.LINK)
 _GROUPINGS: Final = """department, dept, team, division, unit, business unit, office, location, category,
     layer, abteilung, bereich, département, équipe, departamento, equipo, 部门, 部門, 团队, 部署, チーム"""
 

@@ -1,4 +1,4 @@
-"""The group, kind, shape, colour and link columns of a plain spreadsheet."""
+"""The group, kind, shape, icon, colour and link columns of a plain spreadsheet."""
 
 from collections.abc import Mapping
 from enum import StrEnum
@@ -9,7 +9,7 @@ from formats.diagnostics import Span
 from formats.diagram import PLAIN, Edge, Graph, Kind, Look, Node, Shape
 from formats.findings import Findings, quoted
 from formats.graphs import add_node
-from formats.markup import from_text
+from formats.markup import from_text, printable
 from formats.tabular.columns import Role, letters_of
 from formats.tabular.ids import short_id, unused_id
 from formats.tabular.spellings import folded
@@ -76,6 +76,7 @@ class OptionalColumns:
                 continue
             node.kind = self._choice(Role.KIND, _KINDS, *said[Role.KIND])
             node.shape = self._choice(Role.SHAPE, _SHAPES, *said[Role.SHAPE])
+            node.icon = printable(said[Role.ICON][0]) or None
             node.look = Look(fill=fill) if (fill := self._colour(*said[Role.COLOUR])) else PLAIN
             node.link = self._link(*said[Role.LINK])
             name, span = said[Role.GROUP]

@@ -68,8 +68,8 @@ _PORTS: Final = ((0.5, 0), (1, 0.5), (0.5, 1), (0, 0.5))  # by side
 
 
 def dressed(node: Node, theme: Theme) -> Node:
-    if node.is_container:
-        return node
+    if node.is_container or (node.emblem is None and node.shape is not Shape.JUNCTION):
+        return node  # a group, or one of draw.io's icons
     if node.emblem is None:
         # A dot, which becomes a bar if several edges share a side.
         look, style = Look(fill=theme.line, stroke=theme.line), f"arcSize={_JUNCTION_PX};{node.style}"

@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import Final
 
 from converter.geometry import Point, Rect, corners_of
+from converter.icons import badge_px
 from converter.layout.from_page import PORT_KEYS
 from converter.layout.model import Drawing, Link, Problem, Route
 from converter.layout.to_page import EDITOR_SPACING_PX
@@ -44,7 +45,9 @@ def read_earlier(earlier_page: Page, page: Page, problem: Problem) -> Earlier:
                 earlier.reshaped.add(key)
             if box.is_container and vertex.style.get("align") == "left":
                 earlier.drawing.title_indents[key] = (
-                    round(style_number(vertex.style, "spacingLeft")) + EDITOR_SPACING_PX
+                    round(style_number(vertex.style, "spacingLeft"))
+                    + EDITOR_SPACING_PX
+                    - badge_px(vertex.style)
                 )
         elif key not in page.cells and vertex.style.get(ROLE_KEY) != Role.TITLE:
             earlier.has_lost_cells = True

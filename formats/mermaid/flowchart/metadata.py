@@ -35,8 +35,10 @@ def apply_to_node(source: Source, chart: Chart, node: Node, entries: Entries, at
     node.facts |= {key: value for key, value in text.items() if key not in _NODE_KEYS}
     if "view" in text:
         chart.set_collapsed(node.id, text["view"] == "collapsed")
+    if "icon" in text:
+        node.icon = printable(text["icon"])
     if node.is_container:
-        _note_other_keys(source, chart.with_new_keys(entries, ("view",)), ("view",))
+        _note_other_keys(source, chart.with_new_keys(entries, ("view", "icon")), ("view", "icon"))
         return
     if "label" in text:
         label = from_string(text["label"].strip(), at)
@@ -46,7 +48,6 @@ def apply_to_node(source: Source, chart: Chart, node: Node, entries: Entries, at
     if "shape" in text:
         _apply_shape(source, chart, node, entries["shape"])
     if "icon" in text:
-        node.icon = printable(text["icon"])
         node.shape = _SHAPE_BY_FORM.get(text.get("form", ""), node.shape)
     if "img" in text:
         _apply_image(source, node, entries)
