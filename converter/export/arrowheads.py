@@ -28,6 +28,7 @@ class Design(NamedTuple):
     line_end: Length = Length()  # where the edge's own line stops, behind the tip
     circle: tuple[float, Length] | None = None  # part of the body: centre in units, and radius
     is_hollow: bool = False  # the body hides the line and shows the page
+    is_open: bool = False  # the body is never filled
     is_one_sided: bool = False  # mirrored at the source, so both ends have their barb on the same side
 
 
@@ -46,6 +47,7 @@ _NEAR_BAR: Final = "M -.5 .5 L -.5 -.5 "
 _FAR_BAR: Final = "M -1 .5 L -1 -.5 "
 _CROWS_FOOT: Final = "M 0 -.5 L -1 0 L 0 .5 "
 _RING: Final = Design(unit=Length(1, 2), line_end=Length(2, 3), circle=(-1, _UNIT))
+_DOT: Final = Design(unit=_WIDE_UNIT, circle=(-0.5, _HALF_SIZE))
 _ZERO: Final = Design(unit=_WIDE_UNIT, circle=(-1.5, _HALF_SIZE), is_hollow=True)
 
 
@@ -79,6 +81,14 @@ DESIGNS: Final[Mapping[str, Design]] = {
     "ERoneToMany": Design(lines=_FAR_BAR + _CROWS_FOOT, unit=_WIDE_UNIT),
     "ERzeroToOne": _ZERO._replace(lines=_NEAR_BAR),
     "ERzeroToMany": _ZERO._replace(lines=_CROWS_FOOT),
+    "sysMLx": Design(lines="M -.5 .5 L .5 -.5 M .5 .5 L -.5 -.5", unit=_WIDE_UNIT),
+    "sysMLFound": _DOT,
+    "sysMLLost": _DOT._replace(lines="M -1.5 .5 L -.5 0 L -1.5 -.5"),
+    "sysMLReqInt": _DOT._replace(is_open=True),
+    "sysMLPackCont": _DOT._replace(lines=_NEAR_BAR, is_open=True),
+    "sysMLProvInt": Design(
+        lines="M 0 .5 C -.276 .5 -.5 .276 -.5 0 C -.5 -.276 -.276 -.5 0 -.5", unit=_WIDE_UNIT
+    ),
 }
 
 
@@ -95,6 +105,8 @@ def arrowhead(name: str, size_px: float, stroke_px: float, is_at_source: bool) -
         arc = f"A{number(radius)} {number(radius)} 0 1 0 "
         left, right = number(centre - radius), number(centre + radius)
         body += f"M{left} 0{arc}{right} 0{arc}{left} 0Z"
+    if design.is_open:
+        body, lines = "", lines + body
     return Arrowhead(body, lines, tip + line_end, unit + stroke_px)
 
 

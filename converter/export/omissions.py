@@ -18,6 +18,11 @@ class Omission(Enum):
         "pictures show a plain box or line in place of {}",
         "export from draw.io to get these shapes",
     )
+    DETAIL = (
+        "export.shape-simplified",
+        "pictures show a simpler drawing of {}",
+        "export from draw.io to get these details",
+    )
     ARROWHEAD = (
         "export.unknown-arrowhead",
         "pictures leave out the arrowhead {}",
@@ -25,7 +30,7 @@ class Omission(Enum):
     )
     IMAGE = (
         "export.image-left-out",
-        "pictures leave out the image of {}: only embedded PNG, JPEG, GIF and WebP images are drawn",
+        "pictures leave out the image of {}: only embedded PNG, JPEG, GIF, WebP and SVG images are drawn",
         "embed the image in one of these formats, or export from draw.io",
     )
     EFFECT = (

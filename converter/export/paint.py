@@ -1,13 +1,19 @@
 """A style's fill, stroke and shadow as SVG attributes."""
 
+from collections.abc import Iterable
 from typing import Final
 
 from converter.export.canvas import INK, NO_PAINT, PAPER, Canvas, Colour
+from converter.export.omissions import Omission
 from converter.export.syntax import number
-from converter.shapes import style_number
+from converter.geometry import Point
+from converter.shapes import Path, Wash, style_number
+from converter.view.turning import turned_point
 from formats.drawio.document import Style
 
 NO_FILL: Final = ' fill="none"'
+_HAIRLINE_PX: Final = 0.1
+_SHADOW_OFFSET: Final = Point(2, 3)
 _MAX_LENGTH_PX: Final = 1000
 _COMPASS: Final = ("east", "south", "west", "north")  # clockwise
 _GRADIENT_AXES: Final = ('x2="1"', 'x2="0" y2="1"', 'x1="1" x2="0"', 'y1="1" x2="0"')
@@ -17,13 +23,46 @@ _LINE_STYLES: Final = (
 )
 
 
+def path_elements(canvas: Canvas, style: Style, paths: Iterable[Path]) -> list[str]:
+    """Paths in the colours of a style, over their shadow."""
+    elements: list[str] = []
+    silhouettes: list[str] = []
+    for path in paths:
+        own = _style_of(path, style)
+        inside = _wash(canvas, style, path.wash) if path.wash else fill(canvas, style, path.fill_key)
+        outline = stroke(canvas, own) if path.stroke_key else ""
+        if inside == NO_FILL and not outline:
+            continue
+        data = path.svg_data()
+        if has_shadow(style) and not path.wash and (inside != NO_FILL or not path.is_detail):
+            silhouettes.append(silhouette(own, data, inside != NO_FILL, bool(outline)))
+        elements.append(f'<path d="{data}"{inside}{outline and outline + dashes(own)}/>')
+    if silhouettes:
+        elements.insert(0, shadow("".join(silhouettes), style_number(style, "rotation")))
+    return elements
+
+
+def _style_of(path: Path, style: Style) -> Style:
+    if path.stroke_key not in (None, "strokeColor"):
+        style = style | {"strokeColor": style.get(path.stroke_key or "", "none")}
+    return style | dict(path.overrides) if path.overrides else style
+
+
+def _wash(canvas: Canvas, style: Style, wash: Wash) -> str:
+    alpha = opacity(style, "opacity")
+    if wash.fades_to is None:
+        return paint("fill", (wash.colour, wash.alpha), alpha)
+    ends = (wash.colour, wash.alpha), (wash.colour, wash.fades_to)
+    return paint("fill", (_gradient(canvas, *ends, style | {"gradientDirection": "south"}), 1), alpha)
+
+
 def style_length(style: Style, key: str, default: float) -> float:
     return min(max(style_number(style, key, default), 0), _MAX_LENGTH_PX) if key in style else default
 
 
 def stroke_width(style: Style) -> float:
     """The editor draws a hairline even for width 0."""
-    return style_length(style, "strokeWidth", 1) or 1
+    return max(style_length(style, "strokeWidth", 1), _HAIRLINE_PX)
 
 
 def opacity(style: Style, *keys: str) -> float:
@@ -47,6 +86,8 @@ def fill(canvas: Canvas, style: Style, key: str | None) -> str:
         return NO_FILL
     if key == "fillColor" and (end := canvas.colour(style.get("gradientColor")))[0] != NO_PAINT:
         colour = _gradient(canvas, colour, end, style), 1
+    elif key == "fillColor" and "fillStyle" in style and style.get("sketch") != "1":
+        colour = _pattern(canvas, colour[0], style), colour[1]
     return paint("fill", colour, opacity(style, "opacity", "fillOpacity"))
 
 
@@ -83,8 +124,10 @@ def silhouette(style: Style, data: str, is_filled: bool, is_stroked: bool) -> st
     return f'<path d="{data}"{"" if is_filled else NO_FILL}{outline if is_stroked else ""}/>'
 
 
-def shadow(silhouettes: str) -> str:
-    return f'<g opacity=".25" transform="translate(2 3)">{silhouettes}</g>'
+def shadow(silhouettes: str, rotation_deg: float = 0) -> str:
+    """It falls the same way on the page, however its shape is rotated."""
+    x, y = turned_point(_SHADOW_OFFSET, -rotation_deg, Point(0, 0))
+    return f'<g opacity=".25" transform="translate({number(x)} {number(y)})">{silhouettes}</g>'
 
 
 def _gradient(canvas: Canvas, start: Colour, end: Colour, style: Style) -> str:
@@ -99,6 +142,32 @@ def _gradient(canvas: Canvas, start: Colour, end: Colour, style: Style) -> str:
         f'<radialGradient id="{name}">{stops}</radialGradient>'
         if is_radial
         else f'<linearGradient id="{name}" {_GRADIENT_AXES[heading]}>{stops}</linearGradient>'
+    )
+    return f"url(#{name})"
+
+
+def _pattern(canvas: Canvas, colour: str, style: Style) -> str:
+    """The paint for a `fillStyle`."""
+    kind, width = style["fillStyle"], stroke_width(style)
+    turn = ' patternTransform="rotate(45)"'
+    if kind == "hatch":
+        side = 10 + 1.5 * width
+        tile = f'<path d="M0 0H{number(0.75 * width)}V{number(side)}H0Z" fill="{colour}"/>'
+    elif kind == "cross-hatch":
+        side = 15 + 0.75 * width
+        size = f'width="{number(side)}" height="{number(side)}"'
+        tile = f'<rect {size} fill="none" stroke="{colour}" stroke-width="{number(width / 2)}"/>'
+    elif kind == "dots":
+        side, turn = 10 + width, ""
+        middle = number(side / 2)
+        tile = f'<circle cx="{middle}" cy="{middle}" r="{number(side / 4)}" fill="{colour}"/>'
+    else:
+        if kind in ("dashed", "zigzag", "zigzag-line"):
+            canvas.omit(Omission.EFFECT, f"fillStyle={kind}")
+        return colour
+    name, size = f"{kind}-{colour[1:]}-{number(width)}", f'width="{number(side)}" height="{number(side)}"'
+    canvas.definitions[name] = (
+        f'<pattern id="{name}" patternUnits="userSpaceOnUse" {size}{turn}>{tile}</pattern>'
     )
     return f"url(#{name})"
 

@@ -13,6 +13,7 @@ from converter.shapes.pen import (
     half_oval,
     is_on,
     line,
+    mark,
     oval,
     past,
     setting,
@@ -21,10 +22,10 @@ from converter.shapes.pen import (
 from formats.drawio.document import Style
 
 
-def _marked_ellipse(*marks: tuple[float, float, float, float]) -> Callable[[Style, float, float], Sketch]:
+def marked_ellipse(*marks: tuple[float, float, float, float]) -> Callable[[Style, float, float], Sketch]:
     """An ellipse with straight lines on it, their ends given as fractions of its size."""
     return lambda style, w, h: Sketch(
-        [oval(0, 0, w, h), *(line((x0 * w, y0 * h), (x1 * w, y1 * h)) for x0, y0, x1, y1 in marks)]
+        [oval(0, 0, w, h), *(mark((x0 * w, y0 * h), (x1 * w, y1 * h)) for x0, y0, x1, y1 in marks)]
     )
 
 
@@ -46,7 +47,7 @@ def _state(style: Style, w: float, h: float) -> Sketch:
 def _can(w: float, h: float, rim: float, *rings: float) -> list[Path]:
     """The older cylinders, whose ends are single cubic curves."""
     top, bottom = (0, -rim / 3, w, -rim / 3, w, rim), (w, h + rim / 3, 0, h + rim / 3, 0, h - rim)
-    lids = (line((0, y), (0, y + rim, w, y + rim, w, y)) for y in rings)
+    lids = (mark((0, y), (0, y + rim, w, y + rim, w, y)) for y in rings)
     return [face((0, rim), top, (w, h - rim), bottom), *lids]
 
 
@@ -72,7 +73,7 @@ def _cylinder3(style: Style, w: float, h: float) -> Sketch:
         (w, h - rim),
         *half_oval(w, 0, h - rim, rim),
     )
-    lids = [line((w, rim), *half_oval(w, 0, rim, rim))] if has_lid else []
+    lids = [mark((w, rim), *half_oval(w, 0, rim, rim))] if has_lid else []
     is_bounded = style["shape"] == "cylinder3" and is_on(style, "boundedLbl")
     text = (top + rim, 0, 0.15 * (top + rim), 0) if is_bounded else NO_INSETS
     return Sketch([body, *lids], (top + rim, 0, rim * 0.3, 0), text)
@@ -139,19 +140,19 @@ def _bust(_style: Style, w: float, h: float) -> Sketch:
     return Sketch([body], (h / 2, w / 10, 0, w / 10))
 
 
-def _round(sketch: Callable[[Style, float, float], Sketch]) -> Design:
+def round_design(sketch: Callable[[Style, float, float], Sketch]) -> Design:
     return Design(sketch, spans(0.18, 0.18), Contour.OVAL, has_tips=True)
 
 
 _CAN_SIDES: Final = spans(0.1, 0.2)
 CURVES: Final[Mapping[str, Design]] = {
-    "ellipse": _round(_marked_ellipse()),
-    "sumEllipse": _round(_marked_ellipse((0.145, 0.145, 0.855, 0.855), (0.855, 0.145, 0.145, 0.855))),
-    "orEllipse": _round(_marked_ellipse((0, 0.5, 1, 0.5), (0.5, 0, 0.5, 1))),
-    "tapeData": _round(_marked_ellipse((0.5, 1, 1, 1))),
-    "doubleEllipse": _round(_double_ellipse),
-    "startState": _round(_state),
-    "endState": _round(_state),
+    "ellipse": round_design(marked_ellipse()),
+    "sumEllipse": round_design(marked_ellipse((0.145, 0.145, 0.855, 0.855), (0.855, 0.145, 0.145, 0.855))),
+    "orEllipse": round_design(marked_ellipse((0, 0.5, 1, 0.5), (0.5, 0, 0.5, 1))),
+    "tapeData": round_design(marked_ellipse((0.5, 1, 1, 1))),
+    "doubleEllipse": round_design(_double_ellipse),
+    "startState": round_design(_state),
+    "endState": round_design(_state),
     "cylinder": Design(_cylinder, _CAN_SIDES),
     "cylinder2": Design(_cylinder3, _CAN_SIDES),
     "cylinder3": Design(_cylinder3, _CAN_SIDES),

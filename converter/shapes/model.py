@@ -17,11 +17,24 @@ class Step(NamedTuple):
     points: tuple[Point, ...] = ()
 
 
+class Wash(NamedTuple):
+    """A colour that a shape has whatever its style says, such as the shade on a side."""
+
+    colour: str
+    alpha: float = 1
+    fades_to: float | None = None  # the alpha at the bottom
+
+
 class Path(NamedTuple):
     steps: tuple[Step, ...]
     fill_key: str | None = "fillColor"  # the style key that holds its fill colour; None is unfilled
-    is_stroked: bool = True
-    is_dashed: bool | None = None  # None leaves it to the style
+    stroke_key: str | None = "strokeColor"
+    overrides: tuple[tuple[str, str], ...] = ()  # of the style's stroke
+    wash: Wash | None = None  # in place of a fill
+    is_detail: bool = False  # a line on a face, which casts no shadow
+
+    def styled(self, **overrides: str) -> "Path":
+        return self._replace(overrides=(*self.overrides, *overrides.items()))
 
     def mapped(self, move: Callable[[Point], Point]) -> "Path":
         steps = tuple(Step(command, tuple(map(move, points))) for command, points in self.steps)
@@ -30,8 +43,10 @@ class Path(NamedTuple):
     def flattened(self, pieces_per_curve: int) -> list[Point]:
         """The corners of a polyline that follows the path."""
         corners = list(self.steps[0].points)
-        for _, points in self.steps[1:]:
-            controls = [corners[-1], *(points or corners[:1])]
+        start = corners[0]
+        for command, points in self.steps[1:]:
+            start = points[0] if command == "M" else start
+            controls = [corners[-1], *(points or [start])]
             pieces = pieces_per_curve if len(points) > 1 else 1
             corners += (_on_curve(controls, (index + 1) / pieces) for index in range(pieces))
         return corners
@@ -63,6 +78,7 @@ class Figure(NamedTuple):
     """Where text would touch no line of the shape: the `contour` inscribed in this rectangle."""
     contour: Contour = Contour.BOX
     unknown_shape: str | None = None  # the name of a shape that a plain box stands in for
+    simplified: tuple[str, ...] = ()  # what the editor draws in more detail
 
 
 def _on_curve(controls: list[Point], t: float) -> Point:

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Final
 
 from converter.geometry import RECTANGULAR, Outline, Point, Side
-from converter.shapes.figures import DESIGNS, Form, Pose, figure_of_form, form_of
+from converter.shapes.figures import Form, Pose, design_of, figure_of_form, form_of
 from converter.shapes.pen import Spans, corner_radius, is_on, spans
 from formats.drawio.document import Style
 
@@ -23,7 +23,7 @@ def outline_of(style: Style) -> Outline:
 @lru_cache(maxsize=512)
 def _outline(form: Form) -> Outline:
     style = dict(form)
-    design, keeps_aspect = DESIGNS.get(style.get("shape") or ""), style.get("aspect") == "fixed"
+    design, keeps_aspect = design_of(style.get("shape") or ""), style.get("aspect") == "fixed"
     sides = design.spans if design and not is_on(style, "polyline") else None
     if style.get("shape") in _RECTANGLES:
         width, height = _USUAL_SIZE
@@ -66,4 +66,4 @@ def _inset(form: Form, side: Side, fraction: float, width: float, height: float)
 @lru_cache(maxsize=512)
 def _pieces(form: Form, width: float, height: float) -> list[tuple[Point, Point]]:
     paths = figure_of_form(form, width, height).paths
-    return [piece for path in paths for piece in pairwise(path.flattened(_PIECES_PER_CURVE))]
+    return [piece for path in paths if not path.wash for piece in pairwise(path.flattened(_PIECES_PER_CURVE))]

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
-from math import dist, inf
+from math import asin, atan2, ceil, copysign, cos, dist, inf, pi, sin, tan
 from typing import Final, NamedTuple
 
 from converter.geometry import Point
-from converter.shapes.model import Contour, Path, Step
+from converter.shapes.model import Contour, Path, Step, Wash
 from converter.shapes.styles import style_number
 from formats.drawio.document import Style
 
@@ -29,6 +29,7 @@ class Sketch(NamedTuple):
     paths: Sequence[Path]
     room: Insets = NO_INSETS  # clear of the shape's lines
     text: Insets = NO_INSETS  # what the editor itself keeps from the label
+    simplified: tuple[str, ...] = ()  # what the editor draws in more detail
 
 
 class Design(NamedTuple):
@@ -69,6 +70,97 @@ def face(start: Stroke, *strokes: Stroke) -> Path:
     return Path((*line(start, *strokes).steps, Step("Z")))
 
 
+def mark(start: Stroke, *strokes: Stroke) -> Path:
+    """A line on a face."""
+    return line(start, *strokes)._replace(is_detail=True)
+
+
+def unfilled(path: Path) -> Path:
+    return path._replace(fill_key=None)
+
+
+def inked(path: Path) -> Path:
+    """Filled with the colour of the lines."""
+    return path._replace(fill_key="strokeColor")
+
+
+def joined(first: Path, *others: Path) -> Path:
+    """As one path, in which a part that runs the other way round is a hole."""
+    return first._replace(steps=tuple(step for path in (first, *others) for step in path.steps))
+
+
+def shade(darkness: float, *corners: Stroke) -> list[Path]:
+    """Black over a face, or white if `darkness` is negative."""
+    wash = Wash("#000000" if darkness > 0 else "#ffffff", min(1, abs(darkness)))
+    return [Path(face(*corners).steps, None, None, wash=wash)] if darkness else []
+
+
+def gloss(style: Style, width: float, height: float, radius: float) -> list[Path]:
+    """The highlight of the `glass` style."""
+    if not is_on(style, "glass") or style.get("fillColor") == "none":
+        return []
+    rim = ceil(setting(style, "strokeWidth", 1) / 2)
+    left, top, right, radius = -rim, -rim, width + rim, radius and radius + 2 * rim
+    sheen = face(
+        (left + radius, top),
+        (left, top, left, top + radius),
+        (left, 0.4 * height),
+        (width / 2, 0.7 * height, right, 0.4 * height),
+        (right, top + radius),
+        (right, top, right - radius, top),
+    )
+    return [Path(sheen.steps, None, None, wash=Wash("#ffffff", 0.9, 0.1))]
+
+
+def fitted(path: Path, x: float, y: float, width: float, height: float) -> Path:
+    """A path that was drawn in the unit square, stretched over a rectangle."""
+    return path.mapped(lambda point: Point(x + point.x * width, y + point.y * height))
+
+
+def on_oval(centre: Stroke, radii: Stroke, turns: float) -> Stroke:
+    """The point at this share of a full turn, clockwise from the top."""
+    return (centre[0] + radii[0] * sin(2 * pi * turns), centre[1] - radii[1] * cos(2 * pi * turns))
+
+
+def arc(centre: Stroke, radii: Stroke, start: float, end: float) -> list[Stroke]:
+    """Along an ellipse between two shares of a turn. The first stroke is the starting point."""
+    count = max(1, ceil(abs(end - start) * 4))
+    step = (end - start) / count
+    pull = 4 / 3 * tan(pi * step / 2)
+
+    def control(turns: float, lead: float) -> Stroke:
+        (x, y), (dx, dy) = on_oval(centre, radii, turns), on_oval((0, 0), radii, turns + 0.25)
+        return (x + lead * dx, y + lead * dy)
+
+    stops = [start + index * step for index in range(count + 1)]
+    curves = ((*control(a, pull), *control(b, -pull), *control(b, 0)) for a, b in pairwise(stops))
+    return [control(start, 0), *curves]
+
+
+def bow(start: Stroke, end: Stroke, radius: float) -> list[Stroke]:
+    """The strokes of the shorter circular arc between two points: clockwise if the radius is positive."""
+    half = dist(start, end) / 2
+    if not half:
+        return []
+    size = max(abs(radius), half)
+    angle = copysign(asin(half / size), radius)
+    heading = atan2(end[1] - start[1], end[0] - start[0]) - angle
+    signed = copysign(size, radius)
+    centre = (start[0] - signed * sin(heading), start[1] + signed * cos(heading))
+    first = heading / (2 * pi) + (0.5 if signed < 0 else 0)
+    return arc(centre, (size, size), first, first + angle / pi)[1:]
+
+
+def blunt(radius: float | Sequence[float], *corners: Stroke) -> Path:
+    """A polygon whose corners are always round, each by its own radius if there are several."""
+    radii = radius if isinstance(radius, Sequence) else [radius] * len(corners)
+    strokes: list[Stroke] = []
+    for index, (corner, reach) in enumerate(zip(corners, radii, strict=True)):
+        around = (corners[index - 1], corner, corners[(index + 1) % len(corners)])
+        strokes += _eased(around, reach, quarter) if reach else [corner]
+    return face(*strokes)
+
+
 def quarter(start: Stroke, corner: Stroke, end: Stroke) -> Stroke:
     """A quarter ellipse that cuts a corner."""
     return (*_between(start, corner, _KAPPA), *_between(end, corner, _KAPPA), *end)
@@ -81,16 +173,16 @@ def half_oval(start_x: float, end_x: float, y: float, bulge: float) -> tuple[Str
 
 
 def oval(x: float, y: float, width: float, height: float) -> Path:
+    """It starts where SVG's own ellipse does, so that dashes fall as in the editor. So does a box."""
     right, radius = x + width, height / 2
-    return face(
-        (x, y + radius), *half_oval(x, right, y + radius, -radius), *half_oval(right, x, y + radius, radius)
-    )
+    middle = y + radius
+    return face((right, middle), *half_oval(right, x, middle, radius), *half_oval(x, right, middle, -radius))
 
 
 def box(x: float, y: float, width: float, height: float, radius: float = 0) -> Path:
     corners = [(x + width, y), (x + width, y + height), (x, y + height), (x, y)]
     if not radius or min(width, height) <= 0:
-        return face(*corners)
+        return face(corners[-1], *corners[:-1])
     return face((x + radius, y), *_eased([corners[-1], *corners, corners[0]], radius, quarter))
 
 

@@ -6,7 +6,8 @@ from typing import Final
 from converter.shapes.boxes import BOXES
 from converter.shapes.curves import CURVES
 from converter.shapes.model import Path
-from converter.shapes.pen import Design, Sketch, box, face, is_on, line, oval, setting
+from converter.shapes.pen import Design, Sketch, box, face, line, oval, setting
+from converter.shapes.polygons import POLYGONS
 from formats.drawio.document import Style
 
 _TAB_CORNER_PX: Final = 10
@@ -33,8 +34,10 @@ def _lifeline(style: Style, w: float, h: float) -> Sketch:
     design = _HEADS.get(shape)
     paths = list(design.sketch(style | {"shape": shape}, w, head).paths) if design else []
     if head < h:
-        paths.append(line((w / 2, head), (w / 2, h))._replace(is_dashed=is_on(style, "lifelineDashed", True)))
-    return Sketch(paths, (0, 0, h - head, 0), (0, 0, h - head, 0))
+        paths.append(line((w / 2, head), (w / 2, h)).styled(dashed=style.get("lifelineDashed") or "1"))
+    return Sketch(
+        paths, (0, 0, h - head, 0), (0, 0, h - head, 0), () if design else (f"participant={shape}",)
+    )
 
 
 def _frame(style: Style, w: float, h: float) -> Sketch:
@@ -46,7 +49,7 @@ def _frame(style: Style, w: float, h: float) -> Sketch:
         line((right, 0), (w, 0), (w, h), (0, h), (0, bottom)),
     ]
     if "swimlaneFillColor" in style:
-        paths.insert(0, Path(box(0, 0, w, h).steps, "swimlaneFillColor", is_stroked=False))
+        paths.insert(0, Path(box(0, 0, w, h).steps, "swimlaneFillColor", None))
     tab = (0, w - width, h - height, 0)
     return Sketch(paths, tab, tab)
 
@@ -59,5 +62,5 @@ _SKETCHES: Final[Mapping[str, Callable[[Style, float, float], Sketch]]] = {
     "umlFrame": _frame,
 }
 _FIGURES: Final = {name: Design(sketch) for name, sketch in _SKETCHES.items()}
-_HEADS: Final = {**BOXES, **CURVES, **_FIGURES}
+_HEADS: Final = {**BOXES, **POLYGONS, **CURVES, **_FIGURES}
 SEQUENCES: Final[Mapping[str, Design]] = {**_FIGURES, "umlLifeline": Design(_lifeline)}

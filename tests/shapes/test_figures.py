@@ -5,12 +5,14 @@ import pytest
 
 from converter.geometry import RECTANGULAR, Rect, Side
 from converter.shapes import figure_of, outline_of, resolve_style
-from converter.shapes.figures import DESIGNS
+from converter.shapes.figures import known_shapes
 from formats.drawio.document import LAYER_ID, Cell, Document, Geometry, blank_page, parse_style
 from formats.drawio.write import write_document
 
 POLYGON = "shape=mxgraph.basic.polygon;polyCoords=[[0,0.2],[1,0],[0.8,1],[0.1,0.9]]"
-PLAIN = [f"shape={name}" for name in DESIGNS if name not in ("image", "rect", "mxgraph.basic.polygon")]
+# The shapes of further palettes are compared by their pixels, in test_palettes.py.
+PLAIN = [f"shape={name}" for name in known_shapes() if "." not in name and name not in ("image", "rect")]
+PLAIN += ["shape=mxgraph.basic.layered_rect", "shape=mxgraph.c4.person", "shape=mxgraph.c4.person2"]
 VARIED = [
     POLYGON,
     f"{POLYGON};polyline=1",
@@ -154,7 +156,7 @@ def test_an_unknown_shape_is_a_box_and_is_named():
 @pytest.mark.parametrize("size", [(0, 0), (1, 300), (300, 1)])
 @pytest.mark.parametrize("extra", ["", "rounded=1;size=1e9;arcSize=-4", "size=x;polyCoords=[[1e999,0],3]"])
 def test_odd_sizes_and_settings_give_finite_figures(size, extra):
-    for name in DESIGNS:
+    for name in known_shapes():
         style = resolved(f"shape={name};{extra}")
         figure = figure_of(style, *size)
         points = [point for path in figure.paths for step in path.steps for point in step.points]
