@@ -10,6 +10,7 @@ from converter.export.omissions import Omission
 from converter.export.syntax import number, rect_attributes
 from converter.geometry import Point, Rect, bounds
 from converter.shapes.figures import Pose
+from converter.icons.drawing import image_stand_in, installed_image
 from converter.view import VertexView
 from formats.drawio.document import Style
 
@@ -30,7 +31,9 @@ def image_elements(canvas: Canvas, vertex: VertexView) -> list[str]:
     if (place := _place(style, *((height, width) if pose.turns % 2 else (width, height)))) is None:
         return []
     posed = _transform(pose, width, height)
-    if (uri := safe_image(style["image"] or "")) is None:
+    if (uri := safe_image(installed_image(style) or style["image"] or "")) is None:
+        if tile := image_stand_in(canvas, style, place):
+            return tile
         canvas.omit(Omission.IMAGE, vertex.cell.id)
         return [f"<rect {rect_attributes(*place)} {_MISSING_IMAGE}{posed}/>"]
     shown, attributes = _crop(canvas, style.get("clipPath") or "")

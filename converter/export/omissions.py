@@ -23,6 +23,11 @@ class Omission(Enum):
         "pictures show a simpler drawing of {}",
         "export from draw.io to get these details",
     )
+    ICON = (
+        "icon.not-installed",
+        "pictures show a stand-in for {}, as that artwork is not installed",
+        "run `drawd shapes install SOURCE` once, with the folder, `.war` file or address of your draw.io",
+    )
     ARROWHEAD = (
         "export.unknown-arrowhead",
         "pictures leave out the arrowhead {}",

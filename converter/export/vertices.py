@@ -47,6 +47,10 @@ def _figure(canvas: Canvas, style: Style, width: float, height: float) -> list[s
         style = style | _IMAGE_FRAME | {"fillColor": style.get("imageBackground", "none")}
     figure = figure_of(style, width, height)
     if figure.unknown_shape:
+        from converter.icons.drawing import shape_elements  # most pages have no icons
+
+        if (elements := shape_elements(canvas, style, width, height)) is not None:
+            return elements
         canvas.omit(Omission.SHAPE, figure.unknown_shape)
     for part in figure.simplified:
         canvas.omit(Omission.DETAIL, part)
