@@ -44,6 +44,7 @@ class Opened:
 class Editor:
     def __init__(self, tab, address):
         self.address = address
+        self.browser = tab.context.browser  # for other pages: a thread can drive only one Playwright
         self._tab = tab
         self._exceptions = []
         self._shows_link = True
