@@ -1,8 +1,8 @@
 """The settings of one source, after options, overrides, the config and defaults are combined."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum, auto
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Final, NamedTuple
 
 from formats.diagram import Arrangement, Direction, XmlLayout
 from formats.options import DEFAULT_READING, ReadOptions
@@ -20,17 +20,30 @@ class Profile(StrEnum):
     SHOWCASE = auto()  # strict, and the budgets hold
 
 
+class OwnTheme(NamedTuple):
+    """A user's theme. It holds no path, so that stamps are the same on every machine."""
+
+    name: str
+    fields_json: str  # with all that it inherits
+
+
 @dataclass(frozen=True, slots=True)
 class DrawOptions:
     """All that affects the cells, and so a page's stamp. What a source says itself wins."""
 
-    theme: str = "light"
+    theme: str | OwnTheme = "light"
     direction: Direction = Direction.DOWN
     arrangement: Arrangement = Arrangement.LAYERED
     node_gap_px: int = 40
     rank_gap_px: int = 40
     xml: XmlLayout = XmlLayout.KEEP
     libraries: "tuple[Library, ...]" = ()  # the user's own icons
+    # An XML source's fingerprint holds the `repr`, and these do not bear on it.
+    legend: bool = field(default=False, repr=False)
+    own_themes: tuple[OwnTheme, ...] = field(default=(), repr=False)  # those that a source may name
+
+    def own_theme(self, name: str | None) -> OwnTheme | None:
+        return next((own for own in self.own_themes if own.name == name), None)
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import PurePath
 from typing import Final, NamedTuple
 
@@ -62,14 +62,15 @@ def plan_pages(
     Only the ids and names of fences depend on `previous`.
     """
     source_name = legal_text(source.name)
-    settings = _settings_text(options)
+    settings = _settings_text(replace(options, own_themes=()))
     planned: dict[str, PlannedPage] = {}
     for content in source.reading.pages:
         name = " ".join(legal_text(content.name or PurePath(source_name).stem).split())
         page_id = content.id or (PAGE_ID_PREFIX + name if content.name else "page")
         while page_id in planned:
             page_id += "+"
-        source_hash = text_hash(content.text, content.name or "", settings)
+        own_theme = options.own_theme(content.diagram.theme) or ()
+        source_hash = text_hash(content.text, content.name or "", settings, *own_theme)
         planned[page_id] = PlannedPage(page_id, name, source_name, source_hash, content)
     plan = list(planned.values())
     if not any(content.is_fence for content in source.reading.pages):

@@ -268,6 +268,7 @@ class Node(Element):
     is_container: bool = False
     is_folded: bool = False  # a container whose content shows once it is unfolded in the editor
     border: Border | None = None  # of a container
+    zone: str | None = None  # of a container: one of CONTAINER_KINDS, which the theme colours
     is_lane: bool = False  # a container that shares its ranks with its sibling lanes
     direction: Direction | None = None  # of a container's content; None inherits
     icon: str | None = None  # a name such as `fa:user` or `aws/lambda`
@@ -323,6 +324,8 @@ class Diagram:
     title: str = ""  # plain text, drawn above the diagram
     description: str = ""  # plain text, for screen readers
     theme: str | None = None  # one of drawd's theme names; None leaves it to the settings
+    # Colours of the theme that the source changes: background, label_fill, note.KEY and accent.NUMBER.
+    palette: dict[str, str] = field(default_factory=dict)
 
     def names(self) -> list[str]:
         """The ids of its nodes, by which its page is known under another name."""
@@ -350,6 +353,7 @@ class Graph(Diagram):
     arrangement: Arrangement | None = None
     node_gap_px: int | None = None
     rank_gap_px: int | None = None
+    legend: bool | None = None  # None leaves it to the settings
     theme_span: Span | None = None  # where the source names its theme
     node_look: Look = PLAIN  # the source's own theme, such as Mermaid's `themeVariables`
     container_look: Look = PLAIN

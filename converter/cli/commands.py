@@ -16,6 +16,7 @@ from converter.cli.report import Report
 from converter.cli.shapes import shapes
 from converter.cli.starting import init, schema
 from converter.cli.terminal import harmless
+from converter.cli.themes import themes
 from converter.cli.versions import history, restore, snapshot
 from converter.workspace.files import describe_failure
 from converter.workspace.settings import ConfigError
@@ -65,6 +66,7 @@ class _Commands(click.Group):
         clean,
         init,
         shapes,
+        themes,
         reference,
         schema,
     ],

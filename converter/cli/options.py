@@ -20,7 +20,7 @@ from converter.workspace.settings import (
     Request,
     background_named,
     is_editor_address,
-    theme_names,
+    is_theme_file,
 )
 from formats.diagnostics import spelling_fixes
 from formats.diagram import XmlLayout
@@ -35,6 +35,7 @@ _OPTION_PATHS: Final = {
     "png_scale": "export.png_scale",
     "png_background": "export.png_background",
     "theme": "draw.theme",
+    "legend": "draw.legend",
     "xml_layout": "draw.xml",
     "profile": "check.profile",
     "editor": "export.link.editor",
@@ -90,7 +91,10 @@ def _background(text: str) -> str:
 
 
 def _theme(text: str) -> str:
-    return _chosen(text, theme_names())
+    """A name is looked up once the config is known."""
+    if is_theme_file(text):
+        return str(Path(text).absolute())
+    return text.strip().lower()
 
 
 def _profile(text: str) -> Profile:
@@ -162,7 +166,13 @@ place_options: Final = _together(
 
 settings_options: Final = _together(
     place_options,
-    click.option("--theme", type=_theme, metavar="NAME", help="The colours and look.  [default: light]"),
+    click.option(
+        "--theme",
+        type=_theme,
+        metavar="NAME",
+        help="The look: one of `drawd themes`, or a .json file.  [default: light]",
+    ),
+    click.option("--legend/--no-legend", default=None, help="Add a key to the kinds of nodes in use."),
     click.option(
         "--xml-layout",
         type=_xml_layout,

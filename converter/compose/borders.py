@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Final
 
-from converter.compose.colouring import overlaid, tone_style
+from converter.compose.colouring import cornered, overlaid, tone_style
 from converter.compose.setting import Setting
 from converter.layout.model import TITLE_INDENT_PX
 from formats.diagram import Border, Node
@@ -31,8 +31,10 @@ def bordered(node: Node, border: Border, chosen: Style, setting: Setting) -> Sty
     tone = theme.containers[setting.depth % len(theme.containers)]
     paint = tone_style(tone._replace(stroke=theme.tones["neutral"].stroke))
     if border is Border.STATE:
-        paint = tone_style(theme.plain) | {"swimlaneFillColor": chosen.get("fillColor", tone.fill)}
-    style = overlaid(parse_style(_STYLES[border]), _COMMON)
+        paint = tone_style(theme.plain._replace(has_shadow=False)) | {
+            "swimlaneFillColor": chosen.get("fillColor", tone.fill)
+        }
+    style = overlaid(cornered(parse_style(_STYLES[border]), tone), _COMMON)
     style |= {key: value for key, value in paint.items() if key not in style}
     if border is Border.DIVIDER:
         style["top" if setting.flows_sideways else "left"] = "1"

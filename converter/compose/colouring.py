@@ -4,7 +4,8 @@ import re
 from functools import lru_cache
 from typing import Final
 
-from converter.compose.themes import Tone
+from converter.compose.themes import Theme, Tone
+from converter.compose.themes.model import DARK_INK
 from converter.shapes import style_number
 from formats.colours import contrast_ratio, parse_colour
 from formats.diagram import PLAIN, Look
@@ -12,7 +13,7 @@ from formats.drawio.document import Style, format_number, parse_style
 
 TEXT_CONTRAST: Final = 4.5  # WCAG AA
 LINE_CONTRAST: Final = 3.0
-_INKS: Final = ("#1c2738", "#ffffff", "#000000")  # in order of preference
+_FULLY_ROUNDED_PX: Final = 16  # an `arcSize` from which a corner is more than slightly rounded
 _FAINTEST_TEXT: Final = 0.75  # the label of a faded shape stays readable, unless the shape is hidden
 _BORDER_SHADE: Final = 0.35
 _FONT_STYLE_BITS: Final = {"bold": 1, "italic": 2, "underline": 4}
@@ -29,12 +30,20 @@ def overlaid(*styles: Style) -> Style:
 
 
 def tone_style(tone: Tone) -> Style:
-    return {
-        "fillColor": tone.fill,
-        "strokeColor": tone.stroke,
-        "fontColor": tone.text,
-        **parse_style(tone.style),
-    }
+    style: Style = {"fillColor": tone.fill, "strokeColor": tone.stroke, "fontColor": tone.text}
+    if tone.fill != "none":
+        style |= {"gradientColor": tone.gradient} if tone.gradient != "none" else {}
+        style |= {"shadow": "1"} if tone.has_shadow else {}
+    return style | parse_style(tone.style)
+
+
+def cornered(style: Style, tone: Tone) -> Style:
+    """A shape's style, with its rounded corners as the theme has them."""
+    if tone.roundness == (1, 1) or style.get("absoluteArcSize") != "1":
+        return style
+    usual_px = style_number(style, "arcSize")
+    arc_px = round(usual_px * tone.roundness[usual_px >= _FULLY_ROUNDED_PX])
+    return style | ({"arcSize": str(arc_px)} if arc_px else {"rounded": "0"})
 
 
 def looks_style(*looks: Look, is_bold: bool = False, stroke_width_px: float = 1) -> Style:
@@ -83,28 +92,45 @@ def seen_colour(style: Style, key: str, behind: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def readable(preferred: str, behind: str, contrast: float = TEXT_CONTRAST) -> str:
+def readable(preferred: str, behind: str, contrast: float = TEXT_CONTRAST, dark_ink: str = DARK_INK) -> str:
     """`preferred` if it stands out enough, else a dark or light ink. One of them always does."""
-    inks = (preferred, *_INKS)
+    inks = (preferred, dark_ink, "#ffffff", "#000000")
     return next(ink for ink in inks if contrast_ratio(_mixed(behind, ink, 1), behind) >= contrast)
 
 
-def paint_for(resolved: Style, chosen: Style, behind: str, fill_key: str | None, is_themed: bool) -> Style:
+def paint_for(
+    resolved: Style, chosen: Style, behind: str, fill_key: str | None, theme: Theme | None
+) -> Style:
     """The text and border colours that a vertex needs, given the keys that its source chose.
 
     `fill_key` names the fill under the text; None if the text is beside the shape.
+    `theme` is None for a style that is kept as written.
     """
     paint: Style = {}
     under_text = seen_colour(resolved, fill_key, behind) if fill_key else behind
     ink = resolved.get("fontColor") or "none"
-    if "fontColor" not in chosen and (better := readable(ink, under_text)) != ink:
+    dark_ink = theme.dark_ink if theme else DARK_INK
+    if "fontColor" not in chosen and (better := readable(ink, under_text, dark_ink=dark_ink)) != ink:
         paint["fontColor"] = better
+    if theme and chosen:
+        paint |= _without_effects(resolved, chosen)
     has_border = resolved.get("strokeColor") != "none"
-    if is_themed and has_border and "strokeColor" not in chosen and chosen.get("fillColor", "none") != "none":
+    if theme and has_border and "strokeColor" not in chosen and chosen.get("fillColor", "none") != "none":
         paint["strokeColor"] = _mixed(
-            _mixed(behind, resolved["fillColor"] or "none", 1), _INKS[0], _BORDER_SHADE
+            _mixed(behind, resolved["fillColor"] or "none", 1), dark_ink, _BORDER_SHADE
         )
     return paint
+
+
+def _without_effects(resolved: Style, chosen: Style) -> Style:
+    """A theme's gradient is made for its own fill, and its shadow would show through a clear one."""
+    off: Style = {}
+    if "fillColor" in chosen and resolved.get("gradientColor", "none") != "none":
+        off["gradientColor"] = "none"
+    is_clear = chosen.get("fillColor") == "none" or not chosen.keys().isdisjoint(("opacity", "fillOpacity"))
+    if is_clear and resolved.get("shadow") == "1":
+        off["shadow"] = "0"
+    return {key: value for key, value in off.items() if key not in chosen}
 
 
 @lru_cache(maxsize=1024)

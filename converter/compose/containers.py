@@ -4,14 +4,14 @@ from math import ceil
 from typing import Final
 
 from converter.compose.cells import cell_data, cell_value, node_id
-from converter.compose.colouring import looks_style, overlaid, paint_for, seen_colour, tone_style
+from converter.compose.colouring import cornered, looks_style, overlaid, paint_for, seen_colour, tone_style
 from converter.compose.setting import Setting
 from converter.compose.sizing import on_grid
 from converter.layout.model import CONTAINER_PADDING_PX, TITLE_INDENT_PX
 from converter.shapes import resolve_style
 from converter.text import label_block
 from formats.colours import contrast_ratio
-from formats.diagram import Node
+from formats.diagram import PLAIN, Look, Node
 from formats.drawio.document import ROLE_KEY, Cell, Geometry, Role, Style, parse_style
 
 _COMMON: Final = "html=1;container=1;collapsible=0;"
@@ -32,7 +32,8 @@ def container_cell(node: Node, setting: Setting) -> tuple[Cell, Setting]:
     """The cell, and the setting of its content."""
     chosen = parse_style(node.style)
     if node.themed:
-        chosen = overlaid(looks_style(setting.graph.container_look, node.look, is_bold=True), chosen)
+        zone = Look(stroke=setting.theme.zones.get(node.zone)) if node.zone else PLAIN
+        chosen = overlaid(looks_style(setting.graph.container_look, zone, node.look, is_bold=True), chosen)
         style = _themed(node, chosen, setting)
     else:
         style = chosen | {"container": chosen.get("container", "1")}
@@ -41,7 +42,7 @@ def container_cell(node: Node, setting: Setting) -> tuple[Cell, Setting]:
         cell.attributes["collapsed"], style["collapsible"] = "1", "1"
     cell.value = cell_value(node.label, style)
     resolved = resolve_style(cell)
-    style |= paint_for(resolved, chosen, setting.colour, "fillColor", node.themed)
+    style |= paint_for(resolved, chosen, setting.colour, "fillColor", setting.theme if node.themed else None)
 
     title = label_block(cell.value, resolved, None)
     bar_px = 2 * ceil((title.height + _TITLE_PADDING_PX) / 2) if cell.value else _UNTITLED_BAR_PX
@@ -73,11 +74,14 @@ def _themed(node: Node, chosen: Style, setting: Setting) -> Style:
     if not node.is_lane:
         # Layout moves the title along the bar, which needs it set at the left.
         own = {key: value for key, value in chosen.items() if key != "align"}
+        if tone.bar != "none" and "fillColor" not in own:
+            bar: Style = {"fillColor": tone.bar, "swimlaneLine": "1"}
+            return overlaid(cornered(_CONTAINER, tone), paint, bar, own)
         if (
             contrast_ratio(seen_colour(paint | own, "fillColor", setting.colour), setting.colour)
             > _SEAM_CONTRAST
         ):
-            return overlaid(_SEAMLESS_CONTAINER, tone_style(tone), own)
-        return overlaid(_CONTAINER, paint, own)
+            return overlaid(cornered(_SEAMLESS_CONTAINER, tone), tone_style(tone), own)
+        return overlaid(cornered(_CONTAINER, tone), paint, own)
     paint["fillColor"] = setting.theme.lane_bar
     return overlaid(_LANE, {"horizontal": "0"} if setting.flows_sideways else {}, paint, chosen)

@@ -6,23 +6,31 @@ from typing import Final
 from converter.compose.cells import cell_data, cell_value, node_id
 from converter.compose.colouring import LINE_CONTRAST, looks_style, overlaid, readable
 from converter.compose.setting import Setting
+from converter.compose.themes import Theme
 from converter.compose.wrapping import wrap_keys
 from converter.shapes import resolve_style, style_number
 from formats.diagram import Edge, Head, Line
-from formats.drawio.document import RANKS_KEY, ROLE_KEY, Cell, Geometry, Point, Role, Style, parse_style
+from formats.drawio.document import (
+    RANKS_KEY,
+    ROLE_KEY,
+    Cell,
+    Geometry,
+    Point,
+    Role,
+    Style,
+    format_number,
+    parse_style,
+)
 
 _ROUTED: Final = parse_style("edgeStyle=orthogonalEdgeStyle;orthogonalLoop=1;jettySize=auto")
-_BASE: Final = _ROUTED | parse_style("rounded=1;arcSize=12;html=1")
 _LINES: Final[Mapping[Line, Style]] = {
     Line.SOLID: {},
     Line.DASHED: parse_style("dashed=1;dashPattern=6 4"),
     Line.DOTTED: parse_style("dashed=1;dashPattern=3 3"),
-    Line.THICK: parse_style("strokeWidth=2.5"),
     Line.INVISIBLE: parse_style("strokeColor=none"),
 }
 _HEADS: Final[Mapping[Head, Style]] = {  # each key follows `start` or `end`
     Head.NONE: {"Arrow": "none"},
-    Head.ARROW: {"Arrow": "block", "Size": "5"},
     Head.CIRCLE: {"Arrow": "oval", "Size": "7"},
     Head.CROSS: {"Arrow": "cross", "Size": "6"},
     Head.OPEN_ARROW: {"Arrow": "open", "Fill": "0", "Size": "9"},
@@ -48,13 +56,15 @@ _VERTEX_KEYS: Final = (
     "arcSize",
 )
 _LABEL_WRAP_EM: Final = 14
+_LABEL_PX: Final = 11
+_THICKER_PX: Final = 1.5
 
 
 def edge_cells(edge: Edge, cell_id: str, setting: Setting) -> Iterator[Cell]:
     """The edge, then a cell for each further label. `setting` is the container of both its ends."""
     chosen = parse_style(edge.style)
     if edge.themed:
-        line = _LINES[edge.line]
+        line = _line(edge.line, setting.theme)
         looks = looks_style(
             setting.graph.edge_look, edge.look, stroke_width_px=style_number(line, "strokeWidth", 1)
         )
@@ -73,7 +83,7 @@ def edge_cells(edge: Edge, cell_id: str, setting: Setting) -> Iterator[Cell]:
     )
     cell.value = cell_value(edge.label, style)
     resolved = resolve_style(cell)
-    style |= _legible(resolved, chosen, setting.colour)
+    style |= _legible(resolved, chosen, setting.colour, setting.theme.label_fill if edge.themed else None)
     style |= wrap_keys(cell.value, resolved, _LABEL_WRAP_EM) if edge.themed else {}
     yield cell
     for number, extra in enumerate(edge.extra_labels, 1):
@@ -95,17 +105,35 @@ def _label_cell(edge: Cell, name: str, text: str, place: Geometry) -> Cell:
 
 
 def _themed(edge: Edge, setting: Setting) -> Style:
-    style = _BASE | {"strokeColor": setting.theme.line, "fontColor": setting.theme.line_text}
+    theme = setting.theme
+    arc_px = 2 * theme.edges.corner_radius
+    corners: Style = {"rounded": "1", "arcSize": format_number(arc_px)} if arc_px else {"rounded": "0"}
+    style = _ROUTED | corners | {"html": "1", "strokeColor": theme.line, "fontColor": theme.line_text}
+    style |= theme.font.lettering(_LABEL_PX) | ({"fontStyle": "2"} if theme.edges.italic else {})
     if edge.tail is not Head.NONE:
-        style |= {f"start{key}": value for key, value in _HEADS[edge.tail].items()}
-    style |= {f"end{key}": value for key, value in _HEADS[edge.head].items()}
+        style |= {f"start{key}": value for key, value in _head(edge.tail, theme).items()}
+    style |= {f"end{key}": value for key, value in _head(edge.head, theme).items()}
     return style | {"flowAnimation": "1"} if edge.animated else style
 
 
-def _legible(resolved: Style, chosen: Style, behind: str) -> Style:
+def _line(line: Line, theme: Theme) -> Style:
+    if line is Line.THICK:
+        return {"strokeWidth": format_number(max(theme.edges.width + _THICKER_PX, 2 * theme.edges.width))}
+    return theme.edges.weight | _LINES[line]
+
+
+def _head(head: Head, theme: Theme) -> Style:
+    """Only the plain arrow is the theme's to shape: the others have a meaning in their notations."""
+    if head is Head.ARROW:
+        return {"Arrow": theme.edges.arrow, "Size": format_number(theme.edges.arrow_size)}
+    return _HEADS[head]
+
+
+def _legible(resolved: Style, chosen: Style, behind: str, label_fill: str | None) -> Style:
     """The colours to change so that line and label show on what is behind them, and the label blends in."""
     stroke, ink = resolved["strokeColor"] or "none", resolved["fontColor"] or "none"
     wanted: Style = {"strokeColor": stroke if stroke == "none" else readable(stroke, behind, LINE_CONTRAST)}
     if "labelBackgroundColor" not in chosen:
-        wanted |= {"labelBackgroundColor": behind, "fontColor": readable(ink, behind)}
+        ground = label_fill or behind
+        wanted |= {"labelBackgroundColor": ground, "fontColor": readable(ink, ground)}
     return {key: value for key, value in wanted.items() if key not in chosen and value != resolved[key]}

@@ -10,10 +10,11 @@ from converter.compose.containers import container_cell
 from converter.compose.edges import edge_cells
 from converter.compose.nodes import node_cell
 from converter.compose.setting import Setting
-from converter.compose.themes import THEME_NAMES
+from converter.compose.themes import Theme
+from converter.compose.theming import unknown_theme, with_kinds_of_classes
 from converter.layout.constraints import Constraints
 from converter.options import DrawOptions
-from formats.diagnostics import Diagnostic, Severity, Span, error, spelling_fixes
+from formats.diagnostics import Diagnostic, Severity, Span
 from formats.diagram import Graph, Node
 from formats.drawio.document import KIND_KEY, LAYER_ID, Geometry, Page
 from formats.drawio.normalize import common_container, in_document_order
@@ -22,6 +23,7 @@ from formats.markup import printable
 
 def compose(graph: Graph, page_id: str, page_name: str, options: DrawOptions) -> Composition:
     page, theme = titled_page(graph, page_id, page_name, options)
+    graph = as_written = with_kinds_of_classes(graph)
     about_icons: list[Diagnostic] = []
     if any(node.icon for node in graph.nodes.values()):
         from converter.compose.icons import with_icons  # most diagrams have none
@@ -31,7 +33,7 @@ def compose(graph: Graph, page_id: str, page_name: str, options: DrawOptions) ->
         from converter.compose import planned  # most diagrams have none
 
         graph = planned.dressed(graph, theme)
-    constraints = _constraints(graph, options)
+    constraints = _constraints(graph, options, theme)
     settings = {LAYER_ID: Setting(graph, theme, LAYER_ID, constraints.direction, theme.background)}
 
     spans: dict[str, Span] = {}
@@ -62,10 +64,18 @@ def compose(graph: Graph, page_id: str, page_name: str, options: DrawOptions) ->
         from converter.compose.tours import add_tours  # most diagrams have none
 
         add_tours(graph, page)
+    if options.legend if graph.legend is None else graph.legend:
+        from converter.compose.legend import legend_cells  # most diagrams have none
+
+        page.cells |= {cell.id: cell for cell in legend_cells(as_written, page, theme)}
     # Edges were added last, so each is painted after the shapes and containers beside it.
     page.cells = {cell.id: cell for cell in in_document_order(page.cells.values())}
-    diagnostics = (*_diagnostics(graph, page), *arrangement_notes(graph, constraints.arrangement))
-    diagnostics += tuple(about_icons)
+    diagnostics = (
+        *unknown_theme(graph, options),
+        *_diagnostics(graph, page),
+        *arrangement_notes(graph, constraints.arrangement),
+        *about_icons,
+    )
     unsaid_keys = planned.unsaid_keys(graph) if graph.plan else ()
     return Composition(page, constraints, spans, diagnostics, unsaid_keys)
 
@@ -81,13 +91,17 @@ def _outside_in(graph: Graph) -> Iterator[tuple[Node, bool]]:
         waiting += children.get(node.id, ())
 
 
-def _constraints(graph: Graph, options: DrawOptions) -> Constraints:
+def _constraints(graph: Graph, options: DrawOptions, theme: Theme) -> Constraints:
     nodes = graph.nodes.values()
     return Constraints(
         direction=graph.direction or options.direction,
         arrangement=graph.arrangement or options.arrangement,
-        node_gap_px=options.node_gap_px if graph.node_gap_px is None else graph.node_gap_px,
-        rank_gap_px=options.rank_gap_px if graph.rank_gap_px is None else graph.rank_gap_px,
+        node_gap_px=round(theme.spacing * options.node_gap_px)
+        if graph.node_gap_px is None
+        else graph.node_gap_px,
+        rank_gap_px=round(theme.spacing * options.rank_gap_px)
+        if graph.rank_gap_px is None
+        else graph.rank_gap_px,
         directions={node_id(node.id): node.direction for node in nodes if node.direction},
         lanes=[node_id(node.id) for node in nodes if node.is_lane],
         same_rows=[tuple(map(node_id, row)) for row in graph.same_rows],
@@ -99,14 +113,6 @@ def _constraints(graph: Graph, options: DrawOptions) -> Constraints:
 
 
 def _diagnostics(graph: Graph, page: Page) -> Iterator[Diagnostic]:
-    if graph.theme is not None and graph.theme not in THEME_NAMES:
-        fixes = spelling_fixes(graph.theme, THEME_NAMES) or (f"choose one of: {', '.join(THEME_NAMES)}",)
-        yield error(
-            "compose.unknown-theme",
-            f"no theme is called `{printable(graph.theme)}`",
-            graph.theme_span,
-            *fixes,
-        )
     nodes = graph.nodes.values()
     yield from _note(
         "compose.stand-in",

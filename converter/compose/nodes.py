@@ -5,7 +5,7 @@ from math import ceil
 from typing import Final
 
 from converter.compose.cells import cell_data, cell_value, node_id
-from converter.compose.colouring import looks_style, overlaid, paint_for, tone_style
+from converter.compose.colouring import cornered, looks_style, overlaid, paint_for, tone_style
 from converter.compose.moulds import MOULDS, Mould
 from converter.compose.setting import Setting
 from converter.compose.sizing import Fit, Request, fit_label
@@ -45,7 +45,8 @@ def node_cell(node: Node, setting: Setting) -> Cell:
     cell.value = cell_value(_label(node), style)
     resolved = resolve_style(cell)
     has_caption = is_caption(resolved)
-    style |= paint_for(resolved, chosen, setting.colour, None if has_caption else "fillColor", node.themed)
+    theme = setting.theme if node.themed else None
+    style |= paint_for(resolved, chosen, setting.colour, None if has_caption else "fillColor", theme)
     if has_caption or mould.is_symbol:
         fit = _beside_caption(node, mould, resolved, setting)
         if node.themed or style.get("whiteSpace") == "wrap":
@@ -95,7 +96,7 @@ def _names_shape(style: Style) -> bool:
 
 @cache
 def _base_style(mould: Mould, tone: Tone) -> Style:
-    shape = parse_style(mould.style)
+    shape = cornered(parse_style(mould.style), tone)
     paint = tone_style(tone if mould.is_painted else tone._replace(fill="none"))
     return shape | {key: value for key, value in paint.items() if key not in shape}
 

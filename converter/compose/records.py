@@ -6,7 +6,15 @@ from dataclasses import replace
 from typing import Final, NamedTuple
 
 from converter.compose.cells import cell_data, cell_value, node_id, part_id
-from converter.compose.colouring import looks_style, overlaid, paint_for, readable, seen_colour, tone_style
+from converter.compose.colouring import (
+    cornered,
+    looks_style,
+    overlaid,
+    paint_for,
+    readable,
+    seen_colour,
+    tone_style,
+)
 from converter.compose.nodes import node_cell
 from converter.compose.setting import Setting
 from converter.compose.stacking import size_stack
@@ -68,23 +76,28 @@ def record_cells(node: Node, record: Record, setting: Setting) -> list[tuple[Cel
         "swimlaneFillColor": chosen.get("fillColor", setting.theme.background),
         ROLE_KEY: str(Role.RECORD),
     }
-    base = parse_style(design.style) | body if record.compartments else parse_style("fontStyle=1")
+    base = (
+        cornered(parse_style(design.style), tone) | body
+        if record.compartments
+        else parse_style("fontStyle=1")
+    )
     style = overlaid(base, tone_style(tone), chosen)
     head = Cell(node_id(node.id), setting.cell_id, style=style, is_vertex=True, data=cell_data(node))
-    style |= paint_for(resolve_style(head), chosen, setting.colour, "fillColor", True)
+    style |= paint_for(resolve_style(head), chosen, setting.colour, "fillColor", setting.theme)
     if not record.compartments:
         return [(node_cell(replace(node, style=format_style(style)), setting), node.span)]
     head.value, head.geometry = cell_value(node.label, style), Geometry(*node.position or (0, 0))
     behind = seen_colour(resolve_style(head), "swimlaneFillColor", setting.colour)
+    theme = setting.theme
     inks = {
         column: chosen.get("fontColor")
-        or readable(setting.theme.line_text if column in _MUTED else tone.text, behind)
+        or readable(theme.line_text if column in _MUTED else tone.text, behind, dark_ink=theme.dark_ink)
         for column in Column
     }
 
     def lettering(column: Column, row: Row) -> Style:
         own = row.look if column is Column.TEXT else _LOOKS.get(column, PLAIN)
-        looks = looks_style(setting.graph.node_look, node.look, own)
+        looks = theme.font.lettering() | looks_style(setting.graph.node_look, node.look, own)
         return {key: looks[key] for key in _LETTERING_KEYS if key in looks} | {"fontColor": inks[column]}
 
     cells_by_row: dict[str, list[Cell]] = {}

@@ -7,9 +7,9 @@ from itertools import chain
 from pathlib import Path
 from typing import Final
 
+from converter.workspace.export_kinds import EXPORT_SUFFIXES
 from converter.workspace.job import Job
 from converter.workspace.names import (
-    EXPORT_SUFFIXES,
     drawing_name,
     folded,
     is_drawing,
@@ -36,7 +36,7 @@ class Index:
         self.found = find_sources(scopes, reads_new_configs=reads_new_configs)
         self.jobs = self.found.jobs
         self._outs = self.found.outs
-        self._named = {*(scope.start for scope in scopes.all), *scopes.configs}
+        self._named = {*(scope.start for scope in scopes.all), *scopes.setting_files}
         self._jobs_by_claim: dict[Path, dict[str, list[Job]]] = defaultdict(lambda: defaultdict(list))
         for job in self.jobs.values():
             self._jobs_by_claim[output_folder(job)][folded(output_stem(job.source.name))].append(job)
@@ -121,7 +121,9 @@ class Index:
 
     def _folders_to_watch(self) -> dict[Path, bool]:
         """To whether all below is watched too. Without overlaps, which would report each change twice."""
-        files = {*self.scopes.configs, *(scope.start for scope in self.scopes.all if scope.start.is_file())}
+        files = self.scopes.setting_files | {
+            scope.start for scope in self.scopes.all if scope.start.is_file()
+        }
         trees = (self._named - files) | self._outs
         outermost = {tree: True for tree in sorted(trees) if not _is_covered(tree, trees - {tree})}
         return {

@@ -77,9 +77,9 @@ class Tracker:
         with suppress(OSError):  # the request counts from there, and it may have been made anew
             os.chdir(self._home)
         before = self.index
+        setting_files = before.scopes.setting_files
         configs_may_differ = any(
-            path.name == CONFIG_NAME or path in before.scopes.configs or path in before.folders
-            for path in changed
+            path.name == CONFIG_NAME or path in setting_files or path in before.folders for path in changed
         )
         reloaded = self._reload() if configs_may_differ and self._home.is_dir() else None
         self.index = now = reloaded or Index(before.scopes, reads_new_configs=False)
@@ -103,6 +103,7 @@ class Tracker:
         try:
             index = Index(Scopes(self._request), reads_new_configs=True)
         except ConfigError as mistakes:
+            before.awaited = set(mistakes.theme_files)
             self._listener.config_mistakes(mistakes)
             self._listener.note(
                 f"{shown_path(mistakes.file)} has mistakes; the previous settings stay in force"

@@ -15,6 +15,7 @@ from formats.drawio.document import RANKS_KEY, ROLE_KEY, Cell, Page, Role, Style
 from formats.drawio.normalize import in_document_order
 
 PORT_KEYS: Final = ("exitX", "exitY", "entryX", "entryY")
+MARGINAL_ROLES: Final = (Role.TITLE, Role.LEGEND)  # set beside the finished drawing
 
 _MOST_RANKS: Final = 100
 _PLAIN_MARKER_PX: Final = 12
@@ -66,7 +67,7 @@ def _placeable(page: Page) -> Iterator[Cell]:
         if cell.parent not in open_to or cell.is_edge or cell.attributes.get("visible") == "0":
             continue
         if cell.is_vertex:
-            if not cell.geometry or cell.geometry.relative or cell.style.get(ROLE_KEY) == Role.TITLE:
+            if not cell.geometry or cell.geometry.relative or cell.style.get(ROLE_KEY) in MARGINAL_ROLES:
                 continue
             yield cell
         if cell.attributes.get("collapsed") != "1" and cell.style.get(ROLE_KEY) != Role.RECORD:

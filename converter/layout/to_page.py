@@ -14,12 +14,14 @@ from formats.drawio.document import ROLE_KEY, Cell, Geometry, Page, Role, format
 
 _PAGE_MARGIN_PX: Final = 20
 _TITLE_GAP_PX: Final = 20
+_LEGEND_GAP_PX: Final = 30
 EDITOR_SPACING_PX: Final = 2  # which the editor adds to `spacingLeft`
 _COMPASS: Final = ("north", "east", "south", "west")
 
 
 def apply_drawing(page: Page, problem: Problem, drawing: Drawing, constraints: Constraints) -> None:
     origin = _place_title(page, problem, drawing, constraints.pinned)
+    _place_legend(page, problem, drawing, constraints.pinned, origin)
     for box in problem.boxes.values():
         cell, rect = page.cells[box.id], drawing.rects[box.id]
         base = drawing.rects[box.parent] if box.parent else origin
@@ -68,9 +70,22 @@ def _place_title(page: Page, problem: Problem, drawing: Drawing, pinned: set[str
     return origin
 
 
+def _place_legend(page: Page, problem: Problem, drawing: Drawing, pinned: set[str], origin: Rect) -> None:
+    """Below the drawing, flush with its left side."""
+    for cell in page.cells.values():
+        is_frame = cell.style.get(ROLE_KEY) == Role.LEGEND and cell.is_placed
+        if is_frame and cell.geometry and cell.id not in pinned:
+            covered = drawing.extent(problem)
+            cell.geometry.x = covered.x - origin.x
+            cell.geometry.y = covered.bottom + _LEGEND_GAP_PX - origin.y
+
+
 def _indent_title(cell: Cell, indent_px: int) -> None:
     if indent_px != TITLE_INDENT_PX or cell.style.get("align") == "left":
-        cell.style |= {"align": "left", "spacingLeft": str(indent_px + badge_px(cell.style) - EDITOR_SPACING_PX)}
+        cell.style |= {
+            "align": "left",
+            "spacingLeft": str(indent_px + badge_px(cell.style) - EDITOR_SPACING_PX),
+        }
 
 
 def write_route(edge: Cell, route: Route, ends: list[tuple[Cell, Box, Rect]], base: Rect) -> None:

@@ -16,6 +16,15 @@ from formats.drawio.normalize import in_document_order
 _FILL, _BODY, _LABEL_FILL, _INK = "fillColor", "swimlaneFillColor", "labelBackgroundColor", "fontColor"
 _GROUNDS: Final = frozenset(map(STYLE.format, (_FILL, _BODY, _LABEL_FILL)))
 _COLOURS: Final = _GROUNDS | frozenset(map(STYLE.format, (_INK, "strokeColor")))
+_FADE: Final = "gradientColor"
+_TRAITS: Final = frozenset(  # what else themes differ in
+    STYLE.format(key)
+    for keys in (
+        (_FADE, "shadow", "strokeWidth", "dashed", "dashPattern", "rounded", "arcSize"),
+        ("fontFamily", "fontSize", "fontStyle", "startArrow", "endArrow", "startSize", "endSize"),
+    )
+    for key in keys
+)
 _ANY_STYLE: Final = STYLE.partition("{")[0]
 _PAPER: Final = "#ffffff"
 
@@ -69,7 +78,11 @@ def keep_text_readable(page: Page, edits: Edits, choices: Choices) -> None:
         ground = inside[cell.id] = inside[cell.parent]
         if not (cell.is_vertex or cell.is_edge):
             continue
-        style, names = resolve_style(cell), edits.of(cell.id)
+        names = edits.of(cell.id)
+        chosen = choices.of(cell.id) if STYLE.format(_FILL) in names else None
+        if chosen is not None and STYLE.format(_FADE) not in names | chosen:
+            cell.style.pop(_FADE, None)  # the theme's was made for the theme's fill
+        style = resolve_style(cell)
         if cell.is_vertex:
             inside[cell.id] = _over(ground, style, _BODY if style["shape"] == "swimlane" else _FILL, names)
             ground = ground if is_caption(style) else _over(ground, style, _FILL, names)
@@ -90,7 +103,8 @@ def _is_sources(conflict: Conflict, edits: Edits, choices: Choices) -> bool:
     cell_id, name = conflict.cell_id, conflict.name
     if cell_id is None:
         return name != BACKGROUND
-    if not (name in _COLOURS or (cell_id in edits.match.forerunners and name.startswith(_ANY_STYLE))):
+    is_themes = name in _COLOURS or (name in _TRAITS and not edits.is_same_theme)
+    if not (is_themes or (cell_id in edits.match.forerunners and name.startswith(_ANY_STYLE))):
         return True
     chosen = choices.of(cell_id)
     return edits.is_same_theme if chosen is None else name in chosen

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Final, NamedTuple
 
+from converter.compose.composition import THEME_KEY
 from converter.merge.baseline import (
     Baseline,
     cached_key,
@@ -20,6 +21,7 @@ from converter.merge.ledger import Kind
 from converter.merge.matching import Match, match_page
 from converter.merge.properties import (
     BENDS,
+    DATA,
     LABEL,
     LABEL_PLACE,
     LAYER,
@@ -38,6 +40,7 @@ NOTHING: Final[frozenset[str]] = frozenset()
 
 _REMOVABLE: Final = dict.fromkeys((*PORTS, LABEL_PLACE))  # layout's, so neither side need still have them
 BACKGROUND: Final = SETTING.format("background")  # only the theme chooses it
+_THEME: Final = DATA.format(THEME_KEY)
 
 
 class Conflict(NamedTuple):
@@ -94,8 +97,10 @@ def read_edits(blueprint: Blueprint, earlier: HashedPage) -> Edits:
             _compare_cell(edits, blueprint, cell)
         elif cell.parent is not None:
             edits.added.append(cell.id)
-    theme = page_properties(blueprint.page).get(BACKGROUND)
-    edits.is_same_theme = page_baseline.source_mark(BACKGROUND) == value_mark(BACKGROUND, theme)
+    said = page_properties(blueprint.page)
+    edits.is_same_theme = all(
+        page_baseline.source_mark(name) == value_mark(name, said.get(name)) for name in (BACKGROUND, _THEME)
+    )
     _find_deleted(edits, blueprint)
     generated = blueprint.properties.keys() - match.forerunners
     order = [match.former[cell_id] for cell_id in match.saved.cells if cell_id in generated]

@@ -20,7 +20,8 @@ version: 1
 # export: [svg, png, link]    # also pdf, gif, html, drawio.svg and drawio.png; or `none`
 # png_scale: 2
 # png_background: page        # or transparent, or a colour such as "#f6f8fa"
-# theme: light
+# theme: light                # one of `drawd themes`, or a file such as themes/mine.json
+# legend: false               # a key to the kinds of nodes in use
 # encoding: utf-8             # of the sources, such as cp1252 for an older Excel's CSV
 # timeout: 60                 # seconds that one source may take while watching
 # keep_versions: 200          # generated ones for each source; labelled and hand-edited ones always stay

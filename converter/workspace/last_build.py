@@ -14,12 +14,19 @@ from converter.workspace.history import History
 from converter.workspace.job import Job
 from converter.workspace.names import folded, is_drawing, output_folder, output_stem, real_path
 from converter.workspace.scopes import Scopes
-from converter.workspace.settings import Changes, Request
+from converter.workspace.settings import THEME_OPTION, Changes, Request, is_theme_file
 from converter.workspace.sources import scan_around, scan_unasked
 from converter.workspace.survey import Surroundings
 
 _FILE_NAME: Final = "last-build.json"
-_REMEMBERED: Final = ("draw.theme", "export.kinds")  # the options that change what is written
+# The options that change what is written.
+_REMEMBERED: Final = (
+    THEME_OPTION,
+    "draw.legend",
+    "export.kinds",
+    "export.png_scale",
+    "export.png_background",
+)
 
 
 class LastBuild(NamedTuple):
@@ -34,6 +41,8 @@ def remember(job: Job, request: Request) -> None:
     paths = {"root": request.out and job.root, "out": request.out and job.out, "config": request.config_file}
     facts: dict[str, object] = {key: _from(job.source.parent, path) for key, path in paths.items() if path}
     facts |= {key: request.changes[key] for key in _REMEMBERED if key in request.changes}
+    if is_theme_file(theme := str(facts.get(THEME_OPTION))):
+        facts[THEME_OPTION] = _from(job.source.parent, Path(theme))
     history = History(job.source)
     content = json.dumps(facts).encode() if facts else None
     if content != read_output(history.folder / _FILE_NAME):
@@ -48,7 +57,11 @@ def recall(source: Path) -> LastBuild:
             for key in ("root", "out", "config")
         )
         values = ((key, facts[key]) for key in _REMEMBERED if key in facts)
-        changes = {key: value if isinstance(value, str) else tuple(value) for key, value in values}
+        changes = {key: tuple(value) if isinstance(value, list) else value for key, value in values}
+        if is_theme_file(theme := str(changes.get(THEME_OPTION))):
+            changes[THEME_OPTION] = str(source.parent / theme)
+            if not (source.parent / theme).is_file():
+                del changes[THEME_OPTION]
         if root is None or source.is_relative_to(root):
             return LastBuild(root, out, config, changes)
     return LastBuild(None, None, None, {})

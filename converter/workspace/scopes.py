@@ -17,7 +17,16 @@ from converter.workspace.patterns import (
     matches,
     read_ignore_file,
 )
-from converter.workspace.settings import Config, Folder, Request, combine, nearest_config_file
+from converter.workspace.settings import (
+    THEME_OPTION,
+    Changes,
+    Config,
+    Folder,
+    Request,
+    combine,
+    nearest_config_file,
+    theme_names,
+)
 
 
 @dataclass(slots=True)
@@ -30,6 +39,8 @@ class Scope:
     config: Config
     request: Request
     out: Path | None = field(init=False)
+    theme_files: tuple[Path, ...] = field(init=False, default=())  # those read for the request
+    _asked: Changes = field(init=False)  # the request's changes, with the theme that it names loaded
     _pattern_bases: tuple[str, ...] = field(init=False)
     _options_by_overrides: dict[tuple[int, ...], Options] = field(init=False, default_factory=dict)
 
@@ -38,6 +49,12 @@ class Scope:
         # The root is a base only for a path that the config knows nothing of, as it varies with the request.
         own = self.folder.path if self.start.is_relative_to(self.folder.path) else self.root
         self._pattern_bases = tuple({folder_text(base) for base in (self.config.general.path, own)})
+        self._asked = self.request.changes
+        if isinstance(written := self._asked.get(THEME_OPTION), str) and written not in theme_names():
+            from converter.workspace.theme_files import asked_theme
+
+            theme, self.theme_files = asked_theme(written, self.config, self.root)
+            self._asked = {**self._asked, THEME_OPTION: theme}
 
     def __reduce__(self) -> tuple[type[None], tuple[()]]:
         """A job leaves its scope behind when it is sent to a worker."""
@@ -77,7 +94,7 @@ class Scope:
             i for i, each in enumerate(overrides) if matches(each.patterns, file, self._pattern_bases)
         )
         if fitting not in self._options_by_overrides:
-            layers = (self.folder.changes, *(overrides[i].changes for i in fitting), self.request.changes)
+            layers = (self.folder.changes, *(overrides[i].changes for i in fitting), self._asked)
             self._options_by_overrides[fitting] = combine(*layers)
         return self._options_by_overrides[fitting]
 
@@ -100,12 +117,19 @@ class Scopes:
     def __init__(self, request: Request) -> None:
         self.request = request
         self.configs: dict[Path, Config] = {}  # by file; each is read once
+        self.awaited: set[Path] = set()  # theme files that newer settings lack, or that have mistakes
         if request.paths:
             self.all = [scope for path in request.paths for scope in self.at(_absolute(path))]
         else:
             config = self._config_for(Path.cwd())
             starts = [folder.path for folder in config.folders] or [config.general.path]
             self.all = [self.under(config, start) for start in starts]
+
+    @property
+    def setting_files(self) -> set[Path]:
+        """The configs and the theme files."""
+        holders: tuple[Config | Scope, ...] = (*self.configs.values(), *self.all)
+        return {*self.configs, *self.awaited, *(file for holder in holders for file in holder.theme_files)}
 
     def at(self, path: Path) -> Iterator[Scope]:
         """A path stands for itself, or for the configured folders below it if it is in none."""

@@ -8,15 +8,19 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Final, NamedTuple
 
-from converter.options import Options
+from converter.options import PAGE_BACKGROUND, Options, OwnTheme
+from converter.workspace.export_kinds import KINDS
 from converter.workspace.files import write_new
-from converter.workspace.names import LINK_KIND, PICTURE_KINDS
 from formats.diagnostics import Diagnostic
 
 CONFIG_NAME: Final = "watch_config.yaml"
 CONFIG_VERSION: Final = 1
-EXPORT_KINDS: Final = (*PICTURE_KINDS, LINK_KIND)
+EXPORT_KINDS: Final = tuple(KINDS)
+THEME_SUFFIX: Final = ".json"
+THEME_OPTION: Final = "draw.theme"
 NO_EXPORTS: Final = "none"
+PNG_SCALES: Final = (0.1, 10)  # the least and the most
+BACKGROUNDS: Final = f"a solid colour, `transparent` or `{PAGE_BACKGROUND}`"
 
 Changes = Mapping[str, object]  # a dotted path into `Options`, such as "draw.theme", to its new value
 _NO_CHANGES: Final[Changes] = MappingProxyType({})
@@ -42,6 +46,8 @@ class Config(NamedTuple):
     folders: tuple[Folder, ...] = ()
     overrides: tuple[Override, ...] = ()
     file: Path | None = None
+    themes: tuple[OwnTheme, ...] = ()  # those that it gives names to
+    theme_files: tuple[Path, ...] = ()  # all that were read for it
 
 
 class Request(NamedTuple):
@@ -57,10 +63,11 @@ class Request(NamedTuple):
 class ConfigError(Exception):
     """A config file that cannot be used, with every mistake in it."""
 
-    def __init__(self, file: Path, diagnostics: list[Diagnostic]) -> None:
+    def __init__(self, file: Path, diagnostics: list[Diagnostic], theme_files: tuple[Path, ...] = ()) -> None:
         super().__init__(file, diagnostics)
         self.file = file
         self.diagnostics = diagnostics
+        self.theme_files = theme_files  # a change to one of these may mend it
 
 
 def combine(*layers: Changes) -> Options:
@@ -88,9 +95,23 @@ def theme_names() -> tuple[str, ...]:
     return tuple(THEME_NAMES)
 
 
+def is_theme_file(written: str) -> bool:
+    return written.lower().endswith(THEME_SUFFIX)
+
+
 def is_editor_address(address: str) -> bool:
     """Links are opened and published, so no other scheme may lead one."""
     return re.fullmatch(r"(?i)https?://(\[[0-9a-f:.]+\]|[\w.-]+)(:\d+)?([/?][!-~]*)?", address) is not None
+
+
+def background_named(text: str) -> str | None:
+    """In the one spelling that stamps hold. None if it is none of `BACKGROUNDS`."""
+    from formats.colours import parse_colour
+
+    if text.strip().lower() == PAGE_BACKGROUND:
+        return PAGE_BACKGROUND
+    colour, alpha = parse_colour(text) or ("", 0)
+    return None if alpha < 1 else "transparent" if colour == "none" else colour
 
 
 def write_commented_config(file: Path) -> None:

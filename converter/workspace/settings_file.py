@@ -2,11 +2,11 @@
 
 import codecs
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Final, NamedTuple
+from typing import TYPE_CHECKING, Final, NamedTuple
 
-from converter.options import Profile
+from converter.options import OwnTheme, Profile
 from converter.workspace.files import fix_for, read_file
 from converter.workspace.names import real_path
 from converter.workspace.patterns import compile_patterns
@@ -16,6 +16,7 @@ from converter.workspace.settings import (
     EXPORT_KINDS,
     NO_EXPORTS,
     PNG_SCALES,
+    THEME_OPTION,
     Changes,
     Config,
     ConfigError,
@@ -23,6 +24,7 @@ from converter.workspace.settings import (
     Override,
     background_named,
     is_editor_address,
+    is_theme_file,
     theme_names,
 )
 from converter.workspace.settings_columns import read_columns
@@ -31,16 +33,15 @@ from formats.diagram import Arrangement, Direction, XmlLayout
 from formats.structured.fields import is_null
 from formats.structured.tree import Fields, Items, Map, Scalar, Value, load
 
+if TYPE_CHECKING:
+    from converter.workspace.theme_files import ThemeShelf
+
 Reader = Callable[[Fields, Value, str], object]  # gives None for a mistake, which it has reported
 
 
 class Setting(NamedTuple):
     option: str  # its dotted path in `Options`
     read: Reader
-
-
-def _read_theme(fields: Fields, value: Value, what: str) -> object:
-    return fields.choice(value, what, theme_names())
 
 
 def _read_exports(fields: Fields, value: Value, what: str) -> object:
@@ -102,7 +103,8 @@ SETTINGS: Final[Mapping[str, Setting | Mapping[str, Setting]]] = {
     "export": Setting("export.kinds", _read_exports),
     "png_scale": Setting("export.png_scale", _SCALE),
     "png_background": Setting("export.png_background", _read_background),
-    "theme": Setting("draw.theme", _read_theme),
+    "theme": Setting(THEME_OPTION, Fields.text),  # the config's reader finds what it names
+    "legend": Setting("draw.legend", Fields.boolean),
     "layout": {
         "direction": Setting("draw.direction", partial(Fields.choice, choices=Direction)),
         "arrangement": Setting("draw.arrangement", partial(Fields.choice, choices=Arrangement)),
@@ -148,7 +150,7 @@ SETTINGS: Final[Mapping[str, Setting | Mapping[str, Setting]]] = {
     "keep_versions": Setting("keep_versions", partial(Fields.integer, minimum=1)),
 }
 _SHARED_KEYS: Final = ("out", "include", "exclude", *SETTINGS)
-_TOP_KEYS: Final = ("version", "folders", "overrides", *_SHARED_KEYS)
+_TOP_KEYS: Final = ("version", "folders", "overrides", "themes", *_SHARED_KEYS)
 _FOLDER_KEYS: Final = ("path", *_SHARED_KEYS)
 _OVERRIDE_KEYS: Final = ("match", *SETTINGS)
 
@@ -179,15 +181,39 @@ class _ConfigReader:
     def __init__(self, file: Path, fields: Fields) -> None:
         self._file = file
         self._fields = fields
+        self._themes: dict[str, OwnTheme] = {}
+        self._theme_files: dict[Path, None] = {}
+
+    @cached_property
+    def _shelf(self) -> "ThemeShelf":
+        from converter.workspace.theme_files import ThemeShelf  # most configs name no theme file
+
+        shelf = ThemeShelf([self._file.parent])
+        self._theme_files = shelf.files
+        return shelf
 
     def read(self, root: Value | None) -> Config:
         general = Folder(self._file.parent)
         if isinstance(root, Map) and self._is_newer(root.get("version")):
             return Config(general)  # its other keys would only give a list of false mistakes
         top = self._mapping(root, "the config", _TOP_KEYS)
-        general = self._refined(general, top)
+        if named := top.get("themes"):
+            from converter.workspace.theme_files import named_themes
+
+            self._themes = {
+                own.name: own for own in named_themes(named, self._file, self._shelf, self._fields)
+            }
+        themes = tuple(self._themes.values())
+        general = self._refined(general._replace(changes={"draw.own_themes": themes} if themes else {}), top)
         overrides = tuple(map(self._override, self._fields.items(top.get("overrides"), "`overrides`")))
-        return Config(general, self._folders(top.get("folders"), general), overrides, self._file)
+        folders = self._folders(top.get("folders"), general)
+        return Config(general, folders, overrides, self._file, themes, tuple(self._theme_files))
+
+    def _theme(self, value: Value) -> str | OwnTheme | None:
+        if isinstance(value, Scalar) and is_theme_file(value.text):
+            return self._shelf.load(value.text, self._file, value.span)
+        name = self._fields.choice(value, "`theme`", (*theme_names(), *self._themes))
+        return self._themes.get(name or "", name)
 
     def _is_newer(self, value: Value | None) -> bool:
         version = self._fields.integer(value, "`version`", minimum=1)
@@ -286,7 +312,9 @@ class _ConfigReader:
         changes: dict[str, object] = {}
         for key, value in entries.entries.items():
             setting = table.get(key)
-            if isinstance(setting, Setting):
+            if isinstance(setting, Setting) and setting.option == THEME_OPTION:
+                changes[THEME_OPTION] = self._theme(value)
+            elif isinstance(setting, Setting):
                 changes[setting.option] = setting.read(self._fields, value, f"`{key}`")
             elif setting is not None and key == "layout" and _names_arrangement(value):
                 short = setting["arrangement"]

@@ -55,6 +55,7 @@ class Role(StrEnum):
     """What a generated cell is for, where its style and place do not tell. Kept under `ROLE_KEY`."""
 
     TITLE = auto()
+    LEGEND = auto()  # its frame, which layout sets below the drawing, and its entries
     LANE = auto()
     BRANCH = auto()  # of a mind map: the editor draws it from its ends alone, and those of one topic fork
     BAR = auto()  # a fork or a join, which layout lengthens until its lines are straight

@@ -15,11 +15,16 @@ Choice = TypeVar("Choice")
 
 _MIN_GAP_PX: Final = 20  # an arrowhead and a bend
 _MAX_GAP_PX: Final = 1000
+DRAWD_THEMES: Final = (
+    *("light", "dark", "neutral", "forest", "blueprint", "print"),
+    *("colorblind", "paper", "slides", "pop", "midnight", "terminal"),
+)
 _THEMES: Final = {
-    **dict.fromkeys(("default", "base", "neutral", "forest", "neo", "redux", "redux-color"), "light"),
-    **dict.fromkeys(("dark", "neo-dark", "redux-dark", "redux-dark-color"), "dark"),
+    **dict.fromkeys(("default", "base", "classic", "neo", "redux", "redux-color"), "light"),
+    **dict.fromkeys(("classic-dark", "neo-dark", "redux-dark", "redux-dark-color"), "dark"),
+    **{name: name for name in DRAWD_THEMES},
 }
-_MATCHED_THEMES: Final = ("default", "base", "dark")
+_MATCHED_THEMES: Final = ("default", "base", *DRAWD_THEMES)
 _ARRANGEMENTS: Final = {
     **dict.fromkeys(("dagre", "elk", "elk.layered", "layered"), Arrangement.LAYERED),
     **dict.fromkeys(("tidy-tree", "elk.mrtree"), Arrangement.TREE),
@@ -41,6 +46,34 @@ _EDGE_VARIABLES: Final = {
     "stroke": ("lineColor", "defaultLinkColor"),
     "color": ("textColor", "flowchartEdgeLabelColor"),
 }
+# By section: the variables of one type of diagram, which win over those above.
+_OWN_NODE_VARIABLES: Final[Mapping[str, Mapping[str, tuple[str, ...]]]] = {
+    "state": {"fill": ("stateBkg",), "stroke": ("stateBorder",), "color": ("stateLabelColor",)},
+    "class": {"color": ("classText",)},
+    "requirement": {
+        "fill": ("requirementBackground",),
+        "stroke": ("requirementBorderColor",),
+        "color": ("requirementTextColor",),
+    },
+}
+_OWN_EDGE_VARIABLES: Final[Mapping[str, Mapping[str, tuple[str, ...]]]] = {
+    "state": {"stroke": ("transitionColor",), "color": ("transitionLabelColor",)},
+    "requirement": {"stroke": ("relationColor",), "color": ("relationLabelColor",)},
+    "architecture": {"stroke": ("archEdgeColor",)},
+}
+_OWN_CONTAINER_VARIABLES: Final[Mapping[str, Mapping[str, tuple[str, ...]]]] = {
+    "state": {"fill": ("compositeBackground",), "stroke": ("compositeBorder",)},
+    "architecture": {"stroke": ("archGroupBorderColor",)},
+}
+# For each key of a diagram's palette, likewise.
+_PAGE_PALETTE: Final = {"background": ("background",)}
+_GRAPH_PALETTE: Final = {
+    "label_fill": ("secondaryColor", "edgeLabelBackground"),
+    "note.fill": ("noteBkgColor",),
+    "note.stroke": ("noteBorderColor",),
+    "note.text": ("noteTextColor",),
+}
+_MINDMAP_PALETTE: Final = {f"accent.{number}": (f"cScale{number + 1}",) for number in range(11)}
 # Settings that steer Mermaid's own machinery, and one that drawd always has on.
 _PASSED_OVER: Final = frozenset(
     (
@@ -79,10 +112,17 @@ class Config:
         graph.arrangement = self._choose(self.take("config.layout"), _ARRANGEMENTS, "layout")
         graph.node_gap_px = self._gap_px(self.take(f"config.{section}.nodeSpacing"))
         graph.rank_gap_px = self._gap_px(self.take(f"config.{section}.rankSpacing"))
+        graph.legend = self.is_on("legend") if "config.legend" in self._entries else None
         font = self.font()
-        graph.node_look = look_of(font | self.appearance(_NODE_VARIABLES))
-        graph.container_look = look_of(font | self.appearance(_CONTAINER_VARIABLES))
-        graph.edge_look = look_of(font | self.appearance(_EDGE_VARIABLES))
+        graph.node_look, graph.container_look, graph.edge_look = (
+            look_of(font | self.appearance(general) | self.appearance(own.get(section, {})))
+            for general, own in (
+                (_NODE_VARIABLES, _OWN_NODE_VARIABLES),
+                (_CONTAINER_VARIABLES, _OWN_CONTAINER_VARIABLES),
+                (_EDGE_VARIABLES, _OWN_EDGE_VARIABLES),
+            )
+        )
+        graph.palette |= self._palette(_MINDMAP_PALETTE if section == "mindmap" else _GRAPH_PALETTE)
         self.report_untaken()
 
     def take(self, key: str) -> Entry | None:
@@ -96,9 +136,19 @@ class Config:
         if alt := self.take("alt"):
             diagram.description = diagram.description or plain_text(alt.text)
         diagram.theme = self._theme(section)
+        diagram.palette |= self._palette(_PAGE_PALETTE)
 
     def font(self) -> Appearance:
         return self.appearance({"font-family": ("fontFamily",)}, "config") | self.appearance(_FONT_VARIABLES)
+
+    def _palette(self, variables: Mapping[str, tuple[str, ...]]) -> dict[str, str]:
+        """These colours are opaque. One that is mostly clear leaves the theme's."""
+        looks = ((key, look_of(self.appearance({"fill": names}))) for key, names in variables.items())
+        return {
+            key: look.fill
+            for key, look in looks
+            if look.fill and look.fill != "none" and (look.fill_opacity is None or look.fill_opacity >= 0.5)
+        }
 
     def _theme(self, section: str) -> str | None:
         general, own = self.take("config.theme"), self.take(f"config.{section}.theme")

@@ -24,12 +24,11 @@ _OUTLINES: Final[Mapping[Line, Chosen]] = {
     Line.THICK: {"stroke_width_px": 3},
     Line.INVISIBLE: {"stroke": "none"},
 }
-# The colours are of middling lightness, to be seen in every theme.
 _FRAMES: Final[Mapping[str, tuple[Border | None, Chosen]]] = {
-    "region": (Border.DASHED, {"stroke": "#5b80c2"}),
+    "region": (Border.DASHED, {}),
     "boundary": (Border.DASHED, {}),
-    "private": (None, {"stroke": "#4a9c7f", "stroke_width_px": 1.5}),
-    "public": (None, {"stroke": "#d08a55", "stroke_width_px": 1.5}),
+    "private": (None, {"stroke_width_px": 1.5}),
+    "public": (None, {"stroke_width_px": 1.5}),
 }
 
 
@@ -40,7 +39,7 @@ def make_node(name: str, span: Span, chosen: Chosen) -> Node:
         border, frame = _FRAMES[kind]
         outline = frame | outline
         data = chosen.get("data", {}) | {"kind": kind}
-        picked |= {"kind": None, "is_container": True, "border": border, "data": data}
+        picked |= {"kind": None, "is_container": True, "border": border, "zone": kind, "data": data}
     return Node(
         id=name,
         span=span,
@@ -68,6 +67,7 @@ def apply_settings(graph: Graph, chosen: Chosen) -> None:
     graph.title, graph.description = chosen.get("title", ""), chosen.get("description", "")
     graph.direction, graph.arrangement = chosen.get("direction"), chosen.get("layout")
     graph.node_gap_px, graph.rank_gap_px = chosen.get("node_gap"), chosen.get("rank_gap")
+    graph.legend = chosen.get("legend")
     if theme := chosen.get("theme"):
         graph.theme, graph.theme_span = theme.text.lower(), theme.span
 

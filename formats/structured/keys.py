@@ -94,6 +94,7 @@ SETTINGS: Final = {
     "direction": Key(_DIRECTION, "The direction of the flow.", ("rankdir", "orientation")),
     "layout": Key(choice(Arrangement, synonyms.LAYOUTS), "The family of layout."),
     "theme": Key(NAME, "The name of a theme, such as `light` or `dark`."),
+    "legend": Key(BOOLEAN, "Whether a key to the kinds in use stands below the diagram."),
     "node_gap": Key(_GAP, "The space between neighbours, in px."),
     "rank_gap": Key(_GAP, "The space between rows, in px."),
 }

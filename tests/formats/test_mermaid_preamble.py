@@ -71,7 +71,7 @@ def test_every_label_can_be_markdown():
     ("preamble", "finding"),
     [
         ("---\nconfig:\n  look: handDrawn\n---", ("not-drawn", "note", 3, 9)),
-        ("---\nconfig:\n  theme: forest\n---", ("not-drawn", "note", 3, 10)),
+        ("---\nconfig:\n  theme: redux\n---", ("not-drawn", "note", 3, 10)),
         ("---\nconfig:\n  theme: drak\n---", ("bad-setting", "warning", 3, 10)),
         ("---\nconfig:\n  themeVariables:\n    lineColor: #f00\n---", ("bad-style", "warning", 4, 15)),
         ("---\ntitle: a\ntitle: b\n---", ("front-matter", "error", 3, 1)),

@@ -76,8 +76,8 @@ def dressed(node: Node, theme: Theme) -> Node:
         return replace(
             node, shape=Shape.FORK, look=look, style=style, width_px=_JUNCTION_PX, height_px=_JUNCTION_PX
         )
-    colour = theme.accents[_ACCENTS[node.emblem.glyph]]
-    lettering = resolve_style(Cell("", style=_INSCRIPTION))
+    colour = theme.accent(_ACCENTS[node.emblem.glyph])
+    lettering = resolve_style(Cell("", style=_inscription(theme)))
     widest_word = label_block(node.emblem.text, lettering, None).widest_word
     width = max(_TILE_PX, on_grid(widest_word + 2 * _TEXT_PADDING_PX + WRAP_SLACK_PX))
     text_px = label_block(node.emblem.text, lettering, width - 2 * _TEXT_PADDING_PX - WRAP_SLACK_PX).height
@@ -91,6 +91,10 @@ def dressed(node: Node, theme: Theme) -> Node:
     )
 
 
+def _inscription(theme: Theme) -> Style:
+    return _INSCRIPTION | theme.font.lettering(11)
+
+
 def with_ports(edge: Edge, bearing: Bearing) -> Edge:
     (exit_x, exit_y), (entry_x, entry_y) = _PORTS[bearing.source_side], _PORTS[bearing.target_side]
     ports = f"exitX={exit_x};exitY={exit_y};entryX={entry_x};entryY={entry_y}"
@@ -100,7 +104,7 @@ def with_ports(edge: Edge, bearing: Bearing) -> Edge:
 def emblem_cells(emblem: Emblem, holder: Cell, is_badge: bool, theme: Theme) -> Iterator[Cell]:
     """In the middle of a tile, or small and before the title of a group."""
     assert holder.geometry is not None
-    colour = theme.accents[_ACCENTS[emblem.glyph]]
+    colour = theme.accent(_ACCENTS[emblem.glyph])
     ink = colour if is_badge else readable(theme.background, colour)
     if emblem.glyph or is_badge:
         scale = _BADGE_SCALE if is_badge else 1
@@ -119,5 +123,5 @@ def emblem_cells(emblem: Emblem, holder: Cell, is_badge: bool, theme: Theme) -> 
     elif emblem.text:
         width, height = (px - 2 * _TEXT_PADDING_PX for px in (holder.geometry.width, holder.geometry.height))
         geometry = Geometry(0.5, 0.5, width, height, relative=True, offset=Point(-width / 2, -height / 2))
-        style = _INSCRIPTION | {"fontColor": ink}
+        style = _inscription(theme) | {"fontColor": ink}
         yield Cell(f"{holder.id}#text", holder.id, emblem.text, style, True, geometry=geometry)

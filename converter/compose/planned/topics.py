@@ -24,8 +24,6 @@ _RANKS: Final = (
     _Rank(1, (50, 30), 2),
     _Rank(1, (50, 30), 1.5),
 )
-_FONT_SIZE_PX: Final = 12
-_TINT_PERCENT: Final = "12"
 # The editor's own mind map branch: it needs no ports or waypoints, so it follows a topic that is dragged.
 _BRANCH: Final = f"edgeStyle=entityRelationEdgeStyle;curved=1;rounded=0;segment=18;{ROLE_KEY}={Role.BRANCH}"
 
@@ -50,17 +48,15 @@ def dressed(graph: Graph, plan: Branches, theme: Theme) -> tuple[dict[str, Node]
 
 
 def _topic(node: Node, depth: int, general: Look, theme: Theme) -> Node:
-    if node.accent is None:
-        colour = general.fill or theme.tones["solid"].fill
-    else:
-        colour = theme.accents[node.accent % len(theme.accents)]
-    paint = {"fillColor": colour, "fillOpacity": "100" if depth < 2 else _TINT_PERCENT}
+    root_colour = general.fill or theme.tones["solid"].fill
+    colour = root_colour if node.accent is None else theme.accent(node.accent)
+    paint = {"fillColor": colour, "fillOpacity": "100" if depth < 2 else str(round(100 * theme.tint))}
     fill = seen_colour(dict(paint), "fillColor", theme.background)
     look = Look(
         fill=fill,
         stroke=colour,
         text_colour=readable(general.text_colour or (theme.background if depth < 2 else theme.text), fill),
-        font_size_px=round((general.font_size_px or _FONT_SIZE_PX) * _RANKS[depth].font_scale),
+        font_size_px=round((general.font_size_px or theme.font.size_px) * _RANKS[depth].font_scale),
     )
     shape = node.shape or Shape.STADIUM
     return replace(node, shape=shape, look=look, least_size_px=_RANKS[depth].least_size_px)

@@ -6,6 +6,7 @@ from typing import Final, NamedTuple
 from converter.compose.colouring import (
     LINE_CONTRAST,
     TEXT_CONTRAST,
+    cornered,
     looks_style,
     paint_for,
     readable,
@@ -77,12 +78,13 @@ class Palette:
         figure = FIGURES[kind]
         style = parse_style(_LIFELINE) | self._head_paint(kind) | {ROLE_KEY: str(Role.LIFELINE)}
         if not figure.size:
-            return style | parse_style(figure.style)
+            return style | cornered(parse_style(figure.style), self._theme.plain)
         shape = parse_style(figure.style)["shape"] if figure.is_native else "transparent"
         return style | {"participant": shape, "verticalAlign": "top"}
 
     def picture(self, kind: ParticipantKind) -> Style:
-        return parse_style(f"{FIGURES[kind].style};{_PART}") | self._head_paint(kind) | _role(Role.MARK)
+        shape = cornered(parse_style(f"{FIGURES[kind].style};{_PART}"), self._theme.plain)
+        return shape | self._head_paint(kind) | _role(Role.MARK)
 
     def foot(self, kind: ParticipantKind) -> Style:
         caption = "verticalLabelPosition=bottom;verticalAlign=top" if FIGURES[kind].size else ""
@@ -115,6 +117,8 @@ class Palette:
         style |= {f"end{key}": value for key, value in _TIPS[message.head].items()}
         style |= {"dashed": "1", "dashPattern": "5 3"} if message.is_dashed else {}
         style |= {"strokeColor": self._line(), "fontColor": self._ink, "fontSize": "12"}
+        style |= self._theme.edges.weight | self._theme.font.lettering()
+        style |= {"rounded": "0"} if not self._theme.edges.corner_radius else {}
         return style | {"labelBackgroundColor": "none"} | self._looks[Part.MESSAGE] | _role(Role.MESSAGE)
 
     def number(self) -> Style:
@@ -129,18 +133,20 @@ class Palette:
     def frame(self) -> Style:
         style = parse_style("shape=umlFrame;html=1;fontSize=11;fontStyle=1;pointerEvents=0;connectable=0")
         tone = Tone(self._theme.lane_bar, self._frame_line, self._theme.text)
-        style |= {"recursiveResize": "0", "spacingRight": "4"}
+        style |= {"recursiveResize": "0", "spacingRight": "4"} | self._theme.font.lettering(11)
         return style | self._painted(tone, Part.FRAME) | _role(Role.FRAME)
 
     def guard(self, divides: bool) -> Style:
         line = self._looks[Part.FRAME].get("strokeColor") or self._frame_line
         rule = f"shape=partialRectangle;left=0;right=0;bottom=0;dashed=1;pointerEvents=0;strokeColor={line}"
         style = parse_style(f"{rule if divides else 'text'};{_GUARD};fontStyle=1")
+        style |= self._theme.font.lettering(11)
         return style | {"fontColor": self._theme.line_text} | self._looks[Part.GUARD] | _role(Role.GUARD)
 
     def box(self, look: Look) -> Style:
         tone = self._theme.containers[0]
-        style = parse_style(f"{_BACKDROP};whiteSpace=wrap;verticalAlign=top;fontStyle=1") | tone_style(tone)
+        style = cornered(parse_style(f"{_BACKDROP};whiteSpace=wrap;verticalAlign=top;fontStyle=1"), tone)
+        style |= tone_style(tone)
         return style | self._wash(look, tone.fill, [self.background]) | _role(Role.FRAME)
 
     def band(self, look: Look, grounds: list[str]) -> Style:
@@ -171,15 +177,18 @@ class Palette:
 
     def _head_paint(self, kind: ParticipantKind) -> Style:
         figure = FIGURES[kind]
-        paint = self._painted(self._theme.kinds[figure.tone][1], Part.HEAD)
+        # A lifeline's shadow would double its line.
+        paint = self._painted(self._theme.kinds[figure.tone][1]._replace(has_shadow=False), Part.HEAD)
         if figure.size:  # the name is on the page, so a colour that was chosen for the fill may not do
-            paint["fontColor"] = readable(paint["fontColor"] or "none", self.background)
+            paint["fontColor"] = readable(
+                paint["fontColor"] or "none", self.background, dark_ink=self._theme.dark_ink
+            )
         return {"fontStyle": "1"} | paint
 
     def _painted(self, tone: Tone, part: Part) -> Style:
         chosen = self._looks[part]
         style = tone_style(tone) | chosen
-        return style | paint_for(style, chosen, self.background, "fillColor", is_themed=True)
+        return style | paint_for(style, chosen, self.background, "fillColor", self._theme)
 
 
 def _role(role: Role) -> Style:

@@ -1,60 +1,53 @@
-"""Themes: one JSON file each, in this folder."""
+"""Themes: one JSON file each, in this folder. A user's own comes as data, in the options."""
 
 import json
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any, Final, NamedTuple
+from typing import Any, Final
 
-from formats.diagram import Kind, Shape
+from converter.compose.themes.model import Theme, Tone, theme_from
+from converter.options import OwnTheme
+
+__all__ = [
+    "BASE_THEME",
+    "THEME_NAMES",
+    "Theme",
+    "ThemeFields",
+    "Tone",
+    "extended",
+    "fields_of",
+    "load_theme",
+]
+
+ThemeFields = dict[str, Any]
+"""A theme as its JSON file has it."""
 
 _FOLDER: Final = Path(__file__).parent
 THEME_NAMES: Final = tuple(sorted(path.stem for path in _FOLDER.iterdir() if path.suffix == ".json"))
+BASE_THEME: Final = "light"  # has every key, and is what the others extend
 
 
-class Tone(NamedTuple):
-    """Colours that go together."""
-
-    fill: str
-    stroke: str
-    text: str
-    style: str = ""  # further draw.io style keys
+@lru_cache(maxsize=64)
+def load_theme(choice: str | OwnTheme) -> Theme:
+    """A name is one of THEME_NAMES."""
+    return theme_from(fields_of(choice))
 
 
-class Theme(NamedTuple):
-    background: str
-    text: str  # on the background
-    line: str
-    line_text: str
-    plain: Tone
-    tones: Mapping[str, Tone]
-    accents: tuple[str, ...]  # strong colours that text in the background colour is readable on
-    lane_bar: str
-    containers: tuple[Tone, ...]  # by depth; deeper ones go round again
-    shapes: Mapping[Shape, Tone]  # those that are not plain
-    kinds: Mapping[Kind, tuple[Shape, Tone]]
+def fields_of(choice: str | OwnTheme) -> ThemeFields:
+    """With all that it inherits. Not to be changed."""
+    return json.loads(choice.fields_json) if isinstance(choice, OwnTheme) else _shipped_fields(choice)
+
+
+def extended(base: Mapping[str, Any], changes: Mapping[str, Any]) -> ThemeFields:
+    """Maps are merged key by key at every depth. Anything else is replaced."""
+    merged = dict(base)
+    for key, value in changes.items():
+        merged[key] = extended(base.get(key, {}), value) if isinstance(value, dict) else value
+    return merged
 
 
 @cache
-def load_theme(name: str) -> Theme:
-    """`name` is one of THEME_NAMES."""
-    fields = _fields(name)
-    tones = {tone_name: Tone(**tone) for tone_name, tone in fields["tones"].items()}
-    return Theme(
-        background=fields["background"],
-        text=fields["text"],
-        line=fields["line"],
-        line_text=fields["line_text"],
-        plain=tones["plain"],
-        tones=tones,
-        accents=tuple(fields["accents"]),
-        lane_bar=fields["lane_bar"],
-        containers=tuple(Tone(**tone) for tone in fields["containers"]),
-        shapes={Shape(shape): tones[tone] for shape, tone in fields["shapes"].items()},
-        kinds={Kind(kind): (Shape(it["shape"]), tones[it["tone"]]) for kind, it in fields["kinds"].items()},
-    )
-
-
-def _fields(name: str) -> dict[str, Any]:
-    fields: dict[str, Any] = json.loads((_FOLDER / f"{name}.json").read_bytes())
-    return {**_fields(fields["extends"]), **fields} if "extends" in fields else fields
+def _shipped_fields(name: str) -> ThemeFields:
+    fields: ThemeFields = json.loads((_FOLDER / f"{name}.json").read_bytes())
+    return extended(_shipped_fields(fields.pop("extends")), fields) if "extends" in fields else fields

@@ -6,12 +6,12 @@ from typing import Final
 
 from converter.geometry import Point, Rect, corners_of
 from converter.icons import badge_px
-from converter.layout.from_page import PORT_KEYS
+from converter.layout.from_page import MARGINAL_ROLES, PORT_KEYS
 from converter.layout.model import Drawing, Link, Problem, Route
 from converter.layout.to_page import EDITOR_SPACING_PX
 from converter.shapes import outline_of, style_number
 from converter.view import EdgeView, VertexView, view_page
-from formats.drawio.document import RANKS_KEY, ROLE_KEY, Page, Role
+from formats.drawio.document import RANKS_KEY, ROLE_KEY, Page
 
 _SLACK_PX: Final = 1
 
@@ -49,7 +49,7 @@ def read_earlier(earlier_page: Page, page: Page, problem: Problem) -> Earlier:
                     + EDITOR_SPACING_PX
                     - badge_px(vertex.style)
                 )
-        elif key not in page.cells and vertex.style.get(ROLE_KEY) != Role.TITLE:
+        elif key not in page.cells and vertex.style.get(ROLE_KEY) not in MARGINAL_ROLES:
             earlier.has_lost_cells = True
             earlier.emptied.add(vertex.cell.parent)
     earlier.has_lost_cells |= any(key not in page.cells for key in view.edges)
