@@ -1,19 +1,20 @@
 """Calling resvg, and finding fonts for it."""
 
 import re
-import zlib
+from io import BytesIO
 from itertools import groupby
 from typing import Final
 from unicodedata import category
 
 import fontpkg_arimo  # type: ignore[import-untyped]
 import resvg_py
+from PIL.Image import Image
+from PIL.PngImagePlugin import PngImageFile
 
 from converter.text.metrics import is_in_font
 
-_FONT_FILES: Final = [
-    str(fontpkg_arimo.ROOT / "files" / f"Arimo{face}[wght].ttf") for face in ("", "-Italic")
-]
+FONT_FAMILY: Final[str] = fontpkg_arimo.FAMILY
+FONT_FILES: Final = [str(fontpkg_arimo.ROOT / "files" / f"Arimo{face}[wght].ttf") for face in ("", "-Italic")]
 _TILE_PX: Final = 16
 _NO_CHARACTER: Final = "\U0010fffd"  # private use: every font draws its "missing" box for it
 _drawable: set[str] = set()  # found in an installed font before
@@ -24,13 +25,18 @@ def render(svg: str, with_system_fonts: bool) -> bytes:
     return resvg_py.svg_to_bytes(
         svg,
         skip_system_fonts=not with_system_fonts,
-        font_files=_FONT_FILES,
+        font_files=FONT_FILES,
         # Text in a family that is not loaded would vanish without a word.
-        font_family=fontpkg_arimo.FAMILY,
-        serif_family=fontpkg_arimo.FAMILY,
-        sans_serif_family=fontpkg_arimo.FAMILY,
-        monospace_family=fontpkg_arimo.FAMILY,
+        font_family=FONT_FAMILY,
+        serif_family=FONT_FAMILY,
+        sans_serif_family=FONT_FAMILY,
+        monospace_family=FONT_FAMILY,
     )
+
+
+def pixels_of(png: bytes) -> Image:
+    """Unlike `Image.open`, it loads no other format's module."""
+    return PngImageFile(BytesIO(png))
 
 
 def with_fallback_fonts(svg: str) -> tuple[str, list[str]]:
@@ -59,25 +65,19 @@ def missing_characters(characters: list[str]) -> list[str]:
     # Naming the likely font spares resvg a search through all of them for each character.
     for families, group in groupby(sorted(unseen, key=families_of), families_of):
         alike = list(group)
-        box, *tiles = _tiles([_NO_CHARACTER, *alike], families or fontpkg_arimo.FAMILY)
+        box, *tiles = _tiles([_NO_CHARACTER, *alike], families or FONT_FAMILY)
         _drawable.update(character for character, tile in zip(alike, tiles, strict=True) if tile != box)
     return [character for character in unseen if character not in _drawable]
 
 
 def _tiles(characters: list[str], families: str) -> list[bytes]:
-    """Each character's rows of a PNG. Equal glyphs give equal rows even before PNG's filters are undone."""
+    """Each character's pixels."""
     texts = "".join(f'<text y="{_TILE_PX * row - 5}">{c}</text>' for row, c in enumerate(characters, 2))
     attributes = f'width="{_TILE_PX}" height="{_TILE_PX * (len(characters) + 1)}" font-family="{families}"'
     png = render(
         f'<svg xmlns="http://www.w3.org/2000/svg" {attributes} font-size="8">{texts}</svg>',
         with_system_fonts=True,
     )
-    compressed, start = b"", 8
-    while start < len(png):
-        length = int.from_bytes(png[start : start + 4])
-        if png[start + 4 : start + 8] == b"IDAT":
-            compressed += png[start + 8 : start + 8 + length]
-        start += length + 12
-    rows = zlib.decompress(compressed)
+    rows = pixels_of(png).tobytes()
     step = len(rows) // (len(characters) + 1)
     return [rows[at : at + step] for at in range(step, len(rows), step)]

@@ -20,7 +20,8 @@ from converter.workspace.claims import (
     load_previous,
     other_source_name,
 )
-from converter.workspace.delivery import SLOW_KINDS, Delivery, describe_output
+from converter.workspace.delivery import Delivery, describe_output
+from converter.workspace.export_kinds import KINDS, kinds_among
 from converter.workspace.exports import (
     Export,
     Postponed,
@@ -48,6 +49,7 @@ from converter.workspace.leftovers import clear_leftovers
 from converter.workspace.locks import locked
 from converter.workspace.names import checked_output_folder, drawing_name, is_drawing
 from converter.workspace.older_buffers import saves_under_former_names
+from converter.workspace.picture_check import with_read_back
 from converter.workspace.survey import Surroundings, adoption_mark, survey
 from formats.diagnostics import Diagnostic, Severity, error, has_errors, warning
 from formats.drawio.stamps import HashedDocument
@@ -118,6 +120,7 @@ def build_source(job: Job, mode: Mode, around: Surroundings | None = None) -> Re
         receipt = failed_receipt(job.source, *explain_failure(failure))
     if around and around.reports:
         receipt = replace(receipt, diagnostics=(*around.reports, *receipt.diagnostics))
+    receipt = with_read_back(receipt, job, mode)
     if receipt.source_sha256 or content is None or is_oversized(job, content):
         return receipt
     return replace(receipt, source_sha256=sha256(content).hexdigest())
@@ -132,7 +135,7 @@ def deliver_postponed(job: Job, receipt: Receipt, made: Callable[[], Sequence["P
     drawings = (output for output in receipt.outputs if output.kind == "drawio")
     delivery.pictured = next(drawings, Output("drawio", job.source, receipt.source_sha256 or "", 0))
     try:
-        for index, (kind, path, stamp, _) in enumerate(receipt.postponed):
+        for index, (kind, path, stamp, *_) in enumerate(receipt.postponed):
             export = as_on_disk(kind, path, stamp, partial(made().__getitem__, index))
             if export.state is State.FOREIGN:
                 raise BuildError(in_the_way(path))
@@ -141,7 +144,8 @@ def deliver_postponed(job: Job, receipt: Receipt, made: Callable[[], Sequence["P
         # If a file changed, the build that answers that makes them.
         if isinstance(failure, GitAtWorkError) or not isinstance(failure, OvertakenError):
             delivery.diagnostics += explain_failure(failure)
-    return _with_delivery(replace(receipt, diagnostics=(), postponed=()), delivery)
+    receipt = _with_delivery(replace(receipt, diagnostics=(), postponed=()), delivery)
+    return with_read_back(receipt, job, delivery.mode)
 
 
 def failed_receipt(source: Path, *diagnostics: Diagnostic) -> Receipt:
@@ -167,10 +171,23 @@ def _build_generated(job: Job, mode: Mode, content: bytes, around: Surroundings)
         from converter.workspace.renames import adoption_from_beside
 
         around.adoption = adoption_from_beside(job, around, former_name)
+    if mode.write and not (former_name or around.adoption):
+        previous = _with_edits_of_pictures(job, mode, content, previous, around)
     from converter.pipeline import convert
 
     conversion = convert(source, previous.drawing, job.options, rebuild=mode.force, drop_edits=mode.relayout)
     return _deliver(job, mode, conversion, previous, content, around)
+
+
+def _with_edits_of_pictures(
+    job: Job, mode: Mode, source: bytes, previous: Previous, around: Surroundings
+) -> Previous:
+    suffixes = tuple(kind.suffix for kind in kinds_among(job.options.export.kinds) if kind.is_editable)
+    for name in sorted(name for name in around.present if name.endswith(suffixes)):
+        from converter.workspace.picture_edits import take_edit
+
+        previous = take_edit(Delivery(job, mode), source, previous, around.path_of(name), around)
+    return previous
 
 
 def _build_hand_drawn(job: Job, mode: Mode, content: bytes, around: Surroundings) -> Receipt:
@@ -240,16 +257,18 @@ def _deliver(
                 if any(page is None for _, page in pages):
                     _rescue_pictures(delivery, drawing, names, exports, around)
                 for export in exports:
-                    if export.kind not in SLOW_KINDS:
+                    if not KINDS[export.kind].is_slow:
                         delivery.put_export(export)
             finally:
                 delivery.record(drawing, content, source, _reason(drawing, previous))
         delivery.pictured = describe_output("drawio", previous.path, content)
         for export in exports:
-            if export.kind not in SLOW_KINDS or not mode.write:
+            if not (KINDS[export.kind].is_slow and mode.write):
                 continue
             if mode.postpones and (export.state is not State.CURRENT or export.warned):
-                postponed.append(Postponed(export.kind, export.path, export.stamp, previous.path))
+                postponed.append(
+                    Postponed(export.kind, export.path, export.stamp, previous.path, around.stem)
+                )
             else:
                 delivery.put_export(export)
         for path, picture in leftover_pictures(drawing, pages, around):

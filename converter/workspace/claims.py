@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from converter.plan import Source, plan_pages
 from converter.receipt import shown_path
+from converter.workspace.export_kinds import kinds_among
 from converter.workspace.files import OvertakenError, read_output, wait_for_writer
 from converter.workspace.history import History
 from converter.workspace.inputs import in_other_file, load_bytes, load_drawing, load_hand_drawn, load_reading
 from converter.workspace.job import Job
 from converter.workspace.names import (
-    PICTURE_KINDS,
     drawing_name,
     folded,
     is_drawing,
@@ -108,12 +108,12 @@ def collisions(job: Job, page_names: Iterable[str], around: Surroundings) -> tup
     """An error for each other source that wants one of this one's outputs."""
     if not around.rivals:
         return ()
-    wanted = _claimed_stems(job, page_names)
+    wanted = _claimed_names(job, page_names)
     found = []
     for rival in around.rivals:
         names = _page_names(rival)
         shared = (
-            [] if names is None else [wanted[key] for key in _claimed_stems(rival, names) if key in wanted]
+            [] if names is None else [wanted[key] for key in _claimed_names(rival, names) if key in wanted]
         )
         if shared:
             outputs, other = shown_path(around.folder / shared[0]), shown_path(rival.source)
@@ -147,13 +147,15 @@ def _was_built(job: Job) -> bool:
     return History(job.source).newest() is not None
 
 
-def _claimed_stems(job: Job, page_names: Iterable[str]) -> dict[str, str]:
+def _claimed_names(job: Job, page_names: Iterable[str]) -> dict[str, str]:
+    """The folded name of each output, to its stem."""
     stem = output_stem(job.source.name)
-    has_pictures = any(kind in PICTURE_KINDS for kind in job.options.export.kinds)
-    pictures = picture_stems(
-        stem, page_names if has_pictures else (), names_first=is_markdown(job.source.name)
-    )
-    return {folded(each): each for each in (stem, *pictures)}
+    pictures = picture_stems(stem, page_names, names_first=is_markdown(job.source.name))
+    return {folded(drawing_name(stem)): stem} | {
+        folded(each + kind.suffix): each
+        for kind in kinds_among(job.options.export.kinds)
+        for each in (pictures if kind.is_per_page else [stem])
+    }
 
 
 def _page_names(rival: Job) -> list[str] | None:

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 from converter.options import Options
 from converter.workspace.build import prepare
 from converter.workspace.claims import source_names
+from converter.workspace.export_kinds import EXPORT_SUFFIXES
 from converter.workspace.export_stamps import find_stamp
 from converter.workspace.exports import owner_hash
 from converter.workspace.files import BuildError, OvertakenError, read_output
@@ -20,12 +21,10 @@ from converter.workspace.job import Job, Mode
 from converter.workspace.last_build import recall, remember
 from converter.workspace.locks import locked
 from converter.workspace.names import (
-    PICTURE_KINDS,
     drawing_name,
     folded,
     is_drawing,
     is_markdown,
-    link_name,
     output_folder,
     output_stem,
 )
@@ -35,8 +34,6 @@ from converter.workspace.sources import Found, find_sources
 from formats.drawio.stamps import HashedDocument, NewerFormatError
 from formats.drawio.write import legal_text
 from formats.readers import SOURCE_SUFFIXES
-
-_EXPORT_SUFFIXES: Final = (link_name(""), *(f".{kind}" for kind in PICTURE_KINDS))
 
 
 class Mirror(NamedTuple):
@@ -141,7 +138,7 @@ class _Search:
             if is_drawing(file):
                 if not is_living(stem) and self._drawing(file):
                     groups[stem].insert(0, file)
-            elif folded(name).endswith(_EXPORT_SUFFIXES):
+            elif folded(name).endswith(EXPORT_SUFFIXES):
                 parts = stem.split(".")
                 stems = (".".join(parts[:count]) for count in range(1, len(parts) + 1))
                 if owner := _owner_among([each for each in stems if not is_living(each)], file):

@@ -8,6 +8,7 @@ from typing import Final
 from converter.receipt import Output, shown_path
 from converter.verdict import under_profile, with_severity
 from converter.workspace.claims import Previous, living_source
+from converter.workspace.export_kinds import KINDS
 from converter.workspace.export_stamps import add_stamp
 from converter.workspace.exports import Export, State
 from converter.workspace.files import (
@@ -29,7 +30,6 @@ from formats.diagnostics import Diagnostic, Severity, has_errors, warning
 from formats.drawio.stamps import HashedDocument, bytes_hash
 from formats.drawio.write import write_document
 
-SLOW_KINDS: Final = ("png",)  # made last, and not at all if nothing is to be written
 NO_VERSION: Final = "history.unwritable"
 
 _LOSSES: Final = {
@@ -160,14 +160,20 @@ class Delivery:
         if export.present is not None and export.state in (State.DISPLACED, *_LOSSES):
             kept = History(self.job.source).keep(export.path.name, export.present)
             if export.state in _LOSSES:
-                self._warn_of_loss(_LOSSES[export.state], export.path, kept, None)
+                is_edit = export.state is State.CHANGED and KINDS[export.kind].is_editable
+                fix = f"open `{shown_path(kept)}` in draw.io, and copy your changes into the `.drawio` file"
+                self._warn_of_loss(_LOSSES[export.state], export.path, kept, None, *[fix] * is_edit)
 
-    def _warn_of_loss(self, loss: tuple[str, str], path: Path, kept: Path, version: int | None) -> None:
+    def _warn_of_loss(
+        self, loss: tuple[str, str], path: Path, kept: Path, version: int | None, *fixes: str
+    ) -> None:
         code, cause = loss
         where = f"version {version}, `{shown_path(kept)}`" if version else f"`{shown_path(kept)}`"
         message = f"`{shown_path(path)}` {cause}, and was saved as {where} before it was replaced"
         evidence = {"saved_as": shown_path(kept), "version": version}
-        self.diagnostics.append(Diagnostic(code, message, None, Severity.WARNING, shown_path(path), evidence))
+        self.diagnostics.append(
+            Diagnostic(code, message, None, Severity.WARNING, shown_path(path), evidence, fixes)
+        )
 
     def _list(self, kind: str, path: Path, content: bytes) -> None:
         if self.mode.write:

@@ -3,21 +3,23 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from enum import Enum, auto
-from functools import cache, partial
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Final, NamedTuple
 
+from converter.icons import fingerprint
 from converter.options import ExportOptions, LinkOptions
 from converter.plan import picture_name
 from converter.receipt import shown_path
-from converter.workspace.export_stamps import ExportStamp, FoundStamp, find_stamp
+from converter.workspace.export_kinds import KINDS, Kind, Subject, kinds_among
+from converter.workspace.export_stamps import ExportStamp, FoundStamp, find_stamp, stamp_text
 from converter.workspace.files import BuildError, OvertakenError, read_output
 from converter.workspace.inputs import load_drawing, newer_format
-from converter.workspace.names import LINK_KIND, PICTURE_KINDS, folded, link_name
+from converter.workspace.names import folded
 from converter.workspace.survey import Surroundings
-from formats.diagnostics import Diagnostic, Severity, spelling_fixes, warning
-from formats.drawio.document import Document, Page
+from formats.diagnostics import Diagnostic, Severity, error, spelling_fixes, warning
+from formats.drawio.document import Document
 from formats.drawio.link import MAX_LINK_CHARACTERS, editor_link
 from formats.drawio.stamps import HashedDocument, HashedPage, NewerFormatError, text_hash
 
@@ -43,6 +45,7 @@ class Postponed(NamedTuple):
     path: Path
     stamp: ExportStamp
     drawing: Path
+    title: str
 
 
 class Export(NamedTuple):
@@ -59,6 +62,53 @@ NamedPages = Sequence[tuple[str, HashedPage | None]]
 """In the order that names the pictures. A page without cells keeps the pictures that it has."""
 
 
+class _Motif:
+    """One page of a drawing, or with None the whole of it: the stamps of its exports, and their making."""
+
+    def __init__(
+        self,
+        drawing: HashedDocument,
+        page: HashedPage | None,
+        title: str,
+        options: ExportOptions,
+        link: str = "",
+    ) -> None:
+        self._subject = Subject(Document([page.page]) if page else drawing.document, title, options, link)
+        self._content_hash = (page or drawing).content_hash
+        self.is_page = page is not None
+        self.page_hash = text_hash(page.page.id if page else "")
+
+    def stamp(self, kind: Kind, owner: str) -> ExportStamp:
+        subject = self._subject
+        own_name = (
+            [owner] if kind.is_editable else [] if self.is_page else [subject.title]
+        )  # it is in the file
+        inputs = text_hash(self._content_hash, kind.settings(subject.options), *own_name)
+        icons = "".join(map(fingerprint, subject.document.pages)) if kind.is_drawn else ""
+        return ExportStamp(owner, self.page_hash, inputs, artwork=icons and text_hash(icons))
+
+    def make(self, kind: Kind, stamp: ExportStamp) -> "Picture":
+        from converter.export import Picture
+
+        try:
+            picture = kind.make(self._subject)
+        except ModuleNotFoundError as missing:
+            if not kind.extra:
+                raise
+            message = f"the export `{kind.name}` needs `{missing.name}`, which is not installed"
+            fixes = (
+                f"install drawd with the extra `{kind.extra}`, as in `pip install 'drawd[{kind.extra}]'`",
+                "or leave that export out",
+            )
+            return Picture(b"", (error("picture.missing-extra", message, None, *fixes),))
+        if not kind.is_editable:
+            return picture
+        from converter.export.editable import export_editable
+
+        inner = ExportStamp(stamp.owner, stamp.page, self._content_hash)
+        return export_editable(picture, self._subject.page, stamp_text(inner))
+
+
 def named_pages(pages: Iterable[HashedPage]) -> list[tuple[str, HashedPage]]:
     """For pages of which the drawing alone tells."""
     return [(picture_name(p.page.id, p.page.name, p.stamp.fence if p.stamp else ""), p) for p in pages]
@@ -67,33 +117,37 @@ def named_pages(pages: Iterable[HashedPage]) -> list[tuple[str, HashedPage]]:
 def plan_exports(
     drawing: HashedDocument, pages: NamedPages, options: ExportOptions, around: Surroundings, link: str
 ) -> list[Export]:
+    stems = around.picture_stems(name for name, _ in pages)
+    parts = [(stem, page) for stem, (_, page) in zip(stems, pages, strict=True) if page]
     exports = []
-    for stem, (_, page) in zip(around.picture_stems(name for name, _ in pages), pages, strict=True):
-        if page is None:
-            continue
-        for kind, (inputs, make) in _pictures_of(page, options).items():
-            if kind in options.kinds:
-                exports.append(_compare(kind, f"{stem}.{kind}", page.page.id, inputs, make, around))
-    if LINK_KIND in options.kinds:
-        inputs = text_hash(drawing.content_hash, _link_settings(options.link), around.stem)
-        make_page = partial(_make_link_page, around.stem, link)
-        exports.append(_compare(LINK_KIND, link_name(around.stem), "", inputs, make_page, around))
+    for stem, page in (*parts, (around.stem, None)):
+        motif = _Motif(drawing, page, around.stem, options, link)
+        for kind in kinds_among(options.kinds):
+            if kind.is_per_page == (page is not None):
+                name = stem + kind.suffix
+                stamp = motif.stamp(kind, owner_hash(around.stem, name))
+                exports.append(
+                    as_on_disk(kind.name, around.path_of(name), stamp, partial(motif.make, kind, stamp))
+                )
     return exports
 
 
 def make_postponed(pictures: Sequence[Postponed], options: ExportOptions) -> list["Picture"]:
     """For pictures of one drawing. Writes nothing. Raises `OvertakenError` if it shows something else now."""
-    path = pictures[0].drawing
+    path, title = pictures[0].drawing, pictures[0].title
     drawing = load_drawing(path, read_output(path) or b"").drawing
-    makers = {
-        (kind, text_hash(page_id), inputs): make
-        for page_id, page in (drawing.pages if drawing else {}).items()
-        for kind, (inputs, make) in _pictures_of(page, options).items()
-    }
-    wanted = [(picture.kind, picture.stamp.page, picture.stamp.inputs) for picture in pictures]
-    if any(key not in makers for key in wanted):
+    if drawing is None:
         raise OvertakenError(path)
-    return [makers[key]() for key in wanted]
+    motifs = (_Motif(drawing, page, title, options) for page in (*drawing.pages.values(), None))
+    by_page = {(motif.is_page, motif.page_hash): motif for motif in motifs}
+    makers = []
+    for picture in pictures:
+        kind, stamp = KINDS[picture.kind], picture.stamp
+        motif = by_page.get((kind.is_per_page, stamp.page))
+        if motif is None or motif.stamp(kind, stamp.owner).inputs != stamp.inputs:
+            raise OvertakenError(path)
+        makers.append(partial(motif.make, kind, stamp))
+    return [make() for make in makers]
 
 
 def as_on_disk(kind: str, path: Path, stamp: ExportStamp, make: Callable[[], "Picture"]) -> Export:
@@ -107,9 +161,8 @@ def outdated_beyond(
     drawing: HashedDocument, pages: NamedPages, options: ExportOptions, around: Surroundings
 ) -> tuple[Diagnostic, ...]:
     """A note on the exports of an earlier build that this one is not asked for, if they lag behind."""
-    endings = {name.rpartition(".")[2] for name in around.present}
-    others = (kind for kind in (*PICTURE_KINDS, LINK_KIND) if kind not in options.kinds)
-    kinds = tuple(kind for kind in others if (kind if kind in PICTURE_KINDS else "html") in endings)
+    others = (kind for kind in KINDS.values() if kind.name not in options.kinds)
+    kinds = tuple(kind.name for kind in others if any(name.endswith(kind.suffix) for name in around.present))
     try:
         exports = plan_exports(drawing, pages, replace(options, kinds=kinds), around, "") if kinds else []
     except (OSError, BuildError):  # these files are not this build's concern
@@ -136,11 +189,12 @@ def leftover_pictures(
 ) -> Iterator[tuple[Path, bytes]]:
     """This source's pictures of pages that it no longer has."""
     kept = kept_pages(drawing, pages)
-    wanted = set(map(folded, around.picture_stems(name for name, _ in pages)))
+    suffixes = tuple(kind.suffix for kind in KINDS.values() if kind.is_per_page)
+    stems = around.picture_stems(name for name, _ in pages)
+    wanted = {folded(stem + suffix) for stem in stems for suffix in suffixes}
     for name in chain.from_iterable(around.present.values()):
-        stem, _, suffix = folded(name).rpartition(".")
-        path = around.folder / name
-        if suffix in PICTURE_KINDS and stem not in wanted and path.is_file() and not path.is_symlink():
+        path, key = around.folder / name, folded(name)
+        if key.endswith(suffixes) and key not in wanted and path.is_file() and not path.is_symlink():
             content = path.read_bytes()
             found = _find_stamp(path, content)
             if found and found.stamp.owner == owner_hash(around.stem, name) and found.stamp.page not in kept:
@@ -173,23 +227,6 @@ def make_link(document: Document, title: str, options: LinkOptions) -> tuple[str
     return link, tuple(found)
 
 
-def _compare(
-    kind: str, name: str, page_id: str, inputs: str, make: Callable[[], "Picture"], around: Surroundings
-) -> Export:
-    stamp = ExportStamp(owner_hash(around.stem, name), text_hash(page_id), inputs)
-    return as_on_disk(kind, around.path_of(name), stamp, make)
-
-
-def _pictures_of(page: HashedPage, options: ExportOptions) -> dict[str, tuple[str, Callable[[], "Picture"]]]:
-    """By kind: a hash of what the picture is made from, and how to make it."""
-    svg = cache(partial(_make_svg, page.page))
-    scale = options.png_scale
-    return {
-        "svg": (text_hash(page.content_hash, ""), svg),
-        "png": (text_hash(page.content_hash, f"{scale:g}"), partial(_make_png, svg, scale)),
-    }
-
-
 def _state(found: FoundStamp | None, wanted: ExportStamp) -> State:
     if found is None:
         return State.FOREIGN
@@ -198,11 +235,10 @@ def _state(found: FoundStamp | None, wanted: ExportStamp) -> State:
         return State.CHANGED if stamp.owner == wanted.owner else State.FOREIGN
     if (stamp.owner, stamp.page) != (wanted.owner, wanted.page):
         return State.DISPLACED
-    return (
-        State.CURRENT
-        if stamp.inputs == wanted.inputs and stamp.revision >= wanted.revision
-        else State.OUTDATED
-    )
+    # A machine that lacks the icons leaves alone a picture that has them.
+    lacks_icons = wanted.artwork not in ("", stamp.artwork)
+    is_current = stamp.inputs == wanted.inputs and stamp.revision >= wanted.revision and not lacks_icons
+    return State.CURRENT if is_current else State.OUTDATED
 
 
 def _find_stamp(path: Path, content: bytes) -> FoundStamp | None:
@@ -210,27 +246,3 @@ def _find_stamp(path: Path, content: bytes) -> FoundStamp | None:
         return find_stamp(content)
     except NewerFormatError as failure:
         raise newer_format(path, failure) from None
-
-
-def _link_settings(options: LinkOptions) -> str:
-    return f"{options.editor} {options.lightbox} {options.dark} {options.page}"
-
-
-def _make_svg(page: Page) -> "Picture":
-    from converter.export import export_svg
-
-    return export_svg(page)
-
-
-def _make_png(make_svg: Callable[[], "Picture"], scale: float) -> "Picture":
-    from converter.export import export_png
-
-    svg = make_svg()
-    png = export_png(svg.content.decode(), scale)
-    return png._replace(diagnostics=svg.diagnostics + png.diagnostics)
-
-
-def _make_link_page(title: str, link: str) -> "Picture":
-    from converter.export import Picture, link_page
-
-    return Picture(link_page(title, link))

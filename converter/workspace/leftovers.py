@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Final
 
 from converter.receipt import shown_path
+from converter.workspace.export_kinds import EXPORT_SUFFIXES
 from converter.workspace.export_stamps import find_stamp
 from converter.workspace.exports import owner_hash
 from converter.workspace.files import BuildError, OvertakenError, move_file, read_output, replace_file
@@ -14,7 +15,6 @@ from converter.workspace.history import STATE_FOLDER, History
 from converter.workspace.job import Job
 from converter.workspace.locks import locked
 from converter.workspace.names import (
-    EXPORT_SUFFIXES,
     checked_output_folder,
     drawing_name,
     is_drawing,

@@ -13,12 +13,8 @@ from converter.workspace.job import Job
 from formats.drawio.write import legal_text
 from formats.readers import DRAWING_SUFFIX, MARKDOWN_SUFFIX
 
-LINK_KIND: Final = "link"
-PICTURE_KINDS: Final = ("svg", "png")
 UNSTAMPABLE: Final = "\ufffd"  # in a stamp, for a control character or an undecodable byte of a name
 
-_LINK_SUFFIX: Final = ".link.html"
-EXPORT_SUFFIXES: Final = (_LINK_SUFFIX, *(f".{kind}" for kind in PICTURE_KINDS))
 _MAX_PAGE_NAME_BYTES: Final = 60
 _FORBIDDEN: Final = re.compile(r'[\x00-\x1f<>:"/\\|?*]|[ .]$')
 _DEVICE: Final = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?= *(?:\.|$))", re.IGNORECASE)
@@ -73,10 +69,6 @@ def real_path(path: Path) -> Path:
 
 def drawing_name(stem: str) -> str:
     return stem + DRAWING_SUFFIX
-
-
-def link_name(stem: str) -> str:
-    return stem + _LINK_SUFFIX
 
 
 def picture_stems(stem: str, page_names: Iterable[str], *, names_first: bool = False) -> list[str]:

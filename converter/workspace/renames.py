@@ -8,13 +8,14 @@ from typing import Final
 from converter.plan import PlannedPage, Source, plan_pages
 from converter.receipt import shown_path
 from converter.workspace.adoption import Adoption, Move
+from converter.workspace.export_kinds import EXPORT_SUFFIXES
 from converter.workspace.export_stamps import find_stamp
 from converter.workspace.exports import owner_hash
 from converter.workspace.files import read_output
 from converter.workspace.history import History
 from converter.workspace.inputs import load_bytes, load_reading
 from converter.workspace.job import Job, Mode
-from converter.workspace.names import EXPORT_SUFFIXES, drawing_name, folded, is_drawing, output_stem
+from converter.workspace.names import drawing_name, folded, is_drawing, output_stem
 from converter.workspace.orphans import UNREADABLE, Listings, Orphan, Remains, load_if_readable
 from converter.workspace.sources import find_sources, scan_around, stamped_source_name
 from converter.workspace.survey import Surroundings

@@ -5,6 +5,7 @@ from functools import partial
 
 from converter.export import Picture
 from converter.receipt import shown_path
+from converter.workspace.export_kinds import KINDS
 from converter.workspace.export_stamps import find_stamp, without_stamp
 from converter.workspace.exports import Export, State, as_on_disk, named_pages, owner_hash
 from converter.workspace.survey import Surroundings
@@ -29,7 +30,7 @@ def rescued_pictures(
         if not (content and found and found.stamp.page in kept) or (found.stamp.page, export.kind) in done:
             continue
         done.add((found.stamp.page, export.kind))
-        path = around.path_of(f"{stems[found.stamp.page]}.{export.kind}")
+        path = around.path_of(stems[found.stamp.page] + KINDS[export.kind].suffix)
         stamp = found.stamp._replace(owner=owner_hash(around.stem, path.name))
         copy = as_on_disk(export.kind, path, stamp, partial(Picture, without_stamp(content)))
         waiting.append(copy)
