@@ -2,12 +2,22 @@
 
 from collections.abc import Callable, Iterable
 from enum import IntEnum
-from math import ceil
+from math import ceil, dist
 from typing import Final, NamedTuple
 
 from formats.drawio.document import Point
 
-__all__ = ["RECTANGULAR", "Outline", "Point", "Rect", "Side", "bounds", "corners_of", "even"]
+__all__ = [
+    "RECTANGULAR",
+    "Outline",
+    "Point",
+    "Rect",
+    "Side",
+    "bounds",
+    "corners_of",
+    "distance_to_stretch",
+    "even",
+]
 
 
 class Side(IntEnum):
@@ -83,6 +93,12 @@ def corners_of(points: Iterable[Point]) -> list[Point]:
         if not kept or kept[-1] != point:
             kept.append(point)
     return kept
+
+
+def distance_to_stretch(point: Point, a: Point, b: Point) -> float:
+    dx, dy = b.x - a.x, b.y - a.y
+    along = min(1, max(0, ((point.x - a.x) * dx + (point.y - a.y) * dy) / (dx * dx + dy * dy or 1)))
+    return dist(point, (a.x + along * dx, a.y + along * dy))
 
 
 def even(length: float, step: int = 2) -> int:

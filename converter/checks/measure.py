@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Final
 
-from converter.geometry import Point, Rect
+from converter.geometry import Point, Rect, distance_to_stretch
 from converter.shapes import Contour
 
 SLACK_PX: Final = 1  # things that meet by less than this only touch
@@ -78,7 +78,7 @@ def distance_to_line(rect: Rect, a: Point, b: Point) -> float:
         return 0
     corners = [Point(x, y) for x in (rect.x, rect.right) for y in (rect.y, rect.bottom)]
     from_ends = (distance(rect, Rect(*end, 0, 0)) for end in (a, b))
-    return min(*from_ends, *(_point_to_line(corner, a, b) for corner in corners))
+    return min(*from_ends, *(distance_to_stretch(corner, a, b) for corner in corners))
 
 
 def straightened(points: Iterable[Point]) -> list[Point]:
@@ -110,9 +110,3 @@ def along_curve(points: list[Point]) -> Iterator[Point]:
                 )
             )
     yield from (last,) if corners else points
-
-
-def _point_to_line(point: Point, a: Point, b: Point) -> float:
-    dx, dy = b.x - a.x, b.y - a.y
-    along = min(1, max(0, ((point.x - a.x) * dx + (point.y - a.y) * dy) / (dx * dx + dy * dy or 1)))
-    return math.dist(point, (a.x + along * dx, a.y + along * dy))
