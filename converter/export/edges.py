@@ -1,12 +1,15 @@
-"""Edges: the line, straight, rounded or curved, and its arrowheads."""
+"""Edges: the line and its arrowheads."""
 
-from itertools import groupby, pairwise
-from math import atan2, degrees, dist
+from itertools import pairwise
+from math import atan2, degrees
 from typing import Final
 
 from converter.export import paint
 from converter.export.arrowheads import DESIGNS, arrowhead
-from converter.export.canvas import INK, Canvas
+from converter.export.bands import BAND_SHAPES, band_data
+from converter.export.canvas import INK, PAPER, Canvas
+from converter.export.jumps import Stop
+from converter.export.lines import jumping_line_data, line_data, pair, towards
 from converter.export.motion import flowing_dashes, is_animated
 from converter.export.omissions import Omission
 from converter.export.syntax import number
@@ -15,27 +18,67 @@ from converter.view import EdgeView
 from formats.drawio.document import Style
 
 _ARROW_SIZE_PX: Final = 6
-_ARC_SIZE_PX: Final = 20
+_CASING_PX: Final = 1  # of a `filledEdge`, on each side of its core
 
 
-def draw_edge(canvas: Canvas, edge: EdgeView, phase: float | None = None) -> None:
-    style = edge.style
-    if style.get("shape") != "connector":
-        canvas.omit(Omission.SHAPE, style.get("shape") or "")
-    points = [point for point, _ in groupby(edge.points)]
+def draw_edge(canvas: Canvas, edge: EdgeView, jumps: list[Stop] | None, phase: float | None) -> None:
+    style, shape = edge.style, edge.style.get("shape")
+    if shape not in ("connector", "filledEdge", *BAND_SHAPES):
+        canvas.omit(Omission.SHAPE, shape or "")
+    # The editor passes over a point within a pixel of the one before, so that it cannot turn an arrowhead.
+    points = edge.points[:1] + [
+        b for a, b in pairwise(edge.points) if abs(a.x - b.x) >= 1 or abs(a.y - b.y) >= 1
+    ]
+    if len(points) < 2:
+        return
+    reach_px = paint.stroke_width(style) / 2
+    if shape in BAND_SHAPES:
+        reach_px += _draw_band(canvas, style, points, phase)
+    else:
+        _draw_line(canvas, style, points, jumps, phase, paint.stroke(canvas, style))
+    if shape == "filledEdge" and "fillColor" in style and reach_px >= 1.5 * _CASING_PX:
+        core = {"strokeColor": style["fillColor"], "strokeWidth": str(2 * (reach_px - _CASING_PX))}
+        _draw_line(canvas, style | {"shadow": "0"}, points, jumps, phase, paint.stroke(canvas, style | core))
+    if reach_px > 0.5:
+        canvas.covered += [Rect(x, y, 0, 0).grown(reach_px) for x, y in points]
+
+
+def _draw_band(canvas: Canvas, style: Style, points: list[Point], phase: float | None) -> float:
+    data, reach_px = band_data(points, style)
+    fill = paint.NO_FILL if style.get("shape") == "link" else paint.fill(canvas, style, "fillColor")
     stroke = paint.stroke(canvas, style)
-    if len(points) < 2 or not stroke:
+    if paint.has_shadow(style):
+        canvas.elements.append(
+            paint.shadow(paint.silhouette(style, data, fill != paint.NO_FILL, bool(stroke)))
+        )
+    canvas.elements.append(f'<path d="{data}"{fill}{stroke}{_dashes(canvas, style, phase)}/>')
+    return reach_px
+
+
+def _draw_line(
+    canvas: Canvas,
+    style: Style,
+    points: list[Point],
+    jumps: list[Stop] | None,
+    phase: float | None,
+    stroke: str,
+) -> None:
+    if not stroke:
         return
     start_head, start = _end_of(canvas, style, "start", points[0], points[1], stroke)
     end_head, end = _end_of(canvas, style, "end", points[-1], points[-2], stroke)
-    data = _line_data([start, *points[1:-1], end], style)
+    if jumps:
+        data = jumping_line_data([(start, False), *jumps[1:-1], (end, False)], style)
+    else:
+        data = line_data([start, *points[1:-1], end], style)
     if paint.has_shadow(style):
         canvas.elements.append(paint.shadow(paint.silhouette(style, data, is_filled=False, is_stroked=True)))
-    dashes = flowing_dashes(canvas, style, phase) if is_animated(style) else paint.dashes(style)
-    line = f'<path d="{data}" fill="none"{stroke}{dashes}/>'
+    line = f'<path d="{data}" fill="none"{stroke}{_dashes(canvas, style, phase)}/>'
     canvas.elements.append(line + start_head + end_head)
-    if (width := paint.stroke_width(style)) > 1:
-        canvas.covered += [Rect(x, y, 0, 0).grown(width / 2) for x, y in points]
+
+
+def _dashes(canvas: Canvas, style: Style, phase: float | None) -> str:
+    return flowing_dashes(canvas, style, phase) if is_animated(style) else paint.dashes(style)
 
 
 def _end_of(
@@ -47,51 +90,24 @@ def _end_of(
         if name != "none":
             canvas.omit(Omission.ARROWHEAD, name)
         return "", end
-    size = paint.style_length(style, f"{side}Size", _ARROW_SIZE_PX)
-    head = arrowhead(name, size, paint.stroke_width(style), (side == "start") != (style.get("flipV") == "1"))
+    size, stroke_px = paint.style_length(style, f"{side}Size", _ARROW_SIZE_PX), paint.stroke_width(style)
+    head = arrowhead(name, size, stroke_px, (side == "start") != (style.get("flipV") == "1"))
+    if DESIGNS[name].is_hollow and style.get(f"{side}Fill") == "0":  # the line leaves a gap for the ring
+        unit = DESIGNS[name].unit.at(size, stroke_px)
+        head = head._replace(lines=f"{head.lines}M{number(-unit)} 0H0", retreat_px=2 * unit - stroke_px / 2)
     canvas.covered.append(Rect(end.x, end.y, 0, 0).grown(head.reach_px))
     angle = degrees(atan2(end.y - before.y, end.x - before.x))
-    ending = f'{stroke} transform="translate({_pair(end)}){f"rotate({number(angle)})" if angle else ""}"/>'
+    ending = f'{stroke} transform="translate({pair(end)}){f"rotate({number(angle)})" if angle else ""}"/>'
     drawn = f'<path d="{head.body}"{_head_fill(canvas, style, side, name)}{ending}' if head.body else ""
     if head.lines:
         drawn += f'<path d="{head.lines}" fill="none"{ending}'
-    return drawn, _towards(end, before, head.retreat_px)
+    return drawn, towards(end, before, head.retreat_px)
 
 
 def _head_fill(canvas: Canvas, style: Style, side: str, name: str) -> str:
-    if DESIGNS[name].is_hollow:
-        return paint.paint("fill", (canvas.paper, 1))
     if style.get(f"{side}Fill") == "0":
         return paint.NO_FILL
+    if DESIGNS[name].is_hollow:
+        return paint.paint("fill", (PAPER, 1))
     colour = canvas.colour(style.get(f"{side}FillColor") or style.get("strokeColor"), INK)
     return paint.paint("fill", colour, paint.opacity(style, "opacity", "fillOpacity"))
-
-
-def _line_data(points: list[Point], style: Style) -> str:
-    first, *corners, last = points
-    steps = [f"M{_pair(first)}"]
-    if corners and style.get("curved") == "1":
-        joints = [Point((a.x + b.x) / 2, (a.y + b.y) / 2) for a, b in pairwise(corners)]
-        steps += (
-            f"Q{_pair(corner)} {_pair(to)}" for corner, to in zip(corners, [*joints, last], strict=True)
-        )
-        return "".join(steps)
-    if style.get("rounded") == "1":
-        radius = paint.style_length(style, "arcSize", _ARC_SIZE_PX) / 2
-        reached = first
-        for corner, following in pairwise(points[1:]):
-            entry = _towards(corner, reached, min(radius, dist(corner, reached) / 2))
-            reached = _towards(corner, following, min(radius, dist(corner, following) / 2))
-            steps.append(f"L{_pair(entry)}Q{_pair(corner)} {_pair(reached)}")
-    else:
-        steps += (f"L{_pair(corner)}" for corner in corners)
-    return f"{''.join(steps)}L{_pair(last)}"
-
-
-def _towards(start: Point, goal: Point, distance: float) -> Point:
-    share = distance / (dist(start, goal) or 1)
-    return Point(start.x + (goal.x - start.x) * share, start.y + (goal.y - start.y) * share)
-
-
-def _pair(point: Point) -> str:
-    return f"{number(point.x)} {number(point.y)}"

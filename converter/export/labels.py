@@ -8,12 +8,14 @@ from converter.export.canvas import INK, NO_PAINT, Canvas
 from converter.export.omissions import Omission
 from converter.export.syntax import escaped, number, rect_attributes
 from converter.geometry import Rect
-from converter.text import Font, Line, is_monospace
+from converter.text import Font, Line, Panel, is_monospace
 from converter.view import Label
 from formats.drawio.document import Style
 
 SANS_FAMILIES: Final = "Helvetica,Arial,Arimo,sans-serif"
 _MONOSPACE_FAMILIES: Final = "'Courier New',monospace"
+_SERIF_FAMILIES: Final = f"'Times New Roman',serif,{SANS_FAMILIES}"
+_SERIF_NAMES: Final = ("times", "georgia", "garamond", "palatino", "cambria", "serif")
 # SVG's anchor, and the share of the free width that lies left of a line.
 ALIGNMENTS: Final[dict[str | None, tuple[str, float]]] = {
     "left": ("start", 0),
@@ -28,7 +30,8 @@ _CLIPPING_OVERFLOWS: Final = ("hidden", "fill", "width")
 _UNSHIFT_PX: Final = -0.5
 
 
-def draw_label(canvas: Canvas, label: Label, style: Style, cell_id: str) -> None:
+def draw_label(canvas: Canvas, label: Label, style: Style, cell_id: str) -> str:
+    """Gives the text that shows, on one line."""
     box, room = label.box.moved(_UNSHIFT_PX, _UNSHIFT_PX), label.room
     lines, overflow = label.block.lines, style.get("overflow")
     for tag in label.block.approximated:
@@ -37,17 +40,18 @@ def draw_label(canvas: Canvas, label: Label, style: Style, cell_id: str) -> None
     if label.rotation_deg:
         wrapper = f' transform="rotate({" ".join(map(number, (label.rotation_deg, *label.box.centre)))})"'
     if overflow in _CLIPPING_OVERFLOWS and room.height > 0:
-        if box.width > room.width + 1 or box.height > room.height + 1:
+        widest = max((line.indent + line.width for line in lines), default=0)
+        if max(box.width, widest) > room.width + 1 or box.height > room.height + 1:
             wrapper += canvas.clip(room)
             lines = tuple(line for line in lines if _shows_in(room, box.y, line))
-        if overflow != "hidden":  # the text takes the whole width, which rules and aligned paragraphs show
-            box = Rect(room.x, box.y, room.width, box.height)
     if (alpha := paint.opacity(style, "textOpacity")) < 1:
         wrapper += f' opacity="{number(alpha)}"'
-    elements = _backdrop(canvas, style, box)
+    elements = _backdrop(canvas, style, room if overflow == "fill" and room.height > 0 else box)
+    elements += (_panel(canvas, panel, box) for panel in label.block.panels)
     for line in lines:
         elements += _line(canvas, line, box, style, cell_id)
     canvas.elements += [f"<g{wrapper}>", *elements, "</g>"] if wrapper else elements
+    return " ".join(" ".join(line.text for line in lines).split())
 
 
 def _shows_in(room: Rect, top: float, line: Line) -> bool:
@@ -63,15 +67,25 @@ def _backdrop(canvas: Canvas, style: Style, box: Rect) -> list[str]:
     return [f"<rect {rect_attributes(*box)}{paint.paint('fill', inside)}/>"] if inside[0] != NO_PAINT else []
 
 
+def _panel(canvas: Canvas, panel: Panel, box: Rect) -> str:
+    rect = Rect(box.x + panel.x, box.y + panel.y, panel.width, panel.height)
+    look = paint.paint("fill", canvas.colour(panel.background))
+    if border_px := min(panel.border_px, rect.width / 2, rect.height / 2):
+        look += (
+            f'{paint.paint("stroke", canvas.colour(panel.border, INK))} stroke-width="{number(border_px)}"'
+        )
+    return f"<rect {rect_attributes(*rect.grown(-border_px / 2))}{look}/>"
+
+
 def _line(canvas: Canvas, line: Line, box: Rect, style: Style, cell_id: str) -> list[str]:
-    left, y = box.x + line.indent, box.y + line.baseline
+    left, right, y = box.x + line.indent, box.right - line.outdent, box.y + line.baseline
     if line.is_rule:
-        return [f'<path d="M{number(left)} {number(y)}H{number(box.right)}" class="rule" stroke="#9a9a9a"/>']
+        return [f'<path d="M{number(left)} {number(y)}H{number(right)}" class="rule" stroke="#9a9a9a"/>']
     if not line.runs:
         return []
     # Anchored as aligned, a line stays in place when the reader's font is wider or narrower than ours.
     anchor, share = ALIGNMENTS.get(line.align or style.get("align"), ALIGNMENTS["center"])
-    x = left + (box.right - left) * share
+    x = left + max(right - left, line.width) * share
     elements = _highlights(canvas, line, x - line.width * share, y)
     first = line.runs[0].font
     if line.marker:
@@ -124,7 +138,9 @@ def _font_attributes(font: Font) -> str:
 
 
 def _families(written: str) -> str:
-    """The first family asked for, then those that have the widths it was measured with."""
+    """The first family asked for, then those of its kind."""
     name = "".join(c for c in written.partition(",")[0] if c.isalnum() or c in " -").strip()
     fallback = _MONOSPACE_FAMILIES if is_monospace(written) else SANS_FAMILIES
+    if name.lower().startswith(_SERIF_NAMES):
+        fallback = _SERIF_FAMILIES
     return f"'{name}',{fallback}" if name and name not in fallback else fallback

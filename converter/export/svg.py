@@ -3,19 +3,22 @@
 from math import ceil, floor
 from typing import Final
 
+from converter.export.backdrop import draw_backdrop
 from converter.export.canvas import Canvas
 from converter.export.edges import draw_edge
-from converter.export.jumps import Stop, find_jumps
+from converter.export.jumps import find_jumps
 from converter.export.labels import SANS_FAMILIES, draw_label
 from converter.export.omissions import Omission
 from converter.export.picture import Picture
+from converter.export.summary import summary_of, title_of
 from converter.export.syntax import escaped, number, rect_attributes
 from converter.export.tables import draw_table_lines
 from converter.export.vertices import VertexPainter
 from converter.geometry import Rect, bounds
 from converter.text import Font, lay_out_text
 from converter.view import EdgeView, VertexView, view_page
-from converter.view.placeholders import shown_datum
+from converter.view.placeholders import clock_placeholders, shown_datum
+from converter.view.standalone import BACKGROUND_KEY
 from formats.drawio.document import Cell, Page
 
 MARGIN_PX: Final = 16
@@ -23,6 +26,7 @@ TRANSPARENT: Final = "transparent"
 _MAX_COORDINATE_PX: Final = 1e9
 _EFFECTS_NOT_DRAWN: Final = ("sketch", "comic", "glass", "textShadow", "clipPath")
 _EFFECT_IS_OFF: Final = (None, "", "0", "none")
+_FORMULA_STARTS: Final = ("$$", "\\(", "`")
 
 
 def export_svg(
@@ -38,24 +42,35 @@ def export_svg(
     paper = background if background and not is_transparent else page.model_attributes.get("background")
     view, canvas = view_page(page), Canvas(paper)
     vertices, jumps = VertexPainter(canvas), find_jumps(view)
+    if page.model_attributes.get(BACKGROUND_KEY):
+        draw_backdrop(canvas, page)
+    texts = {}
     for index, item in enumerate(view.items):
         start = len(canvas.elements)
-        _draw(canvas, vertices, item, jumps.get(item.cell.id), phase)
+        if isinstance(item, EdgeView):
+            draw_edge(canvas, item, jumps.get(item.cell.id), phase)
+        else:
+            vertices.draw(item)
+            draw_table_lines(canvas, item)
+        if item.label and (text := draw_label(canvas, item.label, item.style, item.cell.id)):
+            texts[item.cell.id] = text
+        for effect in _effects_not_drawn(page, item):
+            canvas.omit(Omission.EFFECT, effect)
         if item.cell.data and len(canvas.elements) > start:
             _add_link_and_tooltip(canvas, start, page, item.cell)
         if marks:
             canvas.elements.insert(start, f'<g data-cell="{index}">')
             canvas.elements.append("</g>")
-    if page.model_attributes.get("backgroundImage"):
-        canvas.omit(Omission.EFFECT, "backgroundImage")
+    if page.model_attributes.get("shadow") == "1":
+        canvas.omit(Omission.EFFECT, "shadow")
     frame = _frame(bounds([view.bounds, *canvas.covered]))
-    description = page.root.data.get("description")
+    description = page.root.data.get("description") or summary_of(view, texts)
     rows = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{frame.width}" height="{frame.height}"'
         f' viewBox="{" ".join(map(number, frame))}" role="graphics-document" font-family="{SANS_FAMILIES}"'
         f' font-size="{Font().size}" text-anchor="middle" stroke-miterlimit="10">',
-        f"<title>{escaped(page.name)}</title>",
-        f"<desc>{escaped(description)}</desc>" if description else "",
+        f"<title>{escaped(title_of(view, texts))}</title>",
+        f"<desc>{escaped(description)}</desc>",
         f"<defs>{''.join(canvas.definitions.values())}</defs>" if canvas.definitions else "",
         "" if is_transparent else f'<rect {rect_attributes(*frame.grown(1))} fill="{canvas.paper}"/>',
         *canvas.elements,
@@ -64,17 +79,17 @@ def export_svg(
     return Picture("\n".join(filter(None, rows)).encode(), canvas.warnings())
 
 
-def _draw(canvas: Canvas, vertices: VertexPainter, item: VertexView | EdgeView, jumps: list[Stop] | None, phase: float | None) -> None:
-    if isinstance(item, EdgeView):
-        draw_edge(canvas, item, jumps, phase)
-    else:
-        vertices.draw(item)
-        draw_table_lines(canvas, item)
+def _effects_not_drawn(page: Page, item: VertexView | EdgeView) -> list[str]:
+    effects = [effect for effect in _EFFECTS_NOT_DRAWN if item.style.get(effect) not in _EFFECT_IS_OFF]
     if item.label:
-        draw_label(canvas, item.label, item.style, item.cell.id)
-    for effect in _EFFECTS_NOT_DRAWN:
-        if item.style.get(effect) not in _EFFECT_IS_OFF:
-            canvas.omit(Omission.EFFECT, effect)
+        effects += clock_placeholders(item.cell)
+        if item.style.get("textDirection") not in (None, "", "ltr", "auto"):
+            effects.append("textDirection")
+        if page.model_attributes.get("math") == "1" and any(
+            map(item.label.value.__contains__, _FORMULA_STARTS)
+        ):
+            effects.append("math")
+    return effects
 
 
 def _add_link_and_tooltip(canvas: Canvas, start: int, page: Page, cell: Cell) -> None:

@@ -5,15 +5,16 @@ from typing import Final
 
 from converter.text.breaks import split_words
 from converter.text.css import MAX_FONT_PX, Box
-from converter.text.lines import BASELINE_BELOW_MIDDLE_EM, set_lines
+from converter.text.lines import BASELINE_BELOW_MIDDLE_EM, Room, set_lines
 from converter.text.metrics import is_monospace, text_width
-from converter.text.model import Font, Line, Run, TextBlock
+from converter.text.model import Font, Line, Panel, Run, TextBlock
 from converter.text.paragraphs import collapse_spaces, read_paragraphs
 from formats.drawio.document import Style
 
 __all__ = [
     "Font",
     "Line",
+    "Panel",
     "Run",
     "TextBlock",
     "is_monospace",
@@ -29,25 +30,32 @@ _FONT_STYLE_BITS: Final = (1, 2, 4, 8)  # bold, italic, underline, strike
 
 
 @lru_cache(maxsize=8192)
-def lay_out_text(markup: str, font: Font, wrap_px: float | None = None) -> TextBlock:
+def lay_out_text(
+    markup: str, font: Font, wrap_px: float | None = None, room: Room | None = None
+) -> TextBlock:
     """Lay out an HTML label in lines of at most `wrap_px`, which only an unbreakable word exceeds."""
-    if "<" not in markup and "&" not in markup and "\n" not in markup:
+    if not room and "<" not in markup and "&" not in markup and "\n" not in markup:
         block = _unwrapped(markup, font, font.size * _LINE_HEIGHT_EM)
         if wrap_px is None or block.width <= wrap_px:
             return block
     # The editor shows a line for a final newline, which a final <br> does not give.
-    return set_lines(read_paragraphs(markup + "<br>" * markup.endswith("\n"), font), wrap_px)
+    return set_lines(read_paragraphs(markup + "<br>" * markup.endswith("\n"), font), wrap_px, room)
 
 
-def label_block(value: str, resolved_style: Style, wrap_px: float | None) -> TextBlock:
-    """Lay out a cell's label. It is HTML, and wraps at `wrap_px`, only if the style says so."""
+def label_block(
+    value: str, resolved_style: Style, wrap_px: float | None, room: Room | None = None
+) -> TextBlock:
+    """Lay out a cell's label. It is HTML, and wraps at `wrap_px`, only if the style says so.
+
+    HTML that is given a `room` fills its width, and measures percentages against it.
+    """
     if not value:
         return _EMPTY
     font = label_font(resolved_style)
     if resolved_style.get("whiteSpace") == "wrap":
-        return lay_out_text(value, font, wrap_px)
+        return lay_out_text(value, font, wrap_px, room)
     if resolved_style.get("html") == "1":
-        return lay_out_text(value, font)
+        return lay_out_text(value, font, None, room)
     return _unwrapped(value, font, int(font.size * _LINE_HEIGHT_EM + 0.5))
 
 

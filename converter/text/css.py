@@ -19,7 +19,8 @@ _DEFAULT_CSS_BY_TAGS: Final = {
     "sub": "font-size:smaller;vertical-align:sub",
     "sup": "font-size:smaller;vertical-align:super",
     "mark": "background-color:#ffff00;color:#000000",
-    "center": "text-align:center",
+    "center caption": "text-align:center",
+    "nobr": "white-space:nowrap",
     "p dl": "margin:1em 0",
     "pre": "margin:1em 0;font-family:monospace;white-space:pre",
     "blockquote": "margin:1em 40px",
@@ -35,11 +36,21 @@ _DEFAULT_CSS_BY_TAGS: Final = {
 }
 _DEFAULT_CSS: Final = {tag: css for tags, css in _DEFAULT_CSS_BY_TAGS.items() for tag in tags.split()}
 BLOCK_TAGS: Final = frozenset(
-    {"div", "p", "pre", "blockquote", "center", "hr", "ul", "ol", "li", "dl", "dt", "dd", "table", "tr"}
+    {"div", "p", "pre", "blockquote", "center", "hr", "ul", "ol", "li", "dl", "dt", "dd", "caption"}
+    | {"table", "tr", "td", "th"}
     | {f"h{level}" for level in range(1, 7)}
 )
 _LINK_CSS: Final = "color:#0000ee;text-decoration:underline"
 _PROPERTY_BY_FONT_ATTRIBUTE: Final = {"color": "color", "face": "font-family"}
+_PROPERTY_BY_TABLE_ATTRIBUTE: Final = {
+    "width": "width",
+    "height": "height",
+    "bgcolor": "background-color",
+    "valign": "vertical-align",
+    "cellspacing": "border-spacing",
+}
+_SIDES: Final = ("left", "top", "right", "bottom")
+_BORDER_STYLES: Final = ("solid", "dashed", "dotted", "double", "inset", "outset", "groove", "ridge")
 _PX_BY_FONT_TAG_SIZE: Final = (10, 13, 16, 18, 24, 32, 48)
 _SIZE_BY_KEYWORD: Final = {
     "smaller": "83.333%",
@@ -67,13 +78,35 @@ class Box(NamedTuple):
     margin_bottom: float = 0
     line_height: float = 1.2  # in font sizes
     keeps_spaces: bool = False
+    outdent: float = 0
+    wraps: bool = True
+
+
+class Frame(NamedTuple):
+    """What lies between the margin of a block or a table's cell and its content."""
+
+    left: float = 0  # the padding and the border on each side
+    top: float = 0
+    right: float = 0
+    bottom: float = 0
+    background: str | None = None
+    border: str | None = None
+    border_px: float = 0
+    width: str = ""  # as written, since a percentage needs the room around it
+    height: str = ""
 
 
 def declarations_of(tag: str, attributes: Mapping[str, str]) -> dict[str, str]:
     """The element's CSS: the tag's defaults, then old-style attributes, then its `style`."""
     css = _parse(_LINK_CSS if tag == "a" and "href" in attributes else _DEFAULT_CSS.get(tag, ""))
-    if "align" in attributes:
+    if "align" in attributes and tag != "table":
         css["text-align"] = attributes["align"].lower()
+    if tag in ("table", "tr", "td", "th"):
+        css |= {
+            to: attributes[name].lower()
+            for name, to in _PROPERTY_BY_TABLE_ATTRIBUTE.items()
+            if name in attributes
+        }
     if tag == "font":
         css |= {
             to: attributes[name] for name, to in _PROPERTY_BY_FONT_ATTRIBUTE.items() if name in attributes
@@ -84,7 +117,7 @@ def declarations_of(tag: str, attributes: Mapping[str, str]) -> dict[str, str]:
     return css | _parse(attributes.get("style", ""))
 
 
-def font_of(parent: Font, css: Mapping[str, str], link: str | None) -> Font:
+def font_of(parent: Font, css: Mapping[str, str], link: str | None, is_block: bool) -> Font:
     if not css:
         return parent
     written_size, weight = css.get("font-size", ""), css.get("font-weight", "")
@@ -99,30 +132,56 @@ def font_of(parent: Font, css: Mapping[str, str], link: str | None) -> Font:
         strike=parent.strike or "line-through" in decoration,
         family=css.get("font-family", parent.family),
         colour=css.get("color", parent.colour),
-        background=css.get("background-color") or css.get("background", parent.background),
+        background=None if is_block else _background(css) or parent.background,
         link=link or parent.link,
         rise=parent.rise + rises.get(css.get("vertical-align", ""), 0),
     )
 
 
 def box_of(parent: Box, css: Mapping[str, str], font_px: float, is_block: bool) -> Box:
-    keeps_spaces = css["white-space"] in ("pre", "pre-wrap") if "white-space" in css else parent.keeps_spaces
+    if spacing := css.get("white-space") or css.get("text-wrap-mode") or css.get("text-wrap"):
+        parent = parent._replace(keeps_spaces=spacing in ("pre", "pre-wrap"), wraps=spacing != "nowrap")
     if not is_block:
-        return parent._replace(keeps_spaces=keeps_spaces)
-    top, bottom, left, padding = (
-        _length(css.get(name, ""), font_px) or 0
-        for name in ("margin-top", "margin-bottom", "margin-left", "padding-left")
-    )
+        return parent
+    left, top, right, bottom = (_length(css.get(f"margin-{side}", ""), font_px) or 0 for side in _SIDES)
+    frame = frame_of(css, font_px)
     written_height = css.get("line-height", "")
     line_px = _length(written_height + "em" if written_height[-1:].isdigit() else written_height, font_px)
     return Box(
-        indent=max(parent.indent + left + padding, 0),
+        indent=max(parent.indent + left + frame.left, 0),
         align=_ALIGNS.get(css.get("text-align", ""), parent.align),
         margin_top=top,
         margin_bottom=bottom,
         line_height=abs(line_px) / font_px if line_px and font_px else parent.line_height,
-        keeps_spaces=keeps_spaces,
+        keeps_spaces=parent.keeps_spaces,
+        outdent=max(parent.outdent + right + frame.right, 0),
+        wraps=parent.wraps,
     )
+
+
+def frame_of(css: Mapping[str, str], font_px: float) -> Frame:
+    border, border_px = None, 0.0
+    words = re.findall(r"[^\s(]+(?:\([^)]*\))?", css["border"]) if "border" in css else []
+    if any(word in _BORDER_STYLES for word in words):
+        lengths = {word: _length(word, font_px) for word in words if word not in _BORDER_STYLES}
+        border_px = abs(next((px for px in lengths.values() if px is not None), 3))
+        border = next((word for word, px in lengths.items() if px is None), "#000000")
+    left, top, right, bottom = (
+        max(_length(css.get(f"padding-{side}", ""), font_px) or 0, 0) + border_px for side in _SIDES
+    )
+    size = css.get("width", ""), css.get("height", "")
+    return Frame(left, top, right, bottom, _background(css), border, border_px, *size)
+
+
+def size_px(written: str, whole_px: float | None) -> float | None:
+    """A width or height. A percentage counts only where the whole is known."""
+    if written.endswith("%"):
+        return None if whole_px is None else _length(written, whole_px)
+    return _length(written, Font().size)
+
+
+def _background(css: Mapping[str, str]) -> str | None:
+    return css.get("background-color") or css.get("background")
 
 
 def _parse(css: str) -> dict[str, str]:
@@ -138,6 +197,7 @@ def _parse(css: str) -> dict[str, str]:
             top, right, bottom = (sides * 3)[:3]
             left = sides[3] if len(sides) > 3 else right
             declarations |= {f"{name}-top": top, f"{name}-bottom": bottom, f"{name}-left": left}
+            declarations[f"{name}-right"] = right
         else:
             declarations[name] = value
     return declarations

@@ -7,15 +7,18 @@ from operator import itemgetter
 from typing import Final, NamedTuple
 
 from converter.text.breaks import split_words
+from converter.text.css import size_px
+from converter.text.flow import Flow, Paragraph, Table
 from converter.text.metrics import kerning_between, text_width
-from converter.text.model import Font, Line, Run, TextBlock
-from converter.text.paragraphs import Flow, Paragraph
+from converter.text.model import Font, Line, Panel, Run, TextBlock
+from converter.text.tables import Widths, moved, panels_of, set_table, table_widths
 
 # Half of Helvetica's ascent less its descent: how far the baseline lies below the middle of a line.
 BASELINE_BELOW_MIDDLE_EM: Final = 0.3465
 _RULE_PX: Final = 2
 _SLACK_PX: Final = 0.01  # so that text wrapped at its own width stays as it is
 
+Room = tuple[float, float | None]  # a width and, if it is fixed, a height
 _Span = tuple[str, Font]
 
 
@@ -25,31 +28,102 @@ class _Word(NamedTuple):
     advance: float  # with the space after it
 
 
-def set_lines(flow: Flow, wrap_px: float | None) -> TextBlock:
-    worded = [(paragraph, list(_words(paragraph.spans))) for paragraph in flow.paragraphs]
-    widest_word = max((p.box.indent + word.width for p, words in worded for word in words), default=0)
-    # A word that does not fit widens the label, and all other lines may then be as wide.
-    room_px = inf if wrap_px is None else max(wrap_px, widest_word)
-    lines: list[Line] = []
-    top = 0.0
-    for paragraph, words in worded:
+def set_lines(flow: Flow, wrap_px: float | None, room: Room | None = None) -> TextBlock:
+    """The text is as wide as it needs, up to `wrap_px`, unless it is given a `room` to fill."""
+    return _Setter(wraps=wrap_px is not None).set(flow, wrap_px, room)
+
+
+class _Setter:
+    def __init__(self, wraps: bool) -> None:
+        self._wraps = wraps
+        self._words_by_paragraph: dict[int, list[_Word]] = {}
+
+    def set(self, flow: Flow, wrap_px: float | None, room: Room | None) -> TextBlock:
+        least, most = self._widths(flow)
+        # A word that does not fit widens the label, and all other lines may then be as wide.
+        width = room[0] if room else min(most, inf if wrap_px is None else max(wrap_px, least))
+        block = self._stack(flow, width, room and room[1])
+        is_plain = all(
+            isinstance(part, Paragraph) and not (part.box.align or part.marker) for part in flow.blocks
+        )
+        if is_plain and not room:  # wrapped text takes all the room, but that shows only at its sides
+            width = max((line.indent + line.width + line.outdent for line in block.lines), default=0)
+        return block._replace(
+            width=width, widest_word=self._widest_word(flow), approximated=flow.approximated
+        )
+
+    def _stack(self, flow: Flow, width: float, height: float | None = None) -> TextBlock:
+        lines: list[Line] = []
+        panels: list[Panel] = []
+        opened: list[tuple[float, int]] = []  # the top of each block, and its place among the panels
+        top = 0.0
+        for part in flow.blocks:
+            box = part.box
+            top += part.gap_above
+            inner_px = width - box.indent - box.outdent
+            if isinstance(part, Paragraph):
+                top = self._add_paragraph(lines, part, top, inner_px)
+            elif isinstance(part, Table):
+                table = set_table(part, (inner_px, height), self._widths, self._stack)
+                left = box.indent + max(inner_px - table.width, 0) * part.share_before
+                table = moved(table, left, top, width - left - table.width)
+                lines += table.lines
+                panels += table.panels
+                top += table.height
+            elif part.is_top:
+                opened.append((top, len(panels)))
+                top += part.frame.top
+            else:
+                frame, (start, place) = part.frame, opened.pop()
+                if (fixed_px := size_px(frame.height, height)) is not None:
+                    top = start + frame.top + max(fixed_px, 0)
+                top += frame.bottom
+                outer_px = inner_px + frame.left + frame.right
+                panels[place:place] = panels_of(frame, box.indent - frame.left, start, outer_px, top - start)
+        return TextBlock(width, top + flow.gap_below, tuple(lines), 0, panels=tuple(panels))
+
+    def _add_paragraph(self, lines: list[Line], paragraph: Paragraph, top: float, room_px: float) -> float:
         box, marker = paragraph.box, paragraph.marker
-        top += paragraph.gap_above
         if paragraph.is_rule:
-            lines.append(Line((), 0, top + _RULE_PX / 2, box.indent, is_rule=True))
-            top += _RULE_PX
-            continue
-        for spans in _fill(words, room_px - box.indent + _SLACK_PX):
+            lines.append(Line((), 0, top + _RULE_PX / 2, box.indent, is_rule=True, outdent=box.outdent))
+            return top + _RULE_PX
+        for spans in _fill(self._words(paragraph), room_px + _SLACK_PX if self._wraps else inf):
             runs = _runs(spans)
             above, below = _extent(paragraph, spans)
             width = sum(run.width for run in runs)
-            lines.append(Line(runs, width, top + above, box.indent, box.align, marker))
+            lines.append(Line(runs, width, top + above, box.indent, box.align, marker, outdent=box.outdent))
             top += above + below
             marker = ""
-    width = max((line.indent + line.width for line in lines), default=0)
-    if len(lines) > len(worded) and any(line.align or line.marker for line in lines):
-        width = room_px  # wrapped text takes all the room, which shows once lines keep to its sides
-    return TextBlock(width, top + flow.gap_below, tuple(lines), widest_word, flow.approximated)
+        return top
+
+    def _widths(self, flow: Flow) -> Widths:
+        most = 0.0
+        for part in flow.blocks:
+            if isinstance(part, Table):
+                most = max(most, _sides(part) + table_widths(part, self._widths)[1])
+            elif isinstance(part, Paragraph) and not part.is_rule:
+                (spans,) = _fill(self._words(part), inf)
+                most = max(most, _sides(part) + sum(run.width for run in _runs(spans)))
+        least = self._widest_word(flow)
+        return least if self._wraps else most, max(least, most)
+
+    def _widest_word(self, flow: Flow) -> float:
+        widest = 0.0
+        for part in flow.blocks:
+            if isinstance(part, Table):
+                widest = max(widest, _sides(part) + table_widths(part, self._widths)[0])
+            elif isinstance(part, Paragraph):
+                widest = max([widest, *(_sides(part) + word.width for word in self._words(part))])
+        return widest
+
+    def _words(self, paragraph: Paragraph) -> list[_Word]:
+        if (words := self._words_by_paragraph.get(id(paragraph))) is None:
+            words = self._words_by_paragraph[id(paragraph)] = list(_words(paragraph.spans))
+        return words
+
+
+def _sides(part: Paragraph | Table) -> float:
+    return part.box.indent + part.box.outdent
 
 
 def _words(spans: list[_Span]) -> Iterator[_Word]:

@@ -32,10 +32,23 @@ class Line(NamedTuple):
     align: str | None = None  # left, center or right, where the markup overrules the label
     marker: str = ""  # a list item's bullet or number, which hangs left of the runs
     is_rule: bool = False  # a horizontal line across the label, at `baseline`
+    outdent: float = 0  # kept free at the right of the block
 
     @property
     def text(self) -> str:
         return "".join(run.text for run in self.runs)
+
+
+class Panel(NamedTuple):
+    """The background and border of a block or a table's cell, measured from the text's corner."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+    background: str | None = None
+    border: str | None = None
+    border_px: float = 0
 
 
 class TextBlock(NamedTuple):
@@ -43,7 +56,8 @@ class TextBlock(NamedTuple):
     height: float
     lines: tuple[Line, ...]
     widest_word: float  # wrapping any narrower than this makes the text overflow
-    approximated: tuple[str, ...] = ()  # tags, such as `img` and `table`, that a browser shows otherwise
+    approximated: tuple[str, ...] = ()  # tags, such as `img`, that a browser shows otherwise
+    panels: tuple[Panel, ...] = ()  # in paint order
 
     @property
     def text(self) -> str:

@@ -1,9 +1,13 @@
-"""The corners that the editor gives elbows, entity relations and plain self-loops."""
+"""The corners that the editor gives elbows, entity relations, isometric lines and plain self-loops."""
+
+from typing import Final
 
 from converter.geometry import Point, Rect, Side
 from converter.view.ends import Terminal, holds
 from converter.view.numbers import setting
 from formats.drawio.document import Style
+
+_ISOMETRIC_RISE: Final = 3**-0.5
 
 
 def elbow(style: Style, source: Terminal, target: Terminal, waypoints: list[Point]) -> list[Point]:
@@ -70,9 +74,24 @@ def _stub(style: Style, end: Terminal, other: Terminal) -> tuple[Point, int]:
         goes_left = sides == [Side.LEFT]
     elif geometry and geometry.relative:
         goes_left = geometry.x <= 0.5
+    elif not end.vertex or (end.role == "source" and not other.vertex):
+        goes_left = end.role == "target"
     else:
         goes_left = other.reach.right < end.reach.x
     return Point(end.reach.x if goes_left else end.reach.right, end.aim.y), -1 if goes_left else 1
+
+
+def isometric(style: Style, source: Terminal, target: Terminal, waypoints: list[Point]) -> list[Point]:
+    """Stretches that rise at 30 degrees to the left and to the right by turns."""
+    start, stop = (end.port or end.shape.centre for end in (source, target))
+    middle = waypoints[0] if waypoints else Point((start.x + stop.x) / 2, (start.y + stop.y) / 2)
+    rise = _ISOMETRIC_RISE if style.get("elbow", "horizontal") == "horizontal" else -_ISOMETRIC_RISE
+
+    def corner(end: Point) -> Point:
+        dx = (middle.x - end.x - (middle.y - end.y) / rise) / 2
+        return Point(end.x + dx, end.y - dx * rise)
+
+    return [corner(start), middle, corner(stop)]
 
 
 def loop(style: Style, source: Terminal, target: Terminal, waypoints: list[Point]) -> list[Point]:

@@ -16,7 +16,8 @@ _SPACING_PX: Final = 2  # on every side, unless the style has `spacing`
 _EXTRA_TOP_PX: Final = 5  # the editor adds these two to text that is set at the top or the bottom
 _EXTRA_BOTTOM_PX: Final = 1
 _WRAP_ALLOWANCE_PX: Final = 2
-_UNSPACED_OVERFLOWS: Final = ("fill", "width")
+_BORDERS_PX: Final = 2
+_FILLING_OVERFLOWS: Final = ("fill", "width", "block")
 # How much of the spare room lies before the text, and how many shape sizes away a caption is.
 _SHARE_ACROSS: Final[dict[str | None, float]] = {"left": 0, "right": 1}
 _SHARE_DOWN: Final[dict[str | None, float]] = {"top": 0, "bottom": 1}
@@ -77,21 +78,35 @@ def _set_in(frame: Rect, value: str, style: Style, *, keeps_width: bool, on_edge
     x, y, width, height = frame
     x += width * across
     y += height * down
-    if on_edge or style.get("overflow") not in _UNSPACED_OVERFLOWS:
+    overflow = style.get("overflow")
+    has_block_spacing = overflow == "block" and style.get("blockSpacing") == "1"
+    if on_edge or overflow not in _FILLING_OVERFLOWS or has_block_spacing:
         left, top, right, bottom = _spacings(style)
         x += left * (1 - across) - right * across
         y += top * (1 - down) - bottom * down
-        y += _EXTRA_TOP_PX if down == 0 else -_EXTRA_BOTTOM_PX if down == 1 else 0
+        if not has_block_spacing:
+            y += _EXTRA_TOP_PX if down == 0 else -_EXTRA_BOTTOM_PX if down == 1 else 0
         if not keeps_width and style.get("labelPosition") not in _STEP_ACROSS:
             width = max(0, width - left - right)
         if style.get("verticalLabelPosition") not in _STEP_DOWN:
             height = max(0, height - top - bottom)
     wraps = style.get("whiteSpace") == "wrap"
-    if wraps:
+    is_html = wraps or style.get("html") == "1"
+    filled = (width, height if overflow == "fill" else None)
+    fills = is_html and overflow in _FILLING_OVERFLOWS and width > 0
+    if wraps and not fills:
         width += _WRAP_ALLOWANCE_PX
-    block = label_block(value, style, width if wraps else None)
+    wrap_px = width - _BORDERS_PX * (style.get("labelBorderColor", "none") != "none")
+    block = label_block(value, style, wrap_px if wraps else None, filled if fills else None)
+    room = Rect(x - width * across, y - height * down, width, height)
     box = Rect(x - block.width * across, y - block.height * down, block.width, block.height)
-    return Label(value, block, box, Rect(x - width * across, y - height * down, width, height))
+    # Text that is cut off keeps its start, and loses its end.
+    is_capped = overflow == "hidden" or (fills and (overflow == "width" or down == 0.5))
+    if overflow == "fill" or (is_capped and 0 < height < block.height):
+        box = box._replace(y=room.y)
+    if overflow == "hidden" and is_html and 0 < width < block.width:
+        box = box._replace(x=room.x)
+    return Label(value, block, box, room)
 
 
 def _spacings(style: Style) -> list[int]:

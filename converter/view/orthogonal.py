@@ -68,19 +68,35 @@ def _sides(style: Style, source: Terminal, target: Terminal) -> tuple[Side, Side
     """The sides that face each other; or, for ends that lie diagonally, those that need a single bend."""
     a, b = source.bounds, target.bounds
     across_px, across = max((a.x - b.right, Side.LEFT), (b.x - a.right, Side.RIGHT))
-    down_px, down = max((b.y - a.bottom, Side.BOTTOM), (a.y - b.bottom, Side.TOP), key=lambda gap: gap[0])
-    allowed = source.allowed_sides(style), target.allowed_sides(style)
-    leaving, entering = [across, down], [_opposite(across), _opposite(down)]
+    down_px, down = max((a.y - b.bottom, Side.TOP), (b.y - a.bottom, Side.BOTTOM), key=lambda gap: gap[0])
+    leaving = _choices(style, source, across, down)
+    entering = _choices(style, target, _opposite(across), _opposite(down))
     if across_px > 0 and down_px > 0:
-        (entering if across in allowed[0] else leaving).reverse()
-    elif across_px < 0 or down_px > 0:
-        leaving.reverse()
-        entering.reverse()
-    return _side(source, leaving, allowed[0]), _side(target, entering, allowed[1])
+        for out, into in ((0, 1), (1, 0)):
+            if (start := leaving[out]) is not None and (stop := entering[into]) is not None:
+                return _or_port(source, start), _or_port(target, stop)
+    step = 1 if across_px > 0 >= down_px else -1
+    start, stop = (
+        _or_port(end, next((side for side in sides[::step] if side is not None), end.allowed_sides(style)[0]))
+        for end, sides in ((source, leaving), (target, entering))
+    )
+    return start, stop
 
 
-def _side(end: Terminal, liked: list[Side], allowed: list[Side]) -> Side:
-    """That of its fixed port, if it is on one."""
+def _choices(style: Style, end: Terminal, across: Side, down: Side) -> list[Side | None]:
+    """The side that an end may use in each of the two directions. One that floats may use the far side."""
+    allowed, floats = end.allowed_sides(style), _port_side(end) is None
+    return [
+        side if side in allowed else _opposite(side) if floats and _opposite(side) in allowed else None
+        for side in (across, down)
+    ]
+
+
+def _or_port(end: Terminal, side: Side) -> Side:
+    return side if (fixed := _port_side(end)) is None else fixed
+
+
+def _port_side(end: Terminal) -> Side | None:
     if end.port and end.vertex:
         (x, y), rect = end.port, end.bounds
         distances = {Side.TOP: y - rect.y, Side.BOTTOM: y - rect.bottom}
@@ -88,7 +104,7 @@ def _side(end: Terminal, liked: list[Side], allowed: list[Side]) -> Side:
         for side, distance in distances.items():
             if abs(distance) <= _ON_SIDE_PX:
                 return side
-    return next(side for side in (*liked, *map(_opposite, liked)) if side in allowed)
+    return None
 
 
 def _opposite(side: Side) -> Side:

@@ -1,6 +1,7 @@
 """Where the editor lets a line meet a shape. That depends on its `perimeter`, not on how it is drawn."""
 
 import math
+import re
 from collections.abc import Callable, Mapping
 from itertools import pairwise
 from typing import Final
@@ -44,6 +45,14 @@ def fixed_port(vertex: VertexView, edge_style: Style, prefix: str) -> Point | No
         point = turned_point(point, turn_deg, rect.centre)
         point = turned_point(_on_perimeter(vertex, point, False, 0), vertex.rotation_deg, rect.centre)
     return Point(_settled(point.x), _settled(point.y))
+
+
+def listed_ports(vertex: VertexView) -> list[Point]:
+    """Those of the shape's `points`, each written `[x,y]` or `[x,y,perimeter,dx,dy]`."""
+    keys = ("X", "Y", "Perimeter", "Dx", "Dy")
+    listed = re.findall(r"\[([^][]+)]", (vertex.style.get("points") or "").replace(" ", ""))
+    ports = (fixed_port(vertex, dict(zip(keys, entry.split(","), strict=False)), "") for entry in listed)
+    return [port for port in ports if port]
 
 
 def floating_port(vertex: VertexView, towards: Point, is_orthogonal: bool, spacing_px: float) -> Point:
@@ -115,9 +124,24 @@ def _lifeline(rect: Rect, style: Style, towards: Point, is_orthogonal: bool) -> 
 
 
 def _backbone(rect: Rect, style: Style, towards: Point, is_orthogonal: bool) -> Point:
+    half_px = setting(style, "strokeWidth", 1) / 2 + setting(style, "backboneSize", 2) / 2 - 2
+    x, y = rect.centre
     if _DEGREES_BY_DIRECTION.get(style.get("direction"), 0) % 180:
-        return Point(rect.centre.x, min(max(towards.y, rect.y), rect.bottom))
-    return Point(min(max(towards.x, rect.x), rect.right), rect.centre.y)
+        x += half_px if towards.x >= x else -half_px - 1
+        return Point(x, min(max(towards.y, rect.y), rect.bottom))
+    y += half_px if towards.y >= y else -half_px - 1
+    return Point(min(max(towards.x, rect.x), rect.right), y)
+
+
+def _callout(rect: Rect, style: Style, towards: Point, is_orthogonal: bool) -> Point:
+    """The box without its pointer, which is at the bottom of a shape that faces east."""
+    degrees = _DEGREES_BY_DIRECTION.get(style.get("direction"), 0)
+    is_flipped = _flips(style)[degrees % 180 == 0]
+    dx, dy = turned_point(Point(0, -1 if is_flipped else 1), degrees, Point(0, 0))
+    size = min(max(setting(style, "size", 30), 0), rect.height - SMALLEST_PX, rect.width - SMALLEST_PX)
+    centre = Point(rect.centre.x - dx * size / 2, rect.centre.y - dy * size / 2)
+    box = centred(centre, rect.width - abs(dx) * size, rect.height - abs(dy) * size)
+    return _rectangle(box, style, towards, is_orthogonal)
 
 
 def _polygon(
@@ -136,7 +160,12 @@ def _polygon(
             turned_point(Point(east.x + x * east.width, east.y + y * east.height), degrees, rect.centre)
             for x, y in corners_for(min(max(size, 0), 1))
         ]
-        return _last_hit(corners, *_aim(rect, towards, is_orthogonal)) or rect.centre
+        start, way = _aim(rect, towards, is_orthogonal)
+        hit = _last_hit(corners, start, way)
+        # The editor looks for the outline only between the middle and the point.
+        return (
+            hit if hit and math.dist(hit, start) <= math.dist(towards, start) + SMALLEST_PX else rect.centre
+        )
 
     return perimeter
 
@@ -154,7 +183,7 @@ def _last_hit(corners: list[Point], start: Point, way: Point) -> Point | None:
 
 _PERIMETERS: Final[Mapping[str | None, _Perimeter]] = {
     "rectanglePerimeter": _rectangle,
-    "calloutPerimeter": _rectangle,
+    "calloutPerimeter": _callout,
     "orthogonalPerimeter": lambda rect, style, towards, _: _rectangle(rect, style, towards, True),
     "ellipsePerimeter": _ellipse,
     "lifelinePerimeter": _lifeline,

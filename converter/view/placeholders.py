@@ -36,6 +36,14 @@ def shown_datum(page: Page, cell: Cell, key: str) -> str:
     return shown_value(page, replace(cell, value=cell.data[key], data=cell.data | {"placeholder": ""}))
 
 
+def clock_placeholders(cell: Cell) -> list[str]:
+    """Those of a label that the editor fills with the date or the time, and drawd leaves as typed."""
+    if cell.data.get("placeholders") != "1":
+        return []
+    names = re.findall(r"(?<!%)%(date|time|timestamp|date\{[^%{}]*\})%", cell.value)
+    return [f"%{name}%" for name in names if name not in cell.data]
+
+
 def _look_up(page: Page, cell: Cell, name: str) -> str | None:
     if name == "id":
         return cell.id

@@ -6,12 +6,12 @@ from itertools import groupby, pairwise
 from typing import Final
 
 from converter.geometry import Point
-from converter.view.elbows import elbow, entity_relation, loop, side_to_side, top_to_bottom
+from converter.view.elbows import elbow, entity_relation, isometric, loop, side_to_side, top_to_bottom
 from converter.view.ends import Terminal
 from converter.view.model import VertexView
 from converter.view.numbers import setting
 from converter.view.orthogonal import orthogonal
-from converter.view.perimeters import fixed_port, floating_port
+from converter.view.perimeters import fixed_port, floating_port, listed_ports
 from converter.view.segments import through_waypoints
 from formats.drawio.document import Style
 
@@ -25,6 +25,7 @@ _RULE_BY_EDGE_STYLE: Final[Mapping[str | None, _CornerRule]] = {
     "sideToSideEdgeStyle": side_to_side,
     "topToBottomEdgeStyle": top_to_bottom,
     "entityRelationEdgeStyle": entity_relation,
+    "isometricEdgeStyle": isometric,
 }
 
 
@@ -36,7 +37,7 @@ def route_of(style: Style, source: End, target: End, waypoints: list[Point]) -> 
         line = [start.port, *waypoints, stop.port]
         if _turns_at_every_point(line):
             return line
-    is_orthogonal = style.get("orthogonal", "1" if rule else "0") == "1"
+    is_orthogonal = style.get("orthogonal", "0" if rule in (None, isometric) else "1") == "1"
     has_own_ports = style.get("orthogonalLoop") == "1" and (start.port or stop.port)
     if start.vertex and start.vertex is stop.vertex and len(waypoints) < 2 and not has_own_ports:
         rule = loop
@@ -61,6 +62,8 @@ def point_along(points: list[Point], fraction: float, left_px: float = 0) -> Poi
 
 def _terminal(role: str, end: End, style: Style, port_prefix: str) -> Terminal:
     if isinstance(end, VertexView):
+        if end.style.get("perimeter") == "centerPerimeter":
+            return Terminal(role, end, end.rect.centre)
         return Terminal(role, end, fixed_port(end, style, port_prefix))
     return Terminal(role, None, end)
 
@@ -79,4 +82,7 @@ def _end_point(style: Style, end: Terminal, towards: Point, is_orthogonal: bool)
     if end.port or not end.vertex:
         return end.aim
     spacing_px = setting(style, "perimeterSpacing") + setting(style, f"{end.role}PerimeterSpacing")
-    return floating_port(end.vertex, towards, is_orthogonal, spacing_px)
+    point = floating_port(end.vertex, towards, is_orthogonal, spacing_px)
+    if "1" in (style.get("snapToPoint"), end.vertex.style.get("snapToPoint")):
+        return min(listed_ports(end.vertex), key=lambda port: math.dist(port, point), default=point)
+    return point
