@@ -12,7 +12,6 @@ from converter.export.omissions import Omission
 from converter.export.picture import Picture
 from converter.export.summary import summary_of, title_of
 from converter.export.syntax import escaped, number, rect_attributes
-from converter.export.tables import draw_table_lines
 from converter.export.vertices import VertexPainter
 from converter.geometry import Rect, bounds
 from converter.text import Font, lay_out_text
@@ -24,7 +23,7 @@ from formats.drawio.document import Cell, Page
 MARGIN_PX: Final = 16
 TRANSPARENT: Final = "transparent"
 _MAX_COORDINATE_PX: Final = 1e9
-_EFFECTS_NOT_DRAWN: Final = ("sketch", "comic", "glass", "textShadow", "clipPath")
+_EFFECTS_NOT_DRAWN: Final = ("sketch", "comic", "textShadow")
 _EFFECT_IS_OFF: Final = (None, "", "0", "none")
 _FORMULA_STARTS: Final = ("$$", "\\(", "`")
 
@@ -41,7 +40,7 @@ def export_svg(
     is_transparent = background == TRANSPARENT
     paper = background if background and not is_transparent else page.model_attributes.get("background")
     view, canvas = view_page(page), Canvas(paper)
-    vertices, jumps = VertexPainter(canvas), find_jumps(view)
+    vertices, jumps = VertexPainter(canvas, view.vertices.values()), find_jumps(view)
     if page.model_attributes.get(BACKGROUND_KEY):
         draw_backdrop(canvas, page)
     texts = {}
@@ -51,8 +50,7 @@ def export_svg(
             draw_edge(canvas, item, jumps.get(item.cell.id), phase)
         else:
             vertices.draw(item)
-            draw_table_lines(canvas, item)
-        if item.label and (text := draw_label(canvas, item.label, item.style, item.cell.id)):
+            if item.label and (text := draw_label(canvas, item.label, item.style, item.cell.id)):
             texts[item.cell.id] = text
         for effect in _effects_not_drawn(page, item):
             canvas.omit(Omission.EFFECT, effect)
