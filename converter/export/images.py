@@ -9,17 +9,17 @@ from converter.export.embedded import safe_image
 from converter.export.omissions import Omission
 from converter.export.syntax import number, rect_attributes
 from converter.geometry import Point, Rect, bounds
-from converter.shapes.figures import Pose
 from converter.icons.drawing import image_stand_in, installed_image
+from converter.shapes.figures import Pose
 from converter.view import VertexView
 from formats.drawio.document import Style
 
 _ICON_PX: Final = 24
 _ICON_INSET_PX: Final = 5
 _LANE_ICON_PX: Final = 16
+_LEAST_SHARE: Final = 1e-4
 _SHARE_BY_ALIGN: Final[dict[str | None, float]] = {"center": 0.5, "right": 1, "top": 0, "bottom": 1}
 _MISSING_IMAGE: Final = 'fill="#f5f5f5" stroke="#b3b3b3" stroke-dasharray="3 3"'
-_WHOLE: Final = Rect(0, 0, 1, 1)
 
 
 def image_elements(canvas: Canvas, vertex: VertexView) -> list[str]:
@@ -36,9 +36,7 @@ def image_elements(canvas: Canvas, vertex: VertexView) -> list[str]:
             return tile
         canvas.omit(Omission.IMAGE, vertex.cell.id)
         return [f"<rect {rect_attributes(*place)} {_MISSING_IMAGE}{posed}/>"]
-    shown, attributes = _crop(canvas, style.get("clipPath") or "")
-    full_width, full_height = place.width / shown.width, place.height / shown.height
-    place = Rect(place.x - shown.x * full_width, place.y - shown.y * full_height, full_width, full_height)
+    place, attributes = _crop(canvas, style.get("clipPath") or "", place)
     if style.get("imageAspect") == "0" or not is_whole_shape:
         attributes += ' preserveAspectRatio="none"'
     if (alpha := paint.opacity(style, "opacity", "fillOpacity")) < 1:
@@ -78,19 +76,22 @@ def _icon_rect(style: Style, width: float, height: float) -> Rect:
     return Rect(x, y, icon_width, icon_height)
 
 
-def _crop(canvas: Canvas, clip_path: str) -> tuple[Rect, str]:
-    """The share of an image that a CSS clip path leaves, and the attribute that cuts it out."""
+def _crop(canvas: Canvas, clip_path: str, place: Rect) -> tuple[Rect, str]:
+    """Where an image lies if what a CSS clip path leaves of it fills `place`, and the attribute that cuts."""
     if clip_path in ("", "none"):
-        return _WHOLE, ""
+        return place, ""
     kind = clip_path.partition("(")[0]
     shares = [round(float(share) / 100, 4) for share in re.findall(r"(-?\d{1,3}(?:\.\d+)?)%", clip_path)]
     shown, cut = _cut(kind, shares)
-    if min(shown.width, shown.height) <= 0:
+    if min(shown.width, shown.height) < _LEAST_SHARE:
         canvas.omit(Omission.EFFECT, "clipPath")
-        return _WHOLE, ""
-    name = "_".join([kind, *map(str, shares)])
-    canvas.definitions[name] = f'<clipPath id="{name}" clipPathUnits="objectBoundingBox">{cut}</clipPath>'
-    return shown, f' clip-path="url(#{name})"'
+        return place, ""
+    width, height = place.width / shown.width, place.height / shown.height
+    whole = Rect(place.x - shown.x * width, place.y - shown.y * height, width, height)
+    name = "_".join([kind, *map(str, shares), *map(number, whole)])
+    stretch = " ".join(map(number, (width, 0, 0, height, whole.x, whole.y)))
+    canvas.definitions[name] = f'<clipPath id="{name}" transform="matrix({stretch})">{cut}</clipPath>'
+    return whole, f' clip-path="url(#{name})"'
 
 
 def _cut(kind: str, shares: list[float]) -> tuple[Rect, str]:

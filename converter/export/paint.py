@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import Final
 
 from converter.export.canvas import INK, NO_PAINT, PAPER, Canvas, Colour
-from converter.export.omissions import Omission
 from converter.export.syntax import number
 from converter.geometry import Point
 from converter.shapes import Path, Wash, style_number
@@ -86,8 +85,10 @@ def fill(canvas: Canvas, style: Style, key: str | None) -> str:
         return NO_FILL
     if key == "fillColor" and (end := canvas.colour(style.get("gradientColor")))[0] != NO_PAINT:
         colour = _gradient(canvas, colour, end, style), 1
-    elif key == "fillColor" and "fillStyle" in style and style.get("sketch") != "1":
-        colour = _pattern(canvas, colour[0], style), colour[1]
+    elif key == "fillColor" and ("fillStyle" in style or style.get("sketch") == "1"):
+        from converter.export.patterns import patterned
+
+        colour = patterned(canvas, colour[0], style, stroke_width(style)), colour[1]
     return paint("fill", colour, opacity(style, "opacity", "fillOpacity"))
 
 
@@ -142,32 +143,6 @@ def _gradient(canvas: Canvas, start: Colour, end: Colour, style: Style) -> str:
         f'<radialGradient id="{name}">{stops}</radialGradient>'
         if is_radial
         else f'<linearGradient id="{name}" {_GRADIENT_AXES[heading]}>{stops}</linearGradient>'
-    )
-    return f"url(#{name})"
-
-
-def _pattern(canvas: Canvas, colour: str, style: Style) -> str:
-    """The paint for a `fillStyle`."""
-    kind, width = style["fillStyle"], stroke_width(style)
-    turn = ' patternTransform="rotate(45)"'
-    if kind == "hatch":
-        side = 10 + 1.5 * width
-        tile = f'<path d="M0 0H{number(0.75 * width)}V{number(side)}H0Z" fill="{colour}"/>'
-    elif kind == "cross-hatch":
-        side = 15 + 0.75 * width
-        size = f'width="{number(side)}" height="{number(side)}"'
-        tile = f'<rect {size} fill="none" stroke="{colour}" stroke-width="{number(width / 2)}"/>'
-    elif kind == "dots":
-        side, turn = 10 + width, ""
-        middle = number(side / 2)
-        tile = f'<circle cx="{middle}" cy="{middle}" r="{number(side / 4)}" fill="{colour}"/>'
-    else:
-        if kind in ("dashed", "zigzag", "zigzag-line"):
-            canvas.omit(Omission.EFFECT, f"fillStyle={kind}")
-        return colour
-    name, size = f"{kind}-{colour[1:]}-{number(width)}", f'width="{number(side)}" height="{number(side)}"'
-    canvas.definitions[name] = (
-        f'<pattern id="{name}" patternUnits="userSpaceOnUse" {size}{turn}>{tile}</pattern>'
     )
     return f"url(#{name})"
 

@@ -1,11 +1,13 @@
 """Shapes, and the images in them."""
 
+from collections.abc import Iterable
 from typing import Final
 
 from converter.export import paint
 from converter.export.canvas import Canvas
 from converter.export.omissions import Omission
 from converter.export.syntax import number
+from converter.export.tables import table_lines
 from converter.shapes import figure_of
 from converter.view import VertexView
 from formats.drawio.document import Style, parse_style
@@ -16,8 +18,9 @@ _IMAGE_FRAME: Final = parse_style("shape=label;rounded=0;glass=0;gradientColor=n
 class VertexPainter:
     """Most shapes of a page share their style and size with others, and are worked out once."""
 
-    def __init__(self, canvas: Canvas) -> None:
+    def __init__(self, canvas: Canvas, vertices: Iterable[VertexView]) -> None:
         self._canvas = canvas
+        self._table_lines = table_lines(vertices)
         self._elements_by_look: dict[tuple[object, ...], list[str]] = {}
 
     def draw(self, vertex: VertexView) -> None:
@@ -25,6 +28,8 @@ class VertexPainter:
         look = (width, height, *style.items())
         if (elements := self._elements_by_look.get(look)) is None:
             elements = self._elements_by_look[look] = _figure(canvas, style, width, height)
+        if lines := self._table_lines.get(vertex):
+            elements = [*elements, *paint.path_elements(canvas, style, [lines])]
         if style.get("image"):
             from converter.export.images import image_elements
 

@@ -148,7 +148,9 @@ _SYMBOLS: Final[Mapping[str, Design]] = {
         contour=Contour.DIAMOND, has_tips=True
     ),
     "stored_data": stretched(
-        face(*_drum_end(10, 0.5, 1, 10), *_drum_end(97, 1, 0.5, 8)), size=(96.5, _H), room=(0, 9, 0, 5)
+        face(*_drum_end(10, 0.5, 1, 10), (96, 0), *_drum_end(99.6, 0.94, 0.56, 10), (96, _H)),
+        size=(96.5, _H),
+        room=(0, 9, 0, 5),
     ),
     "terminator": stretched(box(0, 0, _W, _H, _H / 2), room=(4, 12, 4, 12)),
     "transfer": stretched(
