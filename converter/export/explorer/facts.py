@@ -1,6 +1,7 @@
 """What the page's script is told about a page. Nothing is in it that the picture or a tour does not show."""
 
 from collections.abc import Iterator, Mapping
+from typing import Final
 
 from converter.export.explorer.addresses import addresses_of
 from converter.export.explorer.network import Item, Network, Node, network_of, text_of
@@ -16,7 +17,7 @@ from formats.markup import is_safe_link, printable
 
 Facts = dict[str, object]
 
-_PAGE_LINK = "data:page/id,"
+_PAGE_LINK: Final = "data:page/id,"
 
 
 class PageFacts:

@@ -12,7 +12,7 @@ from formats.drawio.rows import is_record, is_stacking
 Item = VertexView | EdgeView
 
 _KNOWN_KINDS: Final = frozenset({*Kind, *CONTAINER_KINDS})
-_NO_NODE_ROLES: Final = (Role.TITLE, "legend")
+_NO_NODE_ROLES: Final = (Role.TITLE, Role.LEGEND)
 _ROW_SHAPES: Final = ("line", "partialRectangle", "tableRow")
 _UNPAINTED: Final = (None, "none")
 

@@ -1,5 +1,7 @@
 // Keeps the page in step with the state, the colour scheme and the window.
 
+const COMFORTABLE_SCALE = 0.8;
+
 function showPicture() {
   document.documentElement.classList.toggle("dark", isNight());
   byId("night").setAttribute("aria-pressed", isNight());
@@ -16,6 +18,17 @@ function showMarks() {
   return inView;
 }
 
+/** Where all of the picture is easy to read beside the panel, it stays whole. */
+function frame(inView, isNewPage) {
+  const glides = !isNewPage;
+  if (isNewPage) fitAll();
+  if (camera.isFitted && (!inView.length || scaleToFit(camera.frame) >= COMFORTABLE_SCALE)) return fitAll(glides);
+  if (!inView.length) return;
+  const box = boxAround(inView);
+  if (isNewPage || state.tour) moveCamera(centredOn(box, scaleToFit(box)), glides);
+  else reveal(box, glides);
+}
+
 addEventListener("statechange", ({ detail: before }) => {
   const isNewPage = state.sheet !== before?.sheet;
   const isPicking = Boolean(state.from && !state.to);
@@ -29,10 +42,7 @@ addEventListener("statechange", ({ detail: before }) => {
   query.placeholder = isPicking ? "Path to…" : "Search";
   const inView = showMarks();
   showPanel();
-  // Where all of the picture can still be read beside the panel, none of it need be covered.
-  const staysFitted = camera.isFitted && (!inView.length || scaleToFit(camera.frame) >= READABLE_SCALE);
-  if (isNewPage || staysFitted) fitAll(!isNewPage);
-  if (inView.length && !(staysFitted && !isNewPage)) reveal(boxAround(inView), !isNewPage);
+  frame(inView, isNewPage);
 });
 
 addEventListener("nightchange", () => {

@@ -4,7 +4,7 @@
 const PAINTS = ["fill", "stroke", "stop-color"];
 const NIGHT_PAPER = "#13161c";
 const FLARE = 0.05;
-const MOST_NIGHT_SATURATION = 0.55; // of dark fills, which would otherwise glow
+const NIGHT_SATURATION = 0.42; // the share left to dark fills, which would otherwise glow
 
 const channelsOf = (colour) => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16) / 255);
 const isColour = (paint) => /^#[0-9a-f]{6}$/i.test(paint);
@@ -26,7 +26,7 @@ function mirrored(channels) {
   const wanted = ((1 + FLARE) * (luminance(channelsOf(NIGHT_PAPER)) + FLARE)) / (luminance(channels) + FLARE) - FLARE;
   const [least, most] = [Math.min(...channels), Math.max(...channels)];
   const own = most === least ? 0 : (most - least) / (1 - Math.abs(most + least - 1));
-  const saturation = wanted < 0.1 ? own * MOST_NIGHT_SATURATION : own;
+  const saturation = wanted < 0.1 ? own * NIGHT_SATURATION : own;
   const withLightness = (lightness) => {
     const chroma = saturation * (1 - Math.abs(2 * lightness - 1));
     return channels.map((channel) => lightness + chroma * ((channel - least) / (most - least || 1) - 0.5));

@@ -79,10 +79,10 @@ function nodePanel({ node, only }) {
   return { parts, spoken: `${node.name}, selected. ${upstream} upstream, ${downstream} downstream.` };
 }
 
-function askForPath() {
+function askForPath(event) {
   if (!state.node) return;
   go({ from: state.node });
-  if (matchMedia("(hover: hover)").matches) byId("query").focus(); // a phone's keyboard would hide the picture
+  if (event?.pointerType !== "touch") byId("query").focus(); // a phone's keyboard would hide the picture
 }
 
 function pathPanel({ from, to }) {
@@ -103,7 +103,7 @@ function tourPanel({ tour, step }) {
   const marks = Math.min(count, MOST_PROGRESS_MARKS);
   const mark = (_, place) => make("span", { class: place / marks <= step / count ? "done" : null });
   const isLast = step === count - 1;
-  const onward = { class: "worded primary", click: () => (isLast ? go() : stepBy(1)) };
+  const onward = { class: "worded primary", click: () => (isLast ? endTour() : stepBy(1)) };
   const parts = [
     heading(`Step ${step + 1} of ${count}`, tour.name),
     make("div", { class: "progress" }, Array.from({ length: marks }, mark)),
@@ -114,6 +114,11 @@ function tourPanel({ tour, step }) {
     make("p", { class: "story" }, story),
   ];
   return { parts, spoken: `Step ${step + 1} of ${count}. ${story}` };
+}
+
+function endTour() {
+  go();
+  fitAll(true);
 }
 
 function toursPanel() {

@@ -3,7 +3,7 @@
 const RING_GAP_PX = 5;
 const LIT_LINE_PX = 2.25;
 
-const picture = { cells: [], paper: "", spotlight: null, rings: null, cursor: null };
+const picture = { cells: [], drawing: null, spotlight: null, rings: null, hovered: undefined };
 
 function mountPicture(sheet, isNight) {
   const template = document.querySelectorAll("template.picture")[sheets.indexOf(sheet)];
@@ -12,52 +12,62 @@ function mountPicture(sheet, isNight) {
   if (isNight && !isDark(paper.getAttribute("fill"))) turnToNight(svg);
   svg.querySelector(":scope > title")?.remove(); // it would be the tooltip of everything
   // The panel lists a node's links, for the keyboard too.
-  for (const link of svg.querySelectorAll("a")) link.setAttribute("tabindex", "-1");
+  for (const link of svg.querySelectorAll("a")) fill(link, { tabindex: -1, target: "_blank" }, []);
 
-  picture.paper = paper.getAttribute("fill");
   picture.cells = [];
   for (const cell of svg.querySelectorAll("[data-cell]")) picture.cells[cell.dataset.cell] = cell;
+  picture.drawing = makeSvg("g", { class: "drawing" }, picture.cells);
   picture.spotlight = makeSvg("g", { class: "spotlight" });
   picture.rings = { chosen: makeSvg("g"), cursor: makeSvg("g"), hover: makeSvg("g") };
-  svg.append(picture.spotlight, makeSvg("g", { class: "rings" }, Object.values(picture.rings)));
+  svg.append(picture.drawing, picture.spotlight, makeSvg("g", { class: "rings" }, Object.values(picture.rings)));
 
   camera.frame = svg.getAttribute("viewBox").split(" ").map(Number);
-  stage.style.background = picture.paper;
-  stage.classList.toggle("dark-paper", isDark(picture.paper));
+  stage.style.background = paper.getAttribute("fill");
+  stage.classList.toggle("dark-paper", isDark(paper.getAttribute("fill")));
+  paper.remove(); // the stage is the paper now
   stage.setAttribute("aria-label", [sheet.name, svg.querySelector("desc")?.textContent].filter(Boolean).join(". "));
   board.replaceChildren(svg);
   placeCamera(camera);
 }
 
-function rectangle([x, y, width, height], gap, attributes) {
-  return makeSvg("rect", { x: x - gap, y: y - gap, width: width + 2 * gap, height: height + 2 * gap, ...attributes });
-}
-
 /** `sort` is a key of `picture.rings`. */
 function ringNodes(sort, nodes) {
   const gap = sort === "cursor" ? 2 * RING_GAP_PX : RING_GAP_PX;
-  const rings = nodes.filter(Boolean).map((node) => rectangle(node.box, gap, { rx: gap + 4, class: `ring ${sort}` }));
-  picture.rings[sort].replaceChildren(...rings);
+  const ring = ({ box: [x, y, width, height] }) => {
+    const place = { x: x - gap, y: y - gap, width: width + 2 * gap, height: height + 2 * gap };
+    return makeSvg("rect", { ...place, rx: gap + 4, class: `ring ${sort}` });
+  };
+  picture.rings[sort].replaceChildren(...nodes.filter(Boolean).map(ring));
 }
 
 /**
  * Fades all but the nodes and edges in `tones`, a map to the class that colours each, or to "".
- * Copies of them lie on one veil, which is far quicker to paint than thousands of faded cells.
+ * Copies of them lie over the faded whole, which is far quicker to paint than thousands of faded cells.
  */
 function lightUp(tones) {
   picture.spotlight.replaceChildren();
+  picture.drawing.classList.toggle("faded", Boolean(tones));
   if (!tones) return;
   const copies = [];
-  for (const [thing, tone] of tones) {
-    for (const cell of thing.cells) copies[cell] = picture.cells[cell].cloneNode(true);
-    if (tone) colourEdge(copies[thing.cells[0]], tone);
+  for (const [thing, tone] of [...coveredBy(tones), ...tones]) {
+    for (const cell of thing.cells) {
+      copies[cell] = picture.cells[cell].cloneNode(true);
+      if (tone) copies[cell].classList.add(tone);
+    }
+    if (tone && tone !== "faded") colourEdge(copies[thing.cells[0]]);
   }
-  const veil = rectangle(camera.frame, 0, { class: "veil", fill: picture.paper });
-  fill(picture.spotlight, {}, [veil, copies]);
+  fill(picture.spotlight, {}, copies);
 }
 
-function colourEdge(copy, tone) {
-  copy.classList.add(tone);
+/** The copy of a container would hide what is in it, so that is copied too, with its edges. */
+function coveredBy(tones) {
+  const inside = withContent([...tones.keys()].flatMap((thing) => thing.children ?? []));
+  const edges = [...inside].flatMap((node) => [...node.upstream, ...node.downstream].map((hop) => hop.edge));
+  const toneOf = (edge) => (inside.has(edge.from) && inside.has(edge.to) ? "" : "faded");
+  return new Map([...[...inside].map((node) => [node, ""]), ...edges.map((edge) => [edge, toneOf(edge)])]);
+}
+
+function colourEdge(copy) {
   for (const line of copy.querySelectorAll("[stroke]:not(rect, text, tspan)")) {
     line.classList.add("lit-line");
     line.classList.toggle("lit-head", line.getAttribute("fill") === line.getAttribute("stroke"));

@@ -22,7 +22,7 @@ function spotlightOf({ sheet, kinds, node, only, from, to, tour, step }) {
 const untoned = (things) => new Map([...things].map((thing) => [thing, ""]));
 
 function trail(nodes, edges, chosen) {
-  const tones = untoned(withContent(nodes));
+  const tones = untoned(nodes);
   for (const edge of edges) tones.set(edge, "downstream");
   return { tones, chosen, inView: [...nodes, ...edges] };
 }

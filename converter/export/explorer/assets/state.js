@@ -47,8 +47,8 @@ function go(wanted = {}) {
   const next = { kinds: sheet === state.sheet ? state.kinds : [], ...wanted, sheet };
   const address = addressOf(next);
   const isNextStep = next.tour && next.tour === state.tour;
-  if (address !== (location.hash || "#")) history[isNextStep ? "replaceState" : "pushState"](null, "", address);
   setState(next);
+  if (address !== (location.hash || "#")) history[isNextStep ? "replaceState" : "pushState"](null, "", address);
 }
 
 /** Selects a node or, if a path is being asked for, ends that there. */
