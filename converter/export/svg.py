@@ -50,7 +50,7 @@ def export_svg(
             draw_edge(canvas, item, jumps.get(item.cell.id), phase)
         else:
             vertices.draw(item)
-            if item.label and (text := draw_label(canvas, item.label, item.style, item.cell.id)):
+        if item.label and (text := draw_label(canvas, item.label, item.style, item.cell.id)):
             texts[item.cell.id] = text
         for effect in _effects_not_drawn(page, item):
             canvas.omit(Omission.EFFECT, effect)
