@@ -28,6 +28,7 @@ class Design(NamedTuple):
     line_end: Length = Length()  # where the edge's own line stops, behind the tip
     circle: tuple[float, Length] | None = None  # part of the body: centre in units, and radius
     is_hollow: bool = False  # the body hides the line and shows the page
+    is_solid: bool = False  # the body is always filled
     is_open: bool = False  # the body is never filled
     is_one_sided: bool = False  # mirrored at the source, so both ends have their barb on the same side
 
@@ -47,7 +48,7 @@ _NEAR_BAR: Final = "M -.5 .5 L -.5 -.5 "
 _FAR_BAR: Final = "M -1 .5 L -1 -.5 "
 _CROWS_FOOT: Final = "M 0 -.5 L -1 0 L 0 .5 "
 _RING: Final = Design(unit=Length(1, 2), line_end=Length(2, 3), circle=(-1, _UNIT))
-_DOT: Final = Design(unit=_WIDE_UNIT, circle=(-0.5, _HALF_SIZE))
+_DOT: Final = Design(unit=_WIDE_UNIT, circle=(-0.5, _HALF_SIZE), is_solid=True)
 _ZERO: Final = Design(unit=_WIDE_UNIT, circle=(-1.5, _HALF_SIZE), is_hollow=True)
 
 
