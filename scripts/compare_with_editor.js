@@ -2,6 +2,7 @@
 window.compare = (ui, { pageIndex, svg, cellIds, edgePx, labelPx }) => {
   const STEP_PX = 3;
   const SAME_LINE_PX = 4;
+  const NOT_LABELS = '.marker, title, [data-cell] g[transform^="translate"]'; // the last is lettering on a shape
 
   ui.selectPage(ui.pages[pageIndex], true);
   const { view, model } = ui.editor.graph;
@@ -54,7 +55,7 @@ window.compare = (ui, { pageIndex, svg, cellIds, edgePx, labelPx }) => {
     const texts = document.createNodeIterator(node, NodeFilter.SHOW_TEXT);
     const corners = [], depths = [];
     for (let text; (text = texts.nextNode()); ) {
-      if (!text.data.trim() || text.parentElement.closest(".marker, title")) continue;
+      if (!text.data.trim() || text.parentElement.closest(NOT_LABELS)) continue;
       const range = new Range();
       range.selectNode(text);
       const unturned = text.parentElement.closest("text, foreignObject").getScreenCTM().inverse();

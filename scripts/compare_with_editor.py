@@ -17,8 +17,8 @@ from typing import NamedTuple
 
 from converter.export import export_svg
 from converter.view import view_page
-from converter.view.standalone import standalone_page
 from formats.drawio.read import read_document
+from formats.drawio.standalone import standalone_page
 from tests.support.editor import Editor, start_editor
 
 EDGE_PX = 2

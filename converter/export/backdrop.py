@@ -6,8 +6,8 @@ from converter.export.omissions import Omission
 from converter.export.syntax import rect_attributes
 from converter.geometry import Rect
 from converter.view.numbers import setting
-from converter.view.standalone import BACKGROUND_KEY, json_object
 from formats.drawio.document import Page, Style
+from formats.drawio.standalone import BACKGROUND_KEY, json_object
 
 
 def draw_backdrop(canvas: Canvas, page: Page) -> None:

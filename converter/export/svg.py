@@ -17,8 +17,8 @@ from converter.geometry import Rect, bounds
 from converter.text import Font, lay_out_text
 from converter.view import EdgeView, VertexView, view_page
 from converter.view.placeholders import clock_placeholders, shown_datum
-from converter.view.standalone import BACKGROUND_KEY
 from formats.drawio.document import Cell, Page
+from formats.drawio.standalone import BACKGROUND_KEY
 
 MARGIN_PX: Final = 16
 TRANSPARENT: Final = "transparent"
