@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 
 from converter.options import PAGE_BACKGROUND, ExportOptions
 from formats.drawio.document import Document, Page
+from formats.drawio.standalone import standalone_page
 
 if TYPE_CHECKING:
     from converter.export import Picture
@@ -20,10 +21,17 @@ class Subject:
     title: str
     options: ExportOptions
     link: str = ""
+    whole: Document | None = None  # the file that `document` is a page of
+
+    @cached_property
+    def shown(self) -> Document:
+        """With what its pages show of the rest of the file."""
+        pages = [standalone_page(self.whole or self.document, page) for page in self.document.pages]
+        return Document(pages, self.document.attributes)
 
     @property
     def page(self) -> Page:
-        return self.document.pages[0]
+        return self.shown.pages[0]
 
     @cached_property
     def svg(self) -> "Picture":
@@ -65,13 +73,13 @@ def _gif(subject: Subject) -> "Picture":
 def _pdf(subject: Subject) -> "Picture":
     from converter.export.pdf import export_pdf
 
-    return export_pdf(subject.document, subject.title)
+    return export_pdf(subject.shown, subject.title)
 
 
 def _html(subject: Subject) -> "Picture":
     from converter.export.explorer import export_html
 
-    return export_html(subject.document, subject.title)
+    return export_html(subject.shown, subject.title)
 
 
 def _link(subject: Subject) -> "Picture":

@@ -21,7 +21,7 @@ from converter.workspace.survey import Surroundings
 from formats.diagnostics import Diagnostic, Severity, error, spelling_fixes, warning
 from formats.drawio.document import Document
 from formats.drawio.link import MAX_LINK_CHARACTERS, editor_link
-from formats.drawio.stamps import HashedDocument, HashedPage, NewerFormatError, text_hash
+from formats.drawio.stamps import HashedDocument, HashedPage, NewerFormatError, content_hash, text_hash
 
 if TYPE_CHECKING:
     from converter.export import Picture
@@ -73,8 +73,11 @@ class _Motif:
         options: ExportOptions,
         link: str = "",
     ) -> None:
-        self._subject = Subject(Document([page.page]) if page else drawing.document, title, options, link)
+        own = Document([page.page]) if page else drawing.document
+        self._subject = Subject(own, title, options, link, drawing.document)
         self._content_hash = (page or drawing).content_hash
+        pairs = zip(self._subject.shown.pages, own.pages, strict=True)
+        self._borrowed = [content_hash(shown) for shown, stored in pairs if shown is not stored]
         self.is_page = page is not None
         self.page_hash = text_hash(page.page.id if page else "")
 
@@ -83,8 +86,8 @@ class _Motif:
         own_name = (
             [owner] if kind.is_editable else [] if self.is_page else [subject.title]
         )  # it is in the file
-        inputs = text_hash(self._content_hash, kind.settings(subject.options), *own_name)
-        icons = "".join(map(fingerprint, subject.document.pages)) if kind.is_drawn else ""
+        inputs = text_hash(self._content_hash, kind.settings(subject.options), *own_name, *self._borrowed)
+        icons = "".join(map(fingerprint, subject.shown.pages)) if kind.is_drawn else ""
         return ExportStamp(owner, self.page_hash, inputs, artwork=icons and text_hash(icons))
 
     def make(self, kind: Kind, stamp: ExportStamp) -> "Picture":
@@ -106,7 +109,7 @@ class _Motif:
         from converter.export.editable import export_editable
 
         inner = ExportStamp(stamp.owner, stamp.page, self._content_hash)
-        return export_editable(picture, self._subject.page, stamp_text(inner))
+        return export_editable(picture, self._subject.document.pages[0], stamp_text(inner))
 
 
 def named_pages(pages: Iterable[HashedPage]) -> list[tuple[str, HashedPage]]:
@@ -167,7 +170,7 @@ def outdated_beyond(
         exports = plan_exports(drawing, pages, replace(options, kinds=kinds), around, "") if kinds else []
     except (OSError, BuildError):  # these files are not this build's concern
         return ()
-    outdated = [export for export in exports if export.state in (State.OUTDATED, State.DISPLACED)]
+    outdated = [export for export in exports if _lags_behind(export)]
     if not outdated:
         return ()
     paths = [shown_path(export.path) for export in outdated]
@@ -225,6 +228,14 @@ def make_link(document: Document, title: str, options: LinkOptions) -> tuple[str
         )
         found.append(warning("link.too-long", message, None, "open the `.drawio` file itself"))
     return link, tuple(found)
+
+
+def _lags_behind(export: Export) -> bool:
+    """Not if another source made it, as `x.link.mmd` makes `x.link.html` for the kind `html`."""
+    if export.state is not State.DISPLACED:
+        return export.state is State.OUTDATED
+    found = find_stamp(export.present or b"")
+    return found is not None and found.stamp.owner == export.stamp.owner
 
 
 def _state(found: FoundStamp | None, wanted: ExportStamp) -> State:
