@@ -59,7 +59,7 @@ def make_edge(source: str, target: str, span: Span, chosen: Chosen) -> Edge:
         target=target,
         label=from_text(chosen.get("label", "")),
         look=_look({key: value for key, value in chosen.items() if key != "fill"}, {}),
-        **_picked(chosen, "line", "head", "tail"),
+        **_picked(chosen, "line", "head", "tail", "animated"),
     )
 
 

@@ -59,6 +59,7 @@ _NODE_LOOK: Final = {
 _EDGE_LOOK: Final = {
     "head": Key(choice(Head), "The mark at the `to` end.", ("arrow", "arrow_head", "end_arrow")),
     "tail": Key(choice(Head), "The mark at the `from` end.", ("arrow_tail", "start_arrow")),
+    "animated": Key(BOOLEAN, "Whether dashes flow along the line.", ("animate", "animation")),
     "stroke": _LOOK["stroke"]._replace(mistaken_for=("color", "colour", "stroke_color", "line_color")),
 }
 _ELEMENT: Final = {
@@ -148,7 +149,6 @@ _NOT_EDGE_DATA: Final = {
     **_advice("set `head` and `tail` to `arrow` or `none`", "dir direction arrows reverse reversed"),
     **_advice("write `stroke_width`", "width"),
     **_advice("write a raw draw.io style, such as `style: curved=1;`", "curved curve"),
-    **_advice("write a raw draw.io style, such as `style: flowAnimation=1;`", "animated animate"),
 }
 
 _NAME: Final = {"name": Key(NAME, "The name on the page's tab.")}
