@@ -48,6 +48,11 @@ class Omission(Enum):
         "pictures show only the text of {} in labels",
         "export from draw.io to get these labels as they are",
     )
+    FONT = (
+        "export.font-approximated",
+        "pictures measure {} as Helvetica, so lines may break elsewhere than in the editor",
+        "use Helvetica, Arial or a monospace font, or export from draw.io",
+    )
     COLOUR = (
         "export.unknown-colour",
         "pictures use a default colour in place of {}",
