@@ -15,7 +15,6 @@ from converter.export.picture import Picture
 from converter.export.svg import export_svg
 from converter.export.syntax import escaped
 from converter.view import view_page
-from converter.view.standalone import standalone_page
 from formats.diagnostics import Diagnostic
 from formats.drawio.document import Document
 
@@ -28,7 +27,7 @@ _SCRIPTS: Final = (
 
 
 def export_html(document: Document, title: str) -> Picture:
-    pages = [standalone_page(document, page) for page in document.pages]
+    pages = document.pages
     places = {page.id: place for place, page in enumerate(pages)}
     addresses = addresses_of([page.name for page in pages], [page.id for page in pages])
     pictures, sheets = [], []
