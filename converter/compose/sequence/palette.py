@@ -14,6 +14,7 @@ from converter.compose.colouring import (
     tone_style,
 )
 from converter.compose.themes import Theme, Tone
+from converter.shapes import style_number
 from formats.colours import contrast_ratio
 from formats.diagram import Kind, Look
 from formats.drawio.document import ROLE_KEY, Role, Style, parse_style
@@ -61,6 +62,7 @@ _TIPS: Final[Mapping[Tip, Style]] = {  # each key follows `start` or `end`
     **{tip: {"Arrow": "async", "Size": "10"} for tip in (Tip.UPPER_HALF, Tip.LOWER_HALF)},
     **{tip: {"Arrow": "openAsync", "Size": "11"} for tip in (Tip.UPPER_BARB, Tip.LOWER_BARB)},
 }
+_HEAVIEST_LIFELINE_PX: Final = 1.5  # a heavier line would outweigh the messages
 _AMPLE_CONTRAST: Final = 5.5
 _FAINT_OPACITY: Final = 10
 _KEPT_SHARE: Final = 0.9  # of its contrast with the page, for an ink that is weak even there
@@ -77,6 +79,8 @@ class Palette:
     def lifeline(self, kind: ParticipantKind) -> Style:
         figure = FIGURES[kind]
         style = parse_style(_LIFELINE) | self._head_paint(kind) | {ROLE_KEY: str(Role.LIFELINE)}
+        if style_number(style, "strokeWidth", 1) > _HEAVIEST_LIFELINE_PX:
+            style["strokeWidth"] = str(_HEAVIEST_LIFELINE_PX)
         if not figure.size:
             return style | cornered(parse_style(figure.style), self._theme.plain)
         shape = parse_style(figure.style)["shape"] if figure.is_native else "transparent"
