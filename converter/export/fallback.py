@@ -54,7 +54,12 @@ def _runs(element: Element) -> Iterator[tuple[str, dict[str, str]]]:
 
 def _font(attributes: dict[str, str]) -> Font:
     size = float(attributes.get("font-size", Font().size))
-    return Font(size, bold="font-weight" in attributes, italic="font-style" in attributes)
+    return Font(
+        size,
+        bold="font-weight" in attributes,
+        italic="font-style" in attributes,
+        family=attributes.get("font-family", Font().family),
+    )
 
 
 def _pieces(text: str) -> Iterator[tuple[str, str]]:

@@ -1,38 +1,47 @@
 """PDF: each page's SVG as vectors and text by svg2pdf, bound into one file by pypdf."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from html import unescape
 from io import BytesIO
 from pathlib import Path
+from string import punctuation
 from tempfile import TemporaryDirectory
 from typing import Final
+from urllib.parse import quote
 
-from pypdf import PdfReader, PdfWriter
-from svg2pdf_py import FontDatabase, svg_to_pdf
+from pypdf import PageObject, PdfReader, PdfWriter
+from pypdf.annotations import Link
+from svg2pdf_py import ConversionOptions, FontDatabase, svg_to_pdf
 
 from converter.export.picture import Picture
 from converter.export.png import frame_of, lettered, resized
 from converter.export.raster import FONT_FAMILY, FONT_FILES
 from converter.export.svg import export_svg
+from converter.geometry import Rect
+from converter.text.metrics import EMOJI
+from converter.view import view_page
+from converter.view.placeholders import shown_datum
 from formats.diagnostics import Diagnostic
-from formats.drawio.document import Document
+from formats.drawio.document import Document, Page
 
 MAX_SIDE_PT: Final = 14_400  # Acrobat shows no larger page
 _PT_PER_PX: Final = 0.75
 _BOLD_WEIGHT: Final = 700
 _POSTSCRIPT_NAME: Final = 6  # its id in a font's table of names
+_WEB_LINK: Final = r"(?i)https?://|mailto:"
 _ASCII: Final = frozenset(map(chr, range(0x20, 0x7F)))
 
 
 def export_pdf(document: Document, title: str) -> Picture:
     """Each page has the size of its picture, and a bookmark if there are several."""
     found: list[Diagnostic] = []
-    sheets = []
+    svgs, sheets = [], []
     for page in document.pages:
         drawn = export_svg(page)
-        sheets.append(lettered(_on_paper(drawn.content.decode()), "PDF"))
+        svgs.append(_on_paper(drawn.content.decode()))
+        sheets.append(lettered(svgs[-1], "PDF"))
         found += drawn.diagnostics + sheets[-1].diagnostics
     writer = PdfWriter()
     writer.pdf_header = "%PDF-1.7"
@@ -42,14 +51,53 @@ def export_pdf(document: Document, title: str) -> Picture:
             fonts.load_font_file(file)
         if any(sheet.needs_system_fonts for sheet in sheets):
             fonts.load_system_fonts()
-        for sheet in sheets:
-            writer.add_page(PdfReader(BytesIO(svg_to_pdf(_with_last_resort(sheet.svg), fonts))).pages[0])
-    for index, page in enumerate(document.pages if len(sheets) > 1 else ()):
-        writer.add_outline_item(page.name, index)
+        for svg, sheet in zip(svgs, sheets, strict=True):
+            try:
+                writer.add_page(_converted(sheet.svg, fonts))
+            except RuntimeError:  # a font without outlines, as for emoji, cannot be embedded
+                _add_outlined(writer, svg, sheet.svg, fonts)
+    targets = {f"data:page/id,{page.id}": index for index, page in enumerate(document.pages)}
+    for index, page in enumerate(document.pages):
+        _add_links(writer, index, page, frame_of(sheets[index].svg), targets)
+        if len(sheets) > 1:
+            writer.add_outline_item(title=page.name, page_number=index)
     writer.metadata = {"/Title": title.encode(errors="replace").decode(), "/Producer": "drawd"}
     content = BytesIO()
     writer.write(content)
     return Picture(content.getvalue(), tuple(found))
+
+
+def _converted(svg: str, fonts: FontDatabase, *, as_text: bool = True) -> PageObject:
+    # Text none of whose families is loaded would vanish without a word.
+    svg = re.sub(r'( font-family="[^"]*)"', rf'\1,{FONT_FAMILY}"', svg)
+    return PdfReader(BytesIO(svg_to_pdf(svg, fonts, ConversionOptions(embed_text=as_text)))).pages[0]
+
+
+def _add_outlined(writer: PdfWriter, svg: str, ready: str, fonts: FontDatabase) -> None:
+    """Its letters are mere shapes, and its paper covers a copy without emoji, whose text can be selected."""
+    outlined = _converted(ready, fonts, as_text=False)
+    try:
+        hidden = _converted(lettered(re.sub(EMOJI, "\N{EM SPACE}", svg), "PDF").svg, fonts)
+    except RuntimeError:
+        writer.add_page(outlined)
+        return
+    page = writer.add_page(hidden)
+    page.merge_page(outlined)
+    page.compress_content_streams()
+
+
+def _add_links(writer: PdfWriter, index: int, page: Page, frame: Rect, targets: Mapping[str, int]) -> None:
+    """Those of shapes, to the web and to other pages. svg2pdf drops all links."""
+    if not any("link" in cell.data for cell in page.cells.values()):
+        return
+    zoom = writer.pages[index].mediabox.width / frame.width
+    for vertex in view_page(page).vertices.values():
+        url, box = shown_datum(page, vertex.cell, "link"), vertex.bounds.moved(-frame.x, -frame.bottom)
+        corners = (box.x * zoom, -box.bottom * zoom, box.right * zoom, -box.y * zoom)  # y runs upwards
+        if url in targets:
+            writer.add_annotation(index, Link(rect=corners, target_page_index=targets[url]))
+        elif re.match(_WEB_LINK, url):
+            writer.add_annotation(index, Link(rect=corners, url=quote(url, safe=punctuation)))
 
 
 def _on_paper(svg: str) -> str:
@@ -58,18 +106,18 @@ def _on_paper(svg: str) -> str:
     return resized(svg, max(1, frame.width * zoom), max(1, frame.height * zoom))
 
 
-def _with_last_resort(svg: str) -> str:
-    """Text none of whose families is loaded would vanish without a word."""
-    return re.sub(r'( font-family="[^"]*)"', rf'\1,{FONT_FAMILY}"', svg)
-
-
 def _bold_files(svgs: Sequence[str], folder: Path) -> Iterator[str]:
     """The bundled font is variable, and svg2pdf would draw its bold as regular."""
     lines = [
         line for svg in svgs for line in re.findall(r"(?s)<text .*?</text>", svg) if " font-weight=" in line
     ]
     for face, file in enumerate(FONT_FILES):
-        fitting = [line for line in lines if not face or " font-style=" in line]
+        signs = [
+            sign
+            for sign, part in ((" font-style=", "Italic"), ("monospace", "Mono"))
+            if part in Path(file).name
+        ]
+        fitting = [line for line in lines if all(sign in line for sign in signs)]
         if fitting:
             path = folder / f"bold-{face}.ttf"
             path.write_bytes(_bold_font(file, frozenset(unescape("".join(fitting))) - _ASCII))

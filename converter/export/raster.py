@@ -7,6 +7,7 @@ from typing import Final
 from unicodedata import category
 
 import fontpkg_arimo  # type: ignore[import-untyped]
+import fontpkg_roboto_mono  # type: ignore[import-untyped]
 import resvg_py
 from PIL.Image import Image
 from PIL.PngImagePlugin import PngImageFile
@@ -14,7 +15,12 @@ from PIL.PngImagePlugin import PngImageFile
 from converter.text.metrics import is_in_font
 
 FONT_FAMILY: Final[str] = fontpkg_arimo.FAMILY
-FONT_FILES: Final = [str(fontpkg_arimo.ROOT / "files" / f"Arimo{face}[wght].ttf") for face in ("", "-Italic")]
+MONOSPACE_FAMILY: Final[str] = fontpkg_roboto_mono.FAMILY  # as wide as Courier New
+FONT_FILES: Final = [
+    str(package.ROOT / "files" / f"{stem}{face}[wght].ttf")
+    for package, stem in ((fontpkg_arimo, "Arimo"), (fontpkg_roboto_mono, "RobotoMono"))
+    for face in ("", "-Italic")
+]
 _TILE_PX: Final = 16
 _NO_CHARACTER: Final = "\U0010fffd"  # private use: every font draws its "missing" box for it
 _drawable: set[str] = set()  # found in an installed font before
@@ -30,7 +36,7 @@ def render(svg: str, with_system_fonts: bool) -> bytes:
         font_family=FONT_FAMILY,
         serif_family=FONT_FAMILY,
         sans_serif_family=FONT_FAMILY,
-        monospace_family=FONT_FAMILY,
+        monospace_family=MONOSPACE_FAMILY,
     )
 
 
