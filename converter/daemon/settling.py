@@ -8,8 +8,8 @@ from math import inf
 from pathlib import Path
 from typing import Final, NamedTuple
 
+from converter.workspace.export_kinds import EXPORT_SUFFIXES
 from converter.workspace.file_state import PATIENCE_S, bytes_before, is_held_open, stamp_of, status_of
-from converter.workspace.names import EXPORT_SUFFIXES
 
 
 class Sign(Enum):
