@@ -8,7 +8,7 @@ from converter.export.canvas import INK, NO_PAINT, Canvas
 from converter.export.omissions import Omission
 from converter.export.syntax import escaped, number, rect_attributes
 from converter.geometry import Rect
-from converter.text import Font, Line, Panel, is_monospace
+from converter.text import Font, Line, Panel, has_known_widths, is_monospace
 from converter.view import Label
 from formats.drawio.document import Style
 
@@ -33,17 +33,17 @@ _UNSHIFT_PX: Final = -0.5
 def draw_label(canvas: Canvas, label: Label, style: Style, cell_id: str) -> str:
     """Gives the text that shows, on one line."""
     box, room = label.box.moved(_UNSHIFT_PX, _UNSHIFT_PX), label.room
-    lines, overflow = label.block.lines, style.get("overflow")
+    lines, overflow = shown_lines(label, style), style.get("overflow")
     for tag in label.block.approximated:
         canvas.omit(Omission.MARKUP, f"<{tag}>")
+    for family in dict.fromkeys(run.font.family for line in lines for run in line.runs):
+        if not has_known_widths(family):
+            canvas.omit(Omission.FONT, _first_family(family))
     wrapper = ""
     if label.rotation_deg:
         wrapper = f' transform="rotate({" ".join(map(number, (label.rotation_deg, *label.box.centre)))})"'
-    if overflow in _CLIPPING_OVERFLOWS and room.height > 0:
-        widest = max((line.indent + line.width for line in lines), default=0)
-        if max(box.width, widest) > room.width + 1 or box.height > room.height + 1:
-            wrapper += canvas.clip(room)
-            lines = tuple(line for line in lines if _shows_in(room, box.y, line))
+    if _is_clipped(label, style):
+        wrapper += canvas.clip(room)
     if (alpha := paint.opacity(style, "textOpacity")) < 1:
         wrapper += f' opacity="{number(alpha)}"'
     elements = _backdrop(canvas, style, room if overflow == "fill" and room.height > 0 else box)
@@ -52,6 +52,21 @@ def draw_label(canvas: Canvas, label: Label, style: Style, cell_id: str) -> str:
         elements += _line(canvas, line, box, style, cell_id)
     canvas.elements += [f"<g{wrapper}>", *elements, "</g>"] if wrapper else elements
     return " ".join(" ".join(line.text for line in lines).split())
+
+
+def shown_lines(label: Label, style: Style) -> tuple[Line, ...]:
+    """Without those that are clipped away."""
+    if not _is_clipped(label, style):
+        return label.block.lines
+    return tuple(line for line in label.block.lines if _shows_in(label.room, label.box.y + _UNSHIFT_PX, line))
+
+
+def _is_clipped(label: Label, style: Style) -> bool:
+    box, room = label.box, label.room
+    if style.get("overflow") not in _CLIPPING_OVERFLOWS or room.height <= 0:
+        return False
+    widest = max((line.indent + line.width for line in label.block.lines), default=0)
+    return max(box.width, widest) > room.width + 1 or box.height > room.height + 1
 
 
 def _shows_in(room: Rect, top: float, line: Line) -> bool:
@@ -137,9 +152,13 @@ def _font_attributes(font: Font) -> str:
     return attributes
 
 
+def _first_family(written: str) -> str:
+    return "".join(c for c in written.partition(",")[0] if c.isalnum() or c in " -").strip()
+
+
 def _families(written: str) -> str:
     """The first family asked for, then those of its kind."""
-    name = "".join(c for c in written.partition(",")[0] if c.isalnum() or c in " -").strip()
+    name = _first_family(written)
     fallback = _MONOSPACE_FAMILIES if is_monospace(written) else SANS_FAMILIES
     if name.lower().startswith(_SERIF_NAMES):
         fallback = _SERIF_FAMILIES
