@@ -77,6 +77,15 @@ class Editor:
         """The file as the editor would write it."""
         return self._tab.evaluate("driver.save()")
 
+    @contextmanager
+    def reduced_motion(self):
+        """As for a reader whose system asks pages to keep still."""
+        self._tab.emulate_media(reduced_motion="reduce")
+        try:
+            yield
+        finally:
+            self._tab.emulate_media(reduced_motion="no-preference")
+
     def _visit(self, url):
         self._tab.goto("about:blank")  # a change of the fragment alone would not load the page again
         self._tab.goto(url)
