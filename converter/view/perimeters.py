@@ -109,6 +109,8 @@ def _rectangle(rect: Rect, style: Style, towards: Point, is_orthogonal: bool) ->
 
 
 def _ellipse(rect: Rect, style: Style, towards: Point, is_orthogonal: bool) -> Point:
+    if max(abs(towards.x - rect.centre.x), abs(towards.y - rect.centre.y)) < 1:
+        return towards
     (x, y), (dx, dy) = _aim(rect, towards, is_orthogonal)
     centre = rect.centre
     off_axis = 2 * math.hypot((x - centre.x) / rect.width, (y - centre.y) / rect.height)
