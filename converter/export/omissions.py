@@ -65,7 +65,7 @@ class Omission(Enum):
     )
     CHARACTER = (
         "export.missing-font",
-        "no installed font has {}, so the PNG shows boxes instead",
+        "no installed font has {}, so all pictures but the SVG show boxes instead",
         "install a font that does, such as one of the Noto family, and build again with `--force`",
     )
 
