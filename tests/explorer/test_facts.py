@@ -70,6 +70,18 @@ def test_shapes_in_lanes_and_groups_are_nodes_of_their_own():
     assert connections_of(Document([page])) == ["A -> B", "B -> Unlabelled shape"]
 
 
+def test_a_frame_holds_what_lies_on_it_and_bare_text_names_its_shape():
+    page = page_of(
+        vertex("frame", 0, 0, 500, 200, "Frame"),
+        vertex("a", 20, 40),
+        vertex("name", 30, 50, 80, 20, "A", "text"),
+        vertex("b", 300, 40, value="B\n[System]\nKeeps all the orders for seven years"),
+        edge("e", "a", "b"),
+    )
+    nodes = facts_of(Document([page]))["nodes"]
+    assert [(n["name"], n.get("parent")) for n in nodes] == [("Frame", None), ("A", 0), ("B [System]", 0)]
+
+
 def test_arrowheads_give_the_direction():
     styles = ("", "startArrow=block;endArrow=none", "startArrow=block", "endArrow=none", "strokeColor=none")
     edges = [edge(f"e{place}", "a", "b", style=style) for place, style in enumerate(styles)]
@@ -94,6 +106,8 @@ def test_what_is_not_drawn_is_not_published(folder):
     page.cells["n-b"].data["kind"] = "secret3"
     page.cells["layer"] = Cell("layer", "0", "secret4", attributes={"visible": "0"})
     page.cells["h"] = vertex("h", 0, 0, value="secret5", parent="layer")
+    clipped = "Seen" + "\nline" * 9 + "\nsecret8"
+    page.cells["c"] = vertex("c", 400, 0, value=clipped, style="overflow=hidden;verticalAlign=top")
     page.root.data["drawdTours"] = '[{"tour": "secret6", "text": "secret7", "cells": ["n-b", "h"]}]'
     content = export_html(document, "x").content
     assert b"secret" not in content

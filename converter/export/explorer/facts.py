@@ -5,8 +5,9 @@ from typing import Final
 
 from converter.export.explorer.addresses import addresses_of
 from converter.export.explorer.network import Item, Network, Node, network_of, text_of
+from converter.export.labels import shown_lines
 from converter.geometry import Rect, bounds
-from converter.text import Font, lay_out_text
+from converter.text import Font, label_block, lay_out_text
 from converter.view import EdgeView, PageView
 from converter.view.placeholders import shown_datum
 from formats.diagnostics import Diagnostic, warning
@@ -17,6 +18,7 @@ from formats.markup import is_safe_link, printable
 
 Facts = dict[str, object]
 
+_SHORT_NAME_CHARACTERS: Final = 40
 _PAGE_LINK: Final = "data:page/id,"
 
 
@@ -113,7 +115,20 @@ def _said(**facts: object) -> Facts:
 
 
 def _name(node: Node) -> str:
-    return next(filter(None, map(text_of, node.parts)), "Unlabelled shape")
+    """A long label, such as a name over a description, gives its first lines."""
+    part = next((part for part in node.parts if text_of(part)), None)
+    if not (part and part.label):
+        return "Unlabelled shape"
+    text = text_of(part)
+    if len(text) <= _SHORT_NAME_CHARACTERS:
+        return text
+    lines = (" ".join(line.text.split()) for line in label_block(part.label.value, part.style, None).lines)
+    name = ""
+    for line in filter(None, lines):
+        if name and len(name) + len(line) >= _SHORT_NAME_CHARACTERS:
+            break
+        name = f"{name} {line}".lstrip()
+    return name if name and text.startswith(name) else text
 
 
 def _covered(item: Item) -> Iterator[Rect]:
@@ -127,5 +142,5 @@ def _covered(item: Item) -> Iterator[Rect]:
 
 def _urls(page: Page, item: Item) -> Iterator[str]:
     yield shown_datum(page, item.cell, "link")
-    for line in item.label.block.lines if item.label else ():
+    for line in shown_lines(item.label, item.style) if item.label else ():
         yield from (run.font.link for run in line.runs if run.font.link)

@@ -4,6 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Final, NamedTuple
 
+from converter.checks.measure import overhang
+from converter.export.labels import shown_lines
+from converter.geometry import Rect
+from converter.spatial import SpatialIndex
 from converter.view import EdgeView, PageView, VertexView
 from formats.diagram import CONTAINER_KINDS, Kind
 from formats.drawio.document import KIND_KEY, ROLE_KEY, Role
@@ -15,6 +19,7 @@ _KNOWN_KINDS: Final = frozenset({*Kind, *CONTAINER_KINDS})
 _NO_NODE_ROLES: Final = (Role.TITLE, Role.LEGEND)
 _ROW_SHAPES: Final = ("line", "partialRectangle", "tableRow")
 _UNPAINTED: Final = (None, "none")
+_MOST_SHAPES_SEARCHED: Final = 5_000  # for frames under them: in a pile, each meets all the others
 
 
 @dataclass(slots=True, eq=False)
@@ -48,15 +53,18 @@ def network_of(view: PageView) -> Network:
     riders: dict[EdgeView, list[Item]] = {}
     owners: dict[Item | None, Node] = {}
     around: dict[Item | None, Node | None] = {None: None}  # the nearest node at or above each shape
+    shapes = SpatialIndex((vertex.rect, vertex) for vertex in view.vertices.values())
+    is_searched = len(shapes) <= _MOST_SHAPES_SEARCHED
     for vertex in view.vertices.values():
         if isinstance(vertex.parent, EdgeView):
             riders.setdefault(vertex.parent, []).append(vertex)
         if vertex.parent not in around or vertex.style.get(ROLE_KEY) in _NO_NODE_ROLES:
             continue
         node = around[vertex.parent]
-        is_told_apart = bool(text_of(vertex)) or vertex in ends or is_stacking(vertex.cell)
-        if is_told_apart and not (node and _is_part(vertex)):
-            node = Node(vertex, node)
+        if not (node and _is_part(vertex)):
+            node = (_node_under(vertex, shapes, owners) if is_searched else None) or node
+            if _is_node(vertex, node, is_linked=vertex in ends):
+                node = Node(vertex, node)
         if node:
             owners[vertex] = node
             node.parts.append(vertex)
@@ -65,7 +73,30 @@ def network_of(view: PageView) -> Network:
 
 
 def text_of(item: Item) -> str:
-    return " ".join(item.label.block.text.split()) if item.label else ""
+    """What shows of its label, on one line."""
+    lines = shown_lines(item.label, item.style) if item.label else ()
+    return " ".join(word for line in lines for word in line.text.split())
+
+
+def _is_node(vertex: VertexView, holder: Node | None, *, is_linked: bool) -> bool:
+    """Bare text on an unlabelled shape is that shape's name."""
+    if is_linked or is_stacking(vertex.cell):
+        return True
+    is_bare = vertex.style.get("strokeColor") in _UNPAINTED and vertex.style.get("fillColor") in _UNPAINTED
+    is_name = is_bare and holder is not None and not text_of(holder.vertex) and len(holder.parts) == 1
+    return bool(text_of(vertex)) and not is_name
+
+
+def _node_under(
+    vertex: VertexView, shapes: SpatialIndex[VertexView], owners: dict[Item | None, Node]
+) -> Node | None:
+    """People lay shapes on a frame without making them its children. `owners` has those painted so far."""
+    for other in reversed(shapes.meeting(Rect(*vertex.rect.centre, 0, 0))):
+        if other is vertex.parent:
+            break
+        if other in owners and overhang(vertex.rect, other.rect) <= 0 < overhang(other.rect, vertex.rect):
+            return owners[other]
+    return None
 
 
 def _is_part(vertex: VertexView) -> bool:
@@ -77,14 +108,13 @@ def _is_part(vertex: VertexView) -> bool:
         return True
     if holder.style.get("shape") == "umlLifeline" or style.get("perimeter") == "orthogonalPerimeter":
         return True
-    if is_stacking(holder.cell):  # which may also hold lanes or cards
+    if (
+        is_stacking(holder.cell) or holder.style.get("shape") in _ROW_SHAPES
+    ):  # it may also hold lanes or cards
         is_bare = style.get("strokeColor") in _UNPAINTED
         return is_record(holder.cell) or is_bare or style.get("shape") in _ROW_SHAPES
-    inner, outer = vertex.rect, holder.rect
-    sticks_out = min(
-        inner.x - outer.x, inner.y - outer.y, outer.right - inner.right, outer.bottom - inner.bottom
-    )
-    return style.get("shape") == "port" or (sticks_out <= 0 and not text_of(vertex))
+    is_on_border = overhang(vertex.rect, holder.rect) >= 0
+    return style.get("shape") == "port" or style.get("part") == "1" or (is_on_border and not text_of(vertex))
 
 
 def _connections(

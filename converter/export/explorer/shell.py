@@ -19,7 +19,7 @@ from formats.diagnostics import Diagnostic
 from formats.drawio.document import Document
 
 _STYLES: Final = ("frame.css", "panels.css", "picture.css")
-# They share one scope, and each uses only those before it.
+# They share one scope, and run in this order.
 _SCRIPTS: Final = (
     *("dom.js", "sheet.js", "state.js", "camera.js", "gestures.js", "night.js", "picture.js"),
     *("spotlight.js", "panel.js", "search.js", "bar.js", "keys.js", "main.js"),

@@ -8,12 +8,6 @@ let cursor;
 /** That of a container is by its title, where no child is. */
 const anchorOf = ({ box: [x, y, width, height], children }) => (children.length ? [x, y] : [x + width / 2, y + height / 2]);
 
-function leastBy(nodes, cost) {
-  let best = { cost: Infinity };
-  for (const node of nodes) if (cost(node) < best.cost) best = { node, cost: cost(node) };
-  return best.node;
-}
-
 /** The nearest node that way, where straight ahead counts as nearer. The first key press starts in the middle. */
 function moveCursor([dx, dy]) {
   const [x, y] = cursor ? anchorOf(cursor) : inPicture([stage.clientWidth / 2, stage.clientHeight / 2]);

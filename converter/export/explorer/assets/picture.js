@@ -25,7 +25,8 @@ function mountPicture(sheet, isNight) {
   stage.style.background = paper.getAttribute("fill");
   stage.classList.toggle("dark-paper", isDark(paper.getAttribute("fill")));
   paper.remove(); // the stage is the paper now
-  stage.setAttribute("aria-label", [sheet.name, svg.querySelector("desc")?.textContent].filter(Boolean).join(". "));
+  stage.setAttribute("aria-label", sheet.name);
+  byId("stage-summary").textContent = svg.querySelector("desc")?.textContent ?? "";
   board.replaceChildren(svg);
   placeCamera(camera);
 }
@@ -75,11 +76,12 @@ function colourEdge(copy) {
   }
 }
 
-/** A container counts only on its title, so that there is room to click beside things. */
+/** A container with no edge of its own counts only on its title, so that there is room to click beside things. */
 function nodeAt(target, point) {
   const drawn = state.sheet.nodeOfCell.get(Number(target.closest("[data-cell]")?.dataset.cell));
-  if (drawn && (!drawn.children.length || target.closest("text"))) return drawn;
+  if (drawn && (!drawn.children.length || drawn.upstream.length || drawn.downstream.length || target.closest("text"))) return drawn;
   const [x, y] = inPicture(point);
   const holds = ([left, top, width, height]) => x >= left && y >= top && x <= left + width && y <= top + height;
-  return state.sheet.nodes.findLast((node) => !node.children.length && holds(node.box));
+  const around = state.sheet.nodes.filter((node) => !node.children.length && holds(node.box));
+  return leastBy(around, ({ box: [, , width, height] }) => width * height);
 }

@@ -77,6 +77,12 @@ function pathBetween(from, to) {
   return { stops: [], note: "Nothing connects these two." };
 }
 
+function leastBy(nodes, cost) {
+  let best = { cost: Infinity };
+  for (const node of nodes) if (cost(node) < best.cost) best = { node, cost: cost(node) };
+  return best.node;
+}
+
 function boxAround(things) {
   let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
   for (const { box: [x, y, width, height] } of things) {
