@@ -70,8 +70,6 @@ def _has_colours(look: Look) -> bool:
 
 def _recoloured(fields: ThemeFields, palette: Mapping[str, str]) -> ThemeFields:
     changes: ThemeFields = {key: palette[key] for key in ("background", "label_fill") if key in palette}
-    note = {key: palette[f"note.{key}"] for key in ("fill", "stroke", "text") if f"note.{key}" in palette}
-    changes["tones"] = {"note": note | ({"gradient": "none"} if "fill" in note else {})}
     accents = fields["accents"]
     count = max((int(key[7:]) + 1 for key in palette if key.startswith("accent.")), default=0)
     changes["accents"] = [

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Final, TypeVar
 
 from formats.diagnostics import spelling_fixes
-from formats.diagram import Arrangement, Diagram, Graph
+from formats.diagram import PLAIN, Arrangement, Diagram, Graph, Shape
 from formats.findings import quoted
 from formats.mermaid.entries import Entries, Entry
 from formats.mermaid.labels import plain_text
@@ -46,6 +46,11 @@ _EDGE_VARIABLES: Final = {
     "stroke": ("lineColor", "defaultLinkColor"),
     "color": ("textColor", "flowchartEdgeLabelColor"),
 }
+NOTE_VARIABLES: Final = {
+    "fill": ("noteBkgColor",),
+    "stroke": ("noteBorderColor",),
+    "color": ("noteTextColor",),
+}
 # By section: the variables of one type of diagram, which win over those above.
 _OWN_NODE_VARIABLES: Final[Mapping[str, Mapping[str, tuple[str, ...]]]] = {
     "state": {"fill": ("stateBkg",), "stroke": ("stateBorder",), "color": ("stateLabelColor",)},
@@ -67,12 +72,7 @@ _OWN_CONTAINER_VARIABLES: Final[Mapping[str, Mapping[str, tuple[str, ...]]]] = {
 }
 # For each key of a diagram's palette, likewise.
 _PAGE_PALETTE: Final = {"background": ("background",)}
-_GRAPH_PALETTE: Final = {
-    "label_fill": ("secondaryColor", "edgeLabelBackground"),
-    "note.fill": ("noteBkgColor",),
-    "note.stroke": ("noteBorderColor",),
-    "note.text": ("noteTextColor",),
-}
+_GRAPH_PALETTE: Final = {"label_fill": ("secondaryColor", "edgeLabelBackground")}
 _MINDMAP_PALETTE: Final = {f"accent.{number}": (f"cScale{number + 1}",) for number in range(11)}
 # Settings that steer Mermaid's own machinery, and one that drawd always has on.
 _PASSED_OVER: Final = frozenset(
@@ -122,6 +122,12 @@ class Config:
                 (_EDGE_VARIABLES, _OWN_EDGE_VARIABLES),
             )
         )
+        if notes := [
+            node for node in graph.nodes.values() if node.shape is Shape.NOTE and node.look == PLAIN
+        ]:
+            look = look_of(self.appearance(NOTE_VARIABLES))
+            for note in notes:
+                note.look = look
         graph.palette |= self._palette(_MINDMAP_PALETTE if section == "mindmap" else _GRAPH_PALETTE)
         self.report_untaken()
 

@@ -35,7 +35,9 @@ def parse_theme(text: str, fields: Fields) -> Map | None:
         return None
     halves = r"\\u[dD][89a-fA-F][0-9a-fA-F]{2}"  # of an escaped emoji, which YAML refuses
     root = load(re.sub(halves, r"\\ufffd", text.replace("\t", " ")), fields)
-    return fields.mapping(root, "a theme") if root else None
+    if root is not None and not isinstance(root, Map):
+        fields.wrong_type(root, "a theme", "an object", 'write it like `{"extends": "light"}`')
+    return root if isinstance(root, Map) else None
 
 
 def theme_fields(top: Map, base: ThemeFields, fields: Fields) -> ThemeFields:
