@@ -324,7 +324,7 @@ class Diagram:
     title: str = ""  # plain text, drawn above the diagram
     description: str = ""  # plain text, for screen readers
     theme: str | None = None  # one of drawd's theme names; None leaves it to the settings
-    # Colours of the theme that the source changes: background, label_fill, note.KEY and accent.NUMBER.
+    # Colours of the theme that the source changes: background, label_fill and accent.NUMBER.
     palette: dict[str, str] = field(default_factory=dict)
 
     def names(self) -> list[str]:

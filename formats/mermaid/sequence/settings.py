@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Final
 
 from formats.findings import quoted
-from formats.mermaid.config import Config
+from formats.mermaid.config import NOTE_VARIABLES, Config
 from formats.mermaid.source import Source
 from formats.mermaid.styles import length_px, look_of
 from formats.sequence import Part, SequenceDiagram
@@ -18,7 +18,7 @@ _VARIABLES: Final[Mapping[Part, Mapping[str, tuple[str, ...]]]] = {
         "color": ("actorTextColor",),
     },
     Part.MESSAGE: {"stroke": ("signalColor",), "color": ("textColor", "signalTextColor")},
-    Part.NOTE: {"fill": ("noteBkgColor",), "stroke": ("noteBorderColor",), "color": ("noteTextColor",)},
+    Part.NOTE: NOTE_VARIABLES,
     Part.ACTIVATION: {"fill": ("secondaryColor", "activationBkgColor"), "stroke": ("activationBorderColor",)},
     Part.FRAME: {
         "fill": ("labelBoxBkgColor",),
