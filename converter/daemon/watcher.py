@@ -191,7 +191,7 @@ class Watcher:
         if now != self._activity:
             self._activity = now
             self._listener.activity(now)
-        if not (now.queued or building):
+        if not (now.queued or building or self._came):  # one that came may be a new name
             while self._missing:
                 self._tracker.note_remains(self._missing.pop(0))
         if self._is_starting and self._is_done() and not self._is_stopped:

@@ -154,7 +154,7 @@ class _Scanner:
             if end is None:
                 raise self._cut_off(f"inside `<{name}`")
             is_empty, self._at = bool(end[1]), end.end()
-            self._allowance.spend(3 * len(attributes), span)
+            self._allowance.spend(6 * len(attributes), span)  # mending takes longer
         self._count(name, span)
         attributes.pop("xmlns", None)
         while _cannot_hold(self._open[-1].tag, name) or (name == "diagram" and self._open_counts[name]):
