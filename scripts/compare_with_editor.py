@@ -33,9 +33,9 @@ class Compared(NamedTuple):
     fault: str | None
 
 
-def compare(editor: Editor, content: bytes) -> Iterator[Compared]:
+def compare(editor: Editor, xml: str) -> Iterator[Compared]:
     """Every edge and label that the editor or the picture shows of one file."""
-    document, errors = read_document(content).document, editor.load(content.decode("utf-8-sig")).errors
+    document, errors = read_document(xml.encode()).document, editor.load(xml).errors
     if document is None or errors:
         raise ValueError("; ".join(errors) or "drawd cannot read it")
     editor.run(SCRIPT.read_text(encoding="utf-8"))
@@ -57,7 +57,7 @@ def report(editor: Editor, path: Path, bar_percent: float, is_verbose: bool) -> 
     files = sorted(path.rglob("*.drawio")) if path.is_dir() else [path]
     total, agreeing = Counter[str](), Counter[str]()
     for file in files:
-        for page, kind, cell_id, fault in compare(editor, file.read_bytes()):
+        for page, kind, cell_id, fault in compare(editor, file.read_text(encoding="utf-8-sig")):
             total[kind] += 1
             agreeing[kind] += fault is None
             if fault and is_verbose:

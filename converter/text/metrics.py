@@ -19,6 +19,7 @@ UNKNOWN_LETTER_UNITS: Final = 1300
 UNKNOWN_SYMBOL_UNITS: Final = 1840
 _SOFT_HYPHEN: Final = "\xad"  # in the font, but not shown within a line
 _FACE_NAMES: Final = ("regular", "bold", "italic", "bold-italic")
+_LIKE_HELVETICA: Final = ("", "helvetica", "arial", "arimo", "liberation sans", "nimbus sans", "sans-serif")
 _MONOSPACE_WORDS: Final = ("mono", "courier", "consol", "menlo", "monaco", "code")
 
 # Characters that are pictures even without a variation selector.
@@ -58,6 +59,12 @@ def load_face(bold: bool, italic: bool, ascii_only: bool) -> Face:
 def is_monospace(family: str) -> bool:
     first_choice = family.partition(",")[0].lower()
     return any(word in first_choice for word in _MONOSPACE_WORDS)
+
+
+@lru_cache(maxsize=64)
+def has_known_widths(family: str) -> bool:
+    first_choice = family.partition(",")[0].strip(" '\"").lower()
+    return first_choice in _LIKE_HELVETICA or is_monospace(family)
 
 
 def text_width(text: str, font: Font) -> float:

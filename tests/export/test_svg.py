@@ -1,9 +1,6 @@
-import base64
 import random
-from io import BytesIO
 
 import pytest
-from PIL import Image
 
 from converter.export import export_png, export_svg
 from converter.export.arrowheads import DESIGNS
@@ -11,6 +8,7 @@ from formats.drawio.document import ROOT_ID, Cell
 from tests.support.pictures import (
     HTML,
     colour_at,
+    embedded_png,
     image_of,
     ink_box,
     line,
@@ -22,12 +20,6 @@ from tests.support.pictures import (
 )
 
 WHITE, RED, BLUE = "#ffffff", "#ff0000", "#0000ff"
-
-
-def embedded_png():
-    file = BytesIO()
-    Image.new("RGB", (3, 1), RED).save(file, "PNG")
-    return f"data:image/png,{base64.b64encode(file.getvalue()).decode()}"
 
 
 def test_labels_are_real_text_with_whole_words():
@@ -147,11 +139,13 @@ def test_links_and_tooltips_are_kept_and_filled():
 @pytest.mark.parametrize(
     ("cell", "expected"),
     [
-        (shape(style="shape=mxgraph.aws4.lambda"), {"export.unknown-shape": ["mxgraph.aws4.lambda"]}),
-        (line(style="shape=flexArrow"), {"export.unknown-shape": ["flexArrow"]}),
+        (shape(style="shape=blob"), {"export.unknown-shape": ["blob"]}),
+        (line(style="shape=wire"), {"export.unknown-shape": ["wire"]}),
         (line(style="endArrow=harpoon"), {"export.unknown-arrowhead": ["harpoon"]}),
         (shape(style="sketch=1;glass=0"), {"export.effect-left-out": ["sketch"]}),
-        (shape("<table><tr><td>x"), {"export.markup-simplified": ["<table>"]}),
+        (shape("<input>x"), {"export.markup-simplified": ["<input>"]}),
+        (shape("<font face='Verdana'>x</font>"), {"export.font-approximated": ["Verdana"]}),
+        (shape("%date{yyyy}%", data={"placeholders": "1"}), {"export.effect-left-out": ["%date{yyyy}%"]}),
         (shape(style="fillColor=reddish"), {"export.unknown-colour": ["reddish"]}),
     ],
 )

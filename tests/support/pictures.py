@@ -1,5 +1,6 @@
 """Small pages, and their pictures as trees and pixels."""
 
+import base64
 from io import BytesIO
 
 from lxml import etree
@@ -26,6 +27,12 @@ def page_of(*cells, name="Page", **model_attributes):
     page.cells |= {cell.id: cell for cell in cells}
     page.model_attributes = model_attributes
     return page
+
+
+def embedded_png():
+    file = BytesIO()
+    Image.new("RGB", (3, 1), "#ff0000").save(file, "PNG")
+    return f"data:image/png,{base64.b64encode(file.getvalue()).decode()}"
 
 
 def tree_of(page):

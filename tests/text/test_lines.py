@@ -53,7 +53,7 @@ def test_break_opportunities(expected):
         ("<pre>a  b</pre>", ["a\xa0\xa0b"]),
         ('<span title="a > b">c</span>', ["c"]),
         ("a<!-- b --><script>c</script><style>d</style><i style='display: none'>e<br></i>", ["a"]),
-        ("<table><tr><td>a<td>b<tr><td>c</table>", ["a b", "c"]),
+        ("<table><tr><td>a<td>b<tr><td>c</table>", ["a", "b", "c"]),
     ],
 )
 def test_lines_are_those_a_browser_shows(markup, expected):
@@ -106,7 +106,7 @@ def test_an_overlong_word_gives_the_other_lines_its_width():
 
 
 def test_what_is_only_approximated_is_named():
-    assert lay_out_text("<img src=a.png>x<table></table>", FONT).approximated == ("img", "table")
+    assert lay_out_text("<img src=a.png>x<input>", FONT).approximated == ("img", "input")
 
 
 def test_the_style_decides_whether_a_label_is_html_and_wraps():
