@@ -8,7 +8,7 @@ from math import inf
 from pathlib import Path
 from typing import Final, NamedTuple
 
-from converter.workspace.export_kinds import EXPORT_SUFFIXES
+from converter.workspace.export_kinds import EDITABLE_SUFFIXES, EXPORT_SUFFIXES
 from converter.workspace.file_state import PATIENCE_S, bytes_before, is_held_open, stamp_of, status_of
 
 
@@ -138,5 +138,6 @@ class Settler:
 
 
 def _may_come_in_pieces(path: Path, status: os.stat_result) -> bool:
-    """Exports are only ever written by us."""
-    return stat.S_ISREG(status.st_mode) and not path.name.endswith(EXPORT_SUFFIXES)
+    """Exports are only ever written by us, but for those that the editor saves."""
+    is_ours = path.name.endswith(EXPORT_SUFFIXES) and not path.name.endswith(EDITABLE_SUFFIXES)
+    return stat.S_ISREG(status.st_mode) and not is_ours

@@ -11,13 +11,14 @@ from tempfile import TemporaryDirectory
 from typing import Final
 from urllib.parse import quote
 
-from pypdf import PageObject, PdfReader, PdfWriter
+from pypdf import PdfWriter
 from pypdf.annotations import Link
-from svg2pdf_py import ConversionOptions, FontDatabase, svg_to_pdf
+from svg2pdf_py import FontDatabase  # type: ignore[import-untyped]
 
+from converter.export.pdf_pages import pdf_page
 from converter.export.picture import Picture
 from converter.export.png import frame_of, lettered, resized
-from converter.export.raster import FONT_FAMILY, FONT_FILES
+from converter.export.raster import FONT_FILES
 from converter.export.svg import export_svg
 from converter.geometry import Rect
 from converter.text.metrics import EMOJI
@@ -53,7 +54,7 @@ def export_pdf(document: Document, title: str) -> Picture:
             fonts.load_system_fonts()
         for svg, sheet in zip(svgs, sheets, strict=True):
             try:
-                writer.add_page(_converted(sheet.svg, fonts))
+                writer.add_page(pdf_page(sheet.svg, fonts))
             except RuntimeError:  # a font without outlines, as for emoji, cannot be embedded
                 _add_outlined(writer, svg, sheet.svg, fonts)
     targets = {f"data:page/id,{page.id}": index for index, page in enumerate(document.pages)}
@@ -67,17 +68,11 @@ def export_pdf(document: Document, title: str) -> Picture:
     return Picture(content.getvalue(), tuple(found))
 
 
-def _converted(svg: str, fonts: FontDatabase, *, as_text: bool = True) -> PageObject:
-    # Text none of whose families is loaded would vanish without a word.
-    svg = re.sub(r'( font-family="[^"]*)"', rf'\1,{FONT_FAMILY}"', svg)
-    return PdfReader(BytesIO(svg_to_pdf(svg, fonts, ConversionOptions(embed_text=as_text)))).pages[0]
-
-
 def _add_outlined(writer: PdfWriter, svg: str, ready: str, fonts: FontDatabase) -> None:
     """Its letters are mere shapes, and its paper covers a copy without emoji, whose text can be selected."""
-    outlined = _converted(ready, fonts, as_text=False)
+    outlined = pdf_page(ready, fonts, as_text=False)
     try:
-        hidden = _converted(lettered(re.sub(EMOJI, "\N{EM SPACE}", svg), "PDF").svg, fonts)
+        hidden = pdf_page(lettered(re.sub(EMOJI, "\N{EM SPACE}", svg), "PDF").svg, fonts)
     except RuntimeError:
         writer.add_page(outlined)
         return

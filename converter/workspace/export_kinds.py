@@ -114,6 +114,7 @@ KINDS: Final = {
     )
 }
 EXPORT_SUFFIXES: Final = tuple(kind.suffix for kind in KINDS.values())
+EDITABLE_SUFFIXES: Final = tuple(kind.suffix for kind in KINDS.values() if kind.is_editable)
 
 
 def kinds_among(names: Iterable[str]) -> list[Kind]:
