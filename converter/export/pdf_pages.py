@@ -10,7 +10,7 @@ from pypdf import PageObject, PdfReader
 from pypdf.generic import ArrayObject, DictionaryObject, read_object
 from svg2pdf_py import ConversionOptions, FontDatabase, svg_to_pdf  # type: ignore[import-untyped]
 
-from converter.export.raster import FONT_FAMILY
+from converter.export.raster import FONT_FAMILY, MONOSPACE_FAMILY
 
 _GLYPH: Final = rb"q\nBT\n1 0 0 -1 (\S+) (\S+) Tm\n(/\w+) (\S+) Tf\n(.+) Tj\nET\nQ\n"
 _UNITS_PER_EM: Final = 1000
@@ -20,6 +20,7 @@ Widths = Mapping[bytes, Mapping[int, float]]  # by a font's name, then by glyph
 
 def pdf_page(svg: str, fonts: FontDatabase, *, as_text: bool = True) -> PageObject:
     """Raises RuntimeError for a font that cannot be embedded."""
+    svg = re.sub(r'( font-family="[^"]*,)monospace"', rf'\1{MONOSPACE_FAMILY}"', svg)
     # Text none of whose families is loaded would vanish without a word.
     svg = re.sub(r'( font-family="[^"]*)"', rf'\1,{FONT_FAMILY}"', svg)
     [page] = PdfReader(BytesIO(svg_to_pdf(svg, fonts, ConversionOptions(embed_text=as_text)))).pages
