@@ -9,7 +9,9 @@ from converter.export.lines import pair, towards
 from converter.geometry import Point
 from formats.drawio.document import Style
 
-BAND_SHAPES: Final = ("flexArrow", "link", "arrow")
+BAND_SHAPES: Final = ("flexArrow", "link", "arrow", "arrowConnector")
+LIGHTNING_SHAPE: Final = "mxgraph.lean_mapping.electronic_info_flow_edge"
+_BOLT: Final = ((0.05, 0), (0.59, 0.03), (0.41, -0.03), (0.95, 0))  # shares of the length, ahead and left
 _HEAD_SIZE_PX: Final = 6
 _HEAD_LENGTH_PER_SIZE: Final = 3
 _HEAD_OVERHANG_PX: Final = 20  # on both sides together
@@ -25,6 +27,8 @@ def band_data(points: list[Point], style: Style) -> tuple[str, float]:
         line = [points[0], points[-1]]
         return _closed(line, width, 0, None, (length, head_width), False), head_width / 2
     width = paint.style_length(style, "width", 4 if shape == "link" else 10) + max(stroke_px - 1, 0)
+    if shape == "arrowConnector":  # a `flexArrow` of fixed widths
+        width, style = _PLAIN_ARROW_PX[0], style | {"startWidth": None, "endWidth": None}
     is_rounded = style.get("rounded") == "1"
     if shape == "link":
         return "".join(
@@ -84,6 +88,13 @@ def _flank(points: list[Point], width: float, is_rounded: bool) -> str:
         else:
             steps.append(f"L{pair(mitre)}")
     return "".join(steps)
+
+
+def bolt_between(start: Point, end: Point) -> list[Point]:
+    dx, dy = end.x - start.x, end.y - start.y
+    return [
+        Point(start.x + dx * ahead + dy * left, start.y + dy * ahead - dx * left) for ahead, left in _BOLT
+    ]
 
 
 def _heading(start: Point, goal: Point) -> Point:

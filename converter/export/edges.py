@@ -6,7 +6,7 @@ from typing import Final
 
 from converter.export import paint
 from converter.export.arrowheads import DESIGNS, arrowhead
-from converter.export.bands import BAND_SHAPES, band_data
+from converter.export.bands import BAND_SHAPES, LIGHTNING_SHAPE, band_data, bolt_between
 from converter.export.canvas import INK, PAPER, Canvas
 from converter.export.jumps import Stop
 from converter.export.lines import jumping_line_data, line_data, pair, towards
@@ -15,15 +15,16 @@ from converter.export.omissions import Omission
 from converter.export.syntax import number
 from converter.geometry import Point, Rect
 from converter.view import EdgeView
-from formats.drawio.document import Style
+from formats.drawio.document import Style, parse_style
 
 _ARROW_SIZE_PX: Final = 6
+_BOLT_STYLE: Final = parse_style("rounded=0;curved=0;startArrow=none;endArrow=block;endFill=1;endSize=9")
 _CASING_PX: Final = 1  # of a `filledEdge`, on each side of its core
 
 
 def draw_edge(canvas: Canvas, edge: EdgeView, jumps: list[Stop] | None, phase: float | None) -> None:
     style, shape = edge.style, edge.style.get("shape")
-    if shape not in ("connector", "filledEdge", *BAND_SHAPES):
+    if shape not in ("connector", "filledEdge", "wire", LIGHTNING_SHAPE, *BAND_SHAPES):
         canvas.omit(Omission.SHAPE, shape or "")
     # The editor passes over a point within a pixel of the one before, so that it cannot turn an arrowhead.
     points = edge.points[:1] + [
@@ -32,6 +33,9 @@ def draw_edge(canvas: Canvas, edge: EdgeView, jumps: list[Stop] | None, phase: f
     if len(points) < 2:
         return
     reach_px = paint.stroke_width(style) / 2
+    if shape == LIGHTNING_SHAPE and points[0] != points[-1]:
+        style, points, jumps = style | _BOLT_STYLE, bolt_between(points[0], points[-1]), None
+        canvas.covered += [Rect(x, y, 0, 0) for x, y in points]
     if shape in BAND_SHAPES:
         reach_px += _draw_band(canvas, style, points, phase)
     else:
@@ -74,6 +78,9 @@ def _draw_line(
     if paint.has_shadow(style):
         canvas.elements.append(paint.shadow(paint.silhouette(style, data, is_filled=False, is_stroked=True)))
     line = f'<path d="{data}" fill="none"{stroke}{_dashes(canvas, style, phase)}/>'
+    if style.get("shape") == "wire":  # solid, with dashes in its fill colour
+        core = paint.stroke(canvas, style | {"strokeColor": style.get("fillColor", "none")})
+        line = f'<path d="{data}" fill="none"{stroke}/>' + line.replace(stroke, core)
     canvas.elements.append(line + start_head + end_head)
 
 
@@ -105,7 +112,7 @@ def _end_of(
 
 
 def _head_fill(canvas: Canvas, style: Style, side: str, name: str) -> str:
-    if style.get(f"{side}Fill") == "0":
+    if style.get(f"{side}Fill") == "0" and not DESIGNS[name].is_solid:
         return paint.NO_FILL
     if DESIGNS[name].is_hollow:
         return paint.paint("fill", (PAPER, 1))
