@@ -21,6 +21,7 @@ version: 1
 # png_scale: 2
 # png_background: page        # or transparent, or a colour such as "#f6f8fa"
 # theme: light                # one of `drawd themes`, or a file such as themes/mine.json
+# icons: []                   # your own icon libraries, such as [icons/acme.yaml, icons/from-drawio.xml]
 # legend: false               # a key to the kinds of nodes in use
 # encoding: utf-8             # of the sources, such as cp1252 for an older Excel's CSV
 # timeout: 60                 # seconds that one source may take while watching

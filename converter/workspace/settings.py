@@ -47,7 +47,7 @@ class Config(NamedTuple):
     overrides: tuple[Override, ...] = ()
     file: Path | None = None
     themes: tuple[OwnTheme, ...] = ()  # those that it gives names to
-    theme_files: tuple[Path, ...] = ()  # all that were read for it
+    theme_files: tuple[Path, ...] = ()  # all that were read for it, icon libraries too
 
 
 class Request(NamedTuple):

@@ -34,6 +34,7 @@ from formats.structured.fields import is_null
 from formats.structured.tree import Fields, Items, Map, Scalar, Value, load
 
 if TYPE_CHECKING:
+    from converter.workspace.settings_icons import LibraryFiles
     from converter.workspace.theme_files import ThemeShelf
 
 Reader = Callable[[Fields, Value, str], object]  # gives None for a mistake, which it has reported
@@ -104,6 +105,7 @@ SETTINGS: Final[Mapping[str, Setting | Mapping[str, Setting]]] = {
     "png_scale": Setting("export.png_scale", _SCALE),
     "png_background": Setting("export.png_background", _read_background),
     "theme": Setting(THEME_OPTION, Fields.text),  # the config's reader finds what it names
+    "icons": Setting("draw.libraries", Fields.texts),  # the config's reader loads these
     "legend": Setting("draw.legend", Fields.boolean),
     "layout": {
         "direction": Setting("draw.direction", partial(Fields.choice, choices=Direction)),
@@ -168,7 +170,7 @@ def read_config(file: Path) -> Config:
     fields = Fields("config")
     config = _ConfigReader(file, fields).read(load(text, fields))
     if fields.diagnostics:
-        raise ConfigError(file, list(fields.diagnostics))
+        raise ConfigError(file, list(fields.diagnostics), config.theme_files)
     return config
 
 
@@ -183,6 +185,7 @@ class _ConfigReader:
         self._fields = fields
         self._themes: dict[str, OwnTheme] = {}
         self._theme_files: dict[Path, None] = {}
+        self._icon_files: dict[Path, None] = {}
 
     @cached_property
     def _shelf(self) -> "ThemeShelf":
@@ -191,6 +194,14 @@ class _ConfigReader:
         shelf = ThemeShelf([self._file.parent])
         self._theme_files = shelf.files
         return shelf
+
+    @cached_property
+    def _libraries(self) -> "LibraryFiles":
+        from converter.workspace.settings_icons import LibraryFiles  # most configs name none
+
+        libraries = LibraryFiles(self._file.parent)
+        self._icon_files = libraries.asked_for
+        return libraries
 
     def read(self, root: Value | None) -> Config:
         general = Folder(self._file.parent)
@@ -207,7 +218,7 @@ class _ConfigReader:
         general = self._refined(general._replace(changes={"draw.own_themes": themes} if themes else {}), top)
         overrides = tuple(map(self._override, self._fields.items(top.get("overrides"), "`overrides`")))
         folders = self._folders(top.get("folders"), general)
-        return Config(general, folders, overrides, self._file, themes, tuple(self._theme_files))
+        return Config(general, folders, overrides, self._file, themes, (*self._theme_files, *self._icon_files))
 
     def _theme(self, value: Value) -> str | OwnTheme | None:
         if isinstance(value, Scalar) and is_theme_file(value.text):
@@ -314,6 +325,8 @@ class _ConfigReader:
             setting = table.get(key)
             if isinstance(setting, Setting) and setting.option == THEME_OPTION:
                 changes[THEME_OPTION] = self._theme(value)
+            elif isinstance(setting, Setting) and key == "icons":
+                changes[setting.option] = self._libraries.load(self._fields, value)
             elif isinstance(setting, Setting):
                 changes[setting.option] = setting.read(self._fields, value, f"`{key}`")
             elif setting is not None and key == "layout" and _names_arrangement(value):
