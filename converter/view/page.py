@@ -16,6 +16,7 @@ from converter.view.turning import centred, turned_point
 from formats.drawio.document import Cell, Geometry, Page, Style
 
 _INHERITED_KEYS: Final = ("fillColor", "strokeColor", "gradientColor", "fontColor")
+_LAYER_STYLE: Final = resolve_style(Cell(""))
 _ORIGIN: Final = Point(0, 0)
 
 
@@ -94,7 +95,7 @@ class _Viewer:
         parent = self._placed.get(cell.parent or "")
         for key in _INHERITED_KEYS:
             if style.get(key) == "inherit":
-                style[key] = parent.style.get(key, "none") if parent else "none"
+                style[key] = (parent.style if parent else _LAYER_STYLE).get(key, "none")
             elif style.get(key) == "swimlane":
                 style[key] = _swimlane_style(parent).get(key, "none")
         return style

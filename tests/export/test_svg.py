@@ -140,7 +140,7 @@ def test_links_and_tooltips_are_kept_and_filled():
     ("cell", "expected"),
     [
         (shape(style="shape=blob"), {"export.unknown-shape": ["blob"]}),
-        (line(style="shape=wire"), {"export.unknown-shape": ["wire"]}),
+        (line(style="shape=rope"), {"export.unknown-shape": ["rope"]}),
         (line(style="endArrow=harpoon"), {"export.unknown-arrowhead": ["harpoon"]}),
         (shape(style="sketch=1;glass=0"), {"export.effect-left-out": ["sketch"]}),
         (shape("<input>x"), {"export.markup-simplified": ["<input>"]}),
