@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from converter.export import paint
 from converter.geometry import Point
 from converter.shapes import Path
-from converter.shapes.pen import joined, mark
+from converter.shapes.boxes import has_filled_body
+from converter.shapes.pen import joined, line
 from converter.view import VertexView
 from formats.drawio.document import Style
 
@@ -23,7 +24,11 @@ def table_lines(vertices: Iterable[VertexView]) -> dict[VertexView, Path]:
             and table.style.get("shape") == "table"
         ):
             pieces[table] += _above_and_before(cell, row, table)
-    return {table: _merged(found) for table, found in pieces.items() if found}
+    return {
+        table: _merged(found)._replace(is_detail=has_filled_body(table.style))
+        for table, found in pieces.items()
+        if found
+    }
 
 
 def _above_and_before(cell: VertexView, row: VertexView, table: VertexView) -> Iterator[tuple[Point, Point]]:
@@ -50,4 +55,4 @@ def _merged(pieces: list[tuple[Point, Point]]) -> Path:
     for start, end in pieces:
         is_level = start.y == end.y
         starts[end, is_level] = starts.pop((start, is_level), start)
-    return joined(*(mark(start, end) for (end, _), start in starts.items()))
+    return joined(*(line(start, end) for (end, _), start in starts.items()))

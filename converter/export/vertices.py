@@ -12,6 +12,10 @@ from converter.shapes import figure_of
 from converter.view import VertexView
 from formats.drawio.document import Style, parse_style
 
+_KEYS_NOT_DRAWN: Final = (
+    *("indicatorShape", "indicatorImage"),
+    *("shadowBlur", "shadowColor", "shadowOffsetX", "shadowOffsetY", "shadowOpacity"),
+)
 _IMAGE_FRAME: Final = parse_style("shape=label;rounded=0;glass=0;gradientColor=none;strokeColor=none")
 
 
@@ -50,6 +54,9 @@ class VertexPainter:
 def _figure(canvas: Canvas, style: Style, width: float, height: float) -> list[str]:
     if style.get("shape") == "image":
         style = style | _IMAGE_FRAME | {"fillColor": style.get("imageBackground", "none")}
+    for key in _KEYS_NOT_DRAWN:
+        if key in style and (paint.has_shadow(style) or not key.startswith("shadow")):
+            canvas.omit(Omission.EFFECT, key)
     figure = figure_of(style, width, height)
     if figure.unknown_shape:
         from converter.icons.drawing import shape_elements  # most pages have no icons

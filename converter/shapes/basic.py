@@ -1,9 +1,11 @@
 """The geometric shapes of the Basic palette."""
 
 from collections.abc import Mapping
+from math import acos, tau
 from typing import Final
 
 from converter.shapes.flowchart import stretched
+from converter.shapes.general import isometric_cube
 from converter.shapes.model import Path
 from converter.shapes.pen import (
     NO_INSETS,
@@ -90,10 +92,44 @@ def _donut(style: Style, w: float, h: float) -> Sketch:
     return Sketch([joined(oval(0, 0, w, h), face(*arc((w / 2, h / 2), (w / 2 - rim, h / 2 - rim), 1, 0)))])
 
 
+def frame(w: float, h: float, at: float) -> Path:
+    hole = face((at, at), (at, h - at), (w - at, h - at), (w - at, at))
+    return joined(face((0, 0), (w, 0), (w, h), (0, h)), hole)
+
+
 def _frame(style: Style, w: float, h: float) -> Sketch:
     at = setting(style, "dx", 0.5, min(w, h) / 2)
-    hole = face((at, at), (at, h - at), (w - at, h - at), (w - at, at))
-    return Sketch([joined(face((0, 0), (w, 0), (w, h), (0, h)), hole)], (at,) * 4)
+    if style["shape"] == "mxgraph.basic.frame_corner":
+        return Sketch([face((0, 0), (w, 0), (w - at, at), (at, at), (at, h - at), (0, h))], (at, 0, 0, at))
+    return Sketch([frame(w, h, at)], (at,) * 4)
+
+
+def _plaque(style: Style, w: float, h: float) -> Sketch:
+    cut = min(2 * setting(style, "dx", 0.5), w / 2, h / 2)
+    centres = ((w, 0), (w, h), (0, h), (0, 0))
+    bites = (
+        arc(centre, (cut, cut), (3 + index) / 4, (2 + index) / 4) for index, centre in enumerate(centres)
+    )
+    return Sketch([face(*(stroke for bite in bites for stroke in bite))], (0, cut) * 2)
+
+
+def _drop(_style: Style, w: float, h: float) -> Sketch:
+    radius = min(w, h) / 2
+    touch = acos(radius / ((h - radius) or 1)) / tau  # where the straight sides leave the circle
+    return Sketch([face((w / 2, 0), *arc((w / 2, h - radius), (radius, radius), touch, 1 - touch))])
+
+
+def _wave(style: Style, w: float, h: float) -> Sketch:
+    band = h * setting(style, "dy", 0.5, 1)
+
+    def side(y: float, start: float, step: float) -> list[Stroke]:
+        swells = enumerate((-0.9 * band, 0.9 * band, -0.9 * band))
+        return [
+            (start, y),
+            *((start + (at + 0.5) * step, y + by, start + (at + 1) * step, y) for at, by in swells),
+        ]
+
+    return Sketch([face(*side(band / 2, 0, w / 3), *side(h - band / 2, w, -w / 3))], (band, 0) * 2)
 
 
 def _sector(style: Style, w: float, h: float) -> Sketch:
@@ -140,6 +176,11 @@ _SHAPES: Final[Mapping[str, Design]] = {
     "star": _star(5, 0.382),
     "donut": Design(_donut, spans(0.18, 0.18), has_tips=True),
     "frame": Design(_frame),
+    "frame_corner": Design(_frame),
+    "plaque": Design(_plaque, spans(0.3, 0.3)),
+    "drop": Design(_drop, spans(0.4, 0.4)),
+    "wave2": Design(_wave, spans(0.1, 0.3)),
+    "isocube": Design(isometric_cube, spans(0.2, 0.3)),
     "pie": Design(_sector),
     "arc": Design(_sector),
     "partConcEllipse": Design(_sector),

@@ -126,6 +126,11 @@ def _person(style: Style, w: float, h: float) -> Sketch:
     return Sketch(paths, (head, head / 6, head / 5, head / 6), (neck, 0, 0, 0))
 
 
+def has_filled_body(style: Style) -> bool:
+    """The lines on a filled lane or table cast no shadow."""
+    return style.get("swimlaneFillColor", "none") != "none"
+
+
 def _swimlane(style: Style, w: float, h: float) -> Sketch:
     is_level = is_on(style, "horizontal", True)
     length, depth = (w, h) if is_level else (h, w)
@@ -155,7 +160,7 @@ def _swimlane(style: Style, w: float, h: float) -> Sketch:
         body_fill = "swimlaneFillColor" if "swimlaneFillColor" in style else None
         paths.append(Path(cap(depth, -radius).steps, body_fill, body_stroke))
     if bar and is_on(style, "swimlaneLine", True):
-        paths.append(band((0, bar), (length, bar))._replace(is_detail="swimlaneFillColor" in style))
+        paths.append(band((0, bar), (length, bar))._replace(is_detail=has_filled_body(style)))
     if "separatorColor" in style:
         side = length if is_level else 0
         paths.append(

@@ -182,6 +182,7 @@ DESIGNS: Final[Mapping[str, Design]] = {
     "mxgraph.bpmn.event": round_design(_event),
     "mxgraph.bpmn.shape": round_design(_older_shape),
     "mxgraph.bpmn.gateway2": POLYGONS["rhombus"]._replace(sketch=_gateway),
-    "mxgraph.bpmn.task": Design(_task),
-    "mxgraph.bpmn.data": Design(_data),
+    # Newer editors write the second name of each.
+    **dict.fromkeys(("mxgraph.bpmn.task", "mxgraph.bpmn.task2"), Design(_task)),
+    **dict.fromkeys(("mxgraph.bpmn.data", "mxgraph.bpmn.data2"), Design(_data)),
 }

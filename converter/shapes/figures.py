@@ -25,22 +25,26 @@ _MODULES_BY_PREFIX: Final = {
     "mxgraph.arrows2": ("block_arrows",),
     "mxgraph.basic": ("basic",),
     "mxgraph.bpmn": ("bpmn",),
+    "mxgraph.c4": ("c4",),
     "mxgraph.dfd": ("data_flow",),
     "mxgraph.er": ("uml",),
+    "mxgraph.floorplan": ("floor_plans",),
     "mxgraph.flowchart": ("flowchart",),
     "mxgraph.infographic": ("block_arrows",),
 }
 FORM_KEYS: Final = frozenset(
-    """absoluteArcSize absoluteCornerSize arcSize arcWidth arrowHead arrowSize arrowWidth aspect
-    background base bottom bottomLeftStyle bottomRightStyle boundedLbl bpmnShapeType bpmnTransferType
-    darkOpacity darkOpacity2 direction double dx dy endAngle fillColor2 fixedSize flipH flipV
-    folderSymbol glass gwType headCrossline height horizontal indent inset isAdHoc isCollection
-    isLoopComp isLoopMultiParallel isLoopMultiSeq isLoopStandard isLoopSub isoAngle jettyHeight
-    jettyWidth labelInHeader left lid lifelineDashed line margin notch notch1 notch2 outline
-    participant polyCoords polyline position position2 rectOutline rectStyle right rounded
-    separatorColor shape size startAngle startSize strokeWidth swimlaneBody swimlaneFillColor
-    swimlaneHead swimlaneLine symbol symbol0 tabHeight tabPosition tabWidth tailCrossline taskMarker
-    top topLeftStyle topRightStyle umlStateConnection umlStateSymbol width""".split()  # noqa: SIM905
+    """absoluteArcSize absoluteCornerSize arcSize arcWidth arrowHead arrowSize arrowWidth
+    aspect background base bottom bottomLeftStyle bottomRightStyle boundedLbl
+    bpmnShapeType bpmnTransferType darkOpacity darkOpacity2 direction double dx dy
+    endAngle fixedSize flipH flipV folderSymbol glass gwType headCrossline height
+    horizontal indent inset isAdHoc isCollection isLoopComp isLoopMultiParallel
+    isLoopMultiSeq isLoopStandard isLoopSub isoAngle jettyHeight jettyWidth
+    labelInHeader left lid lifelineDashed line margin notch notch1 notch2 outline
+    participant polyCoords polyline position position2 rectOutline rectStyle right
+    rounded separatorColor shape size startAngle startSize strokeColor2 strokeWidth
+    swimlaneBody swimlaneFillColor swimlaneHead swimlaneLine symbol symbol0 tabHeight
+    tabPosition tabWidth tailCrossline taskMarker top topLeftStyle topRightStyle
+    umlStateConnection umlStateSymbol wallThickness width""".split()  # noqa: SIM905
 )
 _QUARTER_TURNS: Final[dict[str | None, int]] = {"south": 1, "west": 2, "north": 3}
 

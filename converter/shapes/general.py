@@ -35,7 +35,7 @@ def _isometric_square(_style: Style, w: float, h: float) -> Sketch:
     return Sketch([face((x - across, y), (x, y - down), (x + across, y), (x, y + down))])
 
 
-def _isometric_cube(style: Style, w: float, h: float) -> Sketch:
+def isometric_cube(style: Style, w: float, h: float) -> Sketch:
     drop = min(h / 2, w * tan(setting(style, "isoAngle", 15, 94) * pi / 200))
     body = face((w / 2, 0), (w, drop), (w, h - drop), (w / 2, h), (0, h - drop), (0, drop))
     near = (w / 2, 2 * drop)
@@ -106,7 +106,7 @@ DESIGNS: Final[Mapping[str, Design]] = {
     "message": Design(envelope),
     "crossbar": Design(_crossbar),
     "isoRectangle": Design(_isometric_square),
-    "isoCube2": Design(_isometric_cube, spans(0.2, 0.3)),
+    "isoCube2": Design(isometric_cube, spans(0.2, 0.3)),
     "waypoint": Design(_waypoint),
     "corner": Design(_corner),
     "tee": Design(_tee),

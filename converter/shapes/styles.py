@@ -19,6 +19,11 @@ _DEFAULT_COLOURS: Final[Mapping[str, str]] = {
     "labelBorderColor": _INK,
     "imageBorder": _INK,
 }
+_BORROWED_COLOURS: Final = (  # `fillColor=strokeColor` and the like
+    ("fillColor", "strokeColor"),
+    ("strokeColor", "fillColor"),
+    *((key, source) for key in ("gradientColor", "fontColor") for source in ("fillColor", "strokeColor")),
+)
 
 _COMMON: Final = (
     "fontFamily=Helvetica;align=center;verticalAlign=middle;strokeColor=default;fontColor=default;"
@@ -86,6 +91,9 @@ def resolve_style(cell: Cell) -> Style:
     for key, colour in _DEFAULT_COLOURS.items():
         if resolved.get(key) == "default":
             resolved[key] = colour
+    for key, source in _BORROWED_COLOURS:
+        if resolved.get(key) == source:
+            resolved[key] = resolved.get(source, "none")
     return resolved
 
 

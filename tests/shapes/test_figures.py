@@ -5,7 +5,7 @@ import pytest
 
 from converter.geometry import RECTANGULAR, Rect, Side
 from converter.shapes import figure_of, outline_of, resolve_style
-from converter.shapes.figures import known_shapes
+from converter.shapes.figures import FORM_KEYS, design_of, known_shapes
 from formats.drawio.document import LAYER_ID, Cell, Document, Geometry, blank_page, parse_style
 from formats.drawio.write import write_document
 
@@ -163,3 +163,18 @@ def test_odd_sizes_and_settings_give_finite_figures(size, extra):
         assert all(isfinite(x + y) for x, y in points)
         assert min(figure.text_area.width, figure.text_area.height) >= 0
         assert outline_of(style).inset(Side.LEFT, 0.5, *size) >= 0
+
+
+def test_every_key_that_shapes_a_figure_is_part_of_its_form():
+    """Figures are drawn from their form alone, so any other key would be ignored."""
+    read = set()
+
+    class Watched(dict):
+        def get(self, key, default=None):
+            read.add(key)
+            return super().get(key, default)
+
+    switches = dict.fromkeys(("rounded", "boundedLbl", "double", "glass"), "1")
+    for name, extra in product(known_shapes(), ({}, switches, {"bpmnShapeType": "transaction"})):
+        design_of(name).sketch(Watched(shape=name, **extra), 120, 80)
+    assert read - FORM_KEYS == {"fillColor"}  # `form_of` adds it where it counts
