@@ -74,12 +74,13 @@ def _config() -> Config:
 
 
 def _theme_text(name: str) -> str:
-    from converter.compose.themes import BASE_THEME, fields_of
+    from converter.compose.themes import BASE_THEME, extended, fields_of
     from converter.workspace.theme_files import asked_theme
 
     is_shipped = name.lower() in theme_names()
     fields = fields_of(name.lower() if is_shipped else asked_theme(name, _config(), Path.cwd())[0])
-    lines = (f"  {json.dumps(key)}: {_laid_out(fields[key])}" for key in fields_of(BASE_THEME))
+    in_order = extended(fields_of(BASE_THEME), fields)
+    lines = (f"  {json.dumps(key)}: {_laid_out(value)}" for key, value in in_order.items())
     return "{\n" + ",\n".join(lines) + "\n}"
 
 

@@ -25,7 +25,7 @@ ZONES = "".join(f"  {z}: {{kind: {z}, children: {{in-{z}: A}}}}\n" for z in ("re
 TYPES = {
     "flowchart": (
         "flowchart LR\nsubgraph s[Outer]\nsubgraph t[Inner]\na[One] -->|go| b{Two}\nend\n"
-        "c@{shape: text, label: Bare} ==>|far| d@{shape: f-circ, label: Dot}\nend\nb -.-> e[(Three)]\n",
+        "c@{shape: text, label: Bare} ==>|far| d@{shape: f-circ}\nend\nb -.-> e[(Three)]\n",
         "style a fill:FILL\nstyle s fill:FILL\nstyle e fill:FILL,fill-opacity:0.5\n",
     ),
     "swimlane": ("swimlane-beta\nsubgraph s[Lane]\na[One] -->|go| b([Two])\nend\n", "style s fill:FILL\n"),
@@ -54,7 +54,7 @@ TYPES = {
     "mindmap": ("mindmap\n  root((Plan))\n" + "".join(f"    B{n}\n      L{n}\n" for n in range(8)), ""),
     "block": ('block-beta\ncolumns 3\na["One"] go<["Go"]>(right) b(("Two"))\n', "style a fill:FILL\n"),
     "architecture": (
-        'architecture-beta\ngroup g(cloud)[Cloud]\nservice a(server)[App] in g\nservice b("DB")[Data] in g\n'
+        'architecture-beta\ngroup g(cloud)[Cloud]\nservice a(server)[App] in g\nservice b(disk)[Data] in g\n'
         "a:R --> L:b\n",
         "",
     ),

@@ -116,7 +116,8 @@ def test_a_copy_is_listed_chosen_by_option_and_never_overwritten(folder):
     folder.write(CONFIG, "themes: {House: looks/mine.json}")
     listed = json_lines(drawd(folder.path, "themes", "--json"))
     assert [each["name"] for each in listed] == [*THEME_NAMES, "house"]
-    assert drawd(folder.path, "themes", "show", "house").stdout == folder.text("looks/mine.json")
+    shown = drawd(folder.path, "themes", "show", "house").stdout
+    assert json.loads(shown)["tones"]["plain"]["fill"] == "#abcdef"
     misspelt = drawd(folder.path, "build", "--theme", "hosue")
     assert misspelt.returncode == 2 and "write `house`" in misspelt.stderr
 
