@@ -54,7 +54,7 @@ TYPES = {
     "mindmap": ("mindmap\n  root((Plan))\n" + "".join(f"    B{n}\n      L{n}\n" for n in range(8)), ""),
     "block": ('block-beta\ncolumns 3\na["One"] go<["Go"]>(right) b(("Two"))\n', "style a fill:FILL\n"),
     "architecture": (
-        'architecture-beta\ngroup g(cloud)[Cloud]\nservice a(server)[App] in g\nservice b(disk)[Data] in g\n'
+        "architecture-beta\ngroup g(cloud)[Cloud]\nservice a(server)[App] in g\nservice b(disk)[Data] in g\n"
         "a:R --> L:b\n",
         "",
     ),
