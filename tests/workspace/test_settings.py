@@ -42,8 +42,8 @@ def test_every_option_can_be_set():
 
     groups = ([entry] if isinstance(entry, Setting) else entry.values() for entry in SETTINGS.values())
     options = [setting.option for group in groups for setting in group]
-    from_files = ["draw.own_themes", "draw.libraries"]  # keys of the top level only
-    assert sorted({*options, *from_files}) == sorted(option_paths(Options()))
+    options.append("draw.own_themes")  # from `themes`, which only the top level has
+    assert sorted(options) == sorted(option_paths(Options()))
 
 
 def test_values_reach_the_options(read):
