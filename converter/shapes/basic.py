@@ -19,7 +19,6 @@ from converter.shapes.pen import (
     is_on,
     joined,
     line,
-    on_oval,
     oval,
     setting,
     spans,
@@ -77,14 +76,10 @@ def _four_points(style: Style, w: float, h: float) -> Sketch:
     return Sketch([face(*half, *((w - x, h - y) for x, y in half))])
 
 
-def _star(points: int, waist: float, start: float = 0) -> Design:
-    """A regular star that fills its cell. `waist` is the share of the radius at which the points meet."""
-    corners = [
-        on_oval((0, 0), (waist if index % 2 else 1,) * 2, start + index / (2 * points))
-        for index in range(2 * points)
-    ]
-    (left, *_, right), (top, *_, bottom) = (sorted(axis) for axis in zip(*corners, strict=True))
-    return stretched(face(*((x - left, y - top) for x, y in corners)), size=(right - left, bottom - top))
+def _symmetric(*right_half: Stroke) -> Design:
+    """A polygon in the unit square, from its top down."""
+    left_half = ((1 - x, y) for x, y in reversed(right_half))
+    return stretched(face(*right_half, *left_half), size=(1, 1))
 
 
 def _donut(style: Style, w: float, h: float) -> Sketch:
@@ -172,8 +167,8 @@ _SHAPES: Final[Mapping[str, Design]] = {
     "orthogonal_triangle": stretched(face((0, 0), (1, 1), (0, 1)), size=(1, 1)),
     "half_circle": stretched(face((0, 0), *half_oval(0, 1, 0, 1)), size=(1, 1)),
     "4_point_star_2": Design(_four_points, spans(0.45, 0.45), has_tips=True),
-    "pentagon": _star(5, 0.809),
-    "star": _star(5, 0.382),
+    "pentagon": _symmetric((0.5, 0), (1, 0.367), (0.81, 1)),
+    "star": _symmetric((0.5, 0), (0.615, 0.367), (1, 0.367), (0.69, 0.61), (0.815, 1), (0.5, 0.76)),
     "donut": Design(_donut, spans(0.18, 0.18), has_tips=True),
     "frame": Design(_frame),
     "frame_corner": Design(_frame),

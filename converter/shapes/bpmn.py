@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Final
 
+from converter.geometry import Rect
 from converter.shapes.basic import rectangle
 from converter.shapes.boxes import BOXES
 from converter.shapes.curves import round_design
@@ -30,6 +31,7 @@ from formats.drawio.document import Style
 _MIDDLE: Final = (0.5, 0.5)
 _UNIT: Final = (0, 0, 1, 1)
 _MARKER_PX: Final = 14
+_RING_GAP_PX: Final = 2
 _BADGE_PX: Final = 20
 
 
@@ -54,6 +56,10 @@ def _rules(count: int, first: float, last: float, width: float = 1) -> list[Path
     return [mark((0, y), (width, y)) for y in levels]
 
 
+def _pointer(neck: float, barb: float) -> Path:
+    return face((0, barb), (neck, barb), (neck, 0), (1, 0.5), (neck, 1), (neck, 1 - barb), (0, 1 - barb))
+
+
 def _negative(path: Path) -> Path:
     """Light on dark, as for what is thrown or sent."""
     return path._replace(fill_key=path.fill_key and "strokeColor", stroke_key="fillColor")
@@ -62,7 +68,6 @@ def _negative(path: Path) -> Path:
 _SQUARE: Final = box(*_UNIT)
 _ENVELOPE: Final = (_SQUARE, mark((0, 0), _MIDDLE, (1, 0)))
 _REWIND: Final = [face((x, 0.5), (x + 0.5, 0), (x + 0.5, 1)) for x in (0, 0.5)]
-_POINTER: Final = face((0, 0.3), (0.62, 0.3), (0.62, 0), (1, 0.5), (0.62, 1), (0.62, 0.7), (0, 0.7))
 _BARS: Final = [mark((x, 0), (x, 1)) for x in (0.2, 0.5, 0.8)]
 _HOURS: Final = [mark(*(on_oval(_MIDDLE, (r, r), hour / 12) for r in (0.44, 0.5))) for hour in range(12)]
 _SYMBOLS: Final[Mapping[str | None, list[Path]]] = {
@@ -72,8 +77,8 @@ _SYMBOLS: Final[Mapping[str | None, list[Path]]] = {
     ),
     "escalation": [face((0.19, 0.72), (0.5, 0.15), (0.81, 0.72), (0.5, 0.435))],
     "conditional": _within((0.3, 0.16, 0.4, 0.68), _SQUARE, *_rules(4, 0.1, 0.9, 0.8)),
-    "link": _within((0.27, 0.33, 0.46, 0.34), _POINTER),
-    "error": [face((0.21, 0.75), (0.4, 0.27), (0.59, 0.5), (0.79, 0.24), (0.6, 0.72), (0.41, 0.52))],
+    "link": _within((0.27, 0.33, 0.46, 0.34), _pointer(0.62, 0.24)),
+    "error": [face((0.21, 0.75), (0.4, 0.27), (0.59, 0.54), (0.79, 0.24), (0.6, 0.72), (0.41, 0.5))],
     "cancel": [_spokes(4, 0.35, 0.045, 1 / 8)],
     "compensation": _within((0.28, 0.35, 0.44, 0.3), *_REWIND),
     "signal": [face((0.19, 0.72), (0.5, 0.15), (0.81, 0.72))],
@@ -118,21 +123,21 @@ _LOOP_MARKERS: Final[Mapping[str, list[Path]]] = {  # in pixels, in the order in
 }
 
 
-def _event_paths(style: Style, place: Sequence[float]) -> list[Path]:
+def _event_paths(style: Style, place: Rect) -> list[Path]:
     outline = style.get("outline") or "none"
-    rings = [] if outline == "none" else [oval(*_UNIT)]
+    rings = [] if outline == "none" else [oval(*place)]
     if outline in ("catching", "boundInt", "boundNonint", "throwing"):
-        rings.append(unfilled(oval(0.04, 0.04, 0.92, 0.92)))
+        rings.append(unfilled(oval(*place.grown(-_RING_GAP_PX))))
     if outline.endswith("Nonint"):
         rings = [ring.styled(dashed="1") for ring in rings]
     if outline == "end":
         rings = [ring.styled(strokeWidth=str(3 * setting(style, "strokeWidth", 1))) for ring in rings]
     symbol = _SYMBOLS.get(style.get("symbol"), [])
-    return _within(place, *rings, *(map(_negative, symbol) if outline in ("throwing", "end") else symbol))
+    return rings + _within(place, *(map(_negative, symbol) if outline in ("throwing", "end") else symbol))
 
 
 def _event(style: Style, w: float, h: float) -> Sketch:
-    return Sketch(_event_paths(style, (0, 0, w, h)))
+    return Sketch(_event_paths(style, Rect(0, 0, w, h)))
 
 
 def _gateway(style: Style, w: float, h: float) -> Sketch:
@@ -141,8 +146,10 @@ def _gateway(style: Style, w: float, h: float) -> Sketch:
     kind = (style.get("symbol") or "").removesuffix("Gw") if is_older else style.get("gwType")
     share = 0.5 if is_older else 0.6
     inside = _within((0, 0, w, h), *_GATEWAYS.get(kind, []))
+    if is_older:
+        inside = list(map(_negative, inside))
     if not inside:
-        inside = _event_paths(style, ((1 - share) * w / 2, (1 - share) * h / 2, share * w, share * h))
+        inside = _event_paths(style, Rect((1 - share) * w / 2, (1 - share) * h / 2, share * w, share * h))
     return Sketch([face((w / 2, 0), (w, h / 2), (w / 2, h), (0, h / 2)), *inside])
 
 
@@ -160,7 +167,7 @@ def _task(style: Style, w: float, h: float) -> Sketch:
         marks += _within((w / 2 + (index - len(loops) / 2) * _MARKER_PX, floor - _MARKER_PX, 1, 1), *marker)
     name = style.get("taskMarker")
     paths += (path.styled(dashed="0") for path in (*marks, *_TASK_MARKERS.get(name, [])))
-    paths += _event_paths(style, (0, 0, _BADGE_PX, _BADGE_PX))
+    paths += _event_paths(style, Rect(0, 0, _BADGE_PX, _BADGE_PX))
     simplified = (f"taskMarker={name}",) if name in _SIMPLER_MARKERS else ()
     return Sketch(paths, simplified=(*sketch.simplified, *simplified))
 
@@ -168,7 +175,7 @@ def _task(style: Style, w: float, h: float) -> Sketch:
 def _data(style: Style, w: float, h: float) -> Sketch:
     paths = list(BOXES["note"].sketch(style, w, h).paths)
     if (way := style.get("bpmnTransferType")) in ("input", "output"):
-        paths += _within((3, 3, 14, 12), unfilled(_POINTER) if way == "input" else inked(_POINTER))
+        paths += _within((3, 3, 14, 12), (unfilled if way == "input" else inked)(_pointer(0.55, 0.3)))
     if is_on(style, "isCollection"):
         paths += _within((w / 2 - 6, h - 12, 12, 12), *_BARS)
     return Sketch(paths)

@@ -86,7 +86,7 @@ _SYMBOLS: Final[Mapping[str, Design]] = {
     "card": stretched(
         blunt((0, 5, 5, 5, 0), (19, 0), (_W, 0), (_W, _H), (0, _H), (0, 20)), room=(0, 0, 0, 10)
     ),
-    "collate": stretched(blunt(8, (-4, 0), (101, 0), (-4, 98), (101, 98)), size=(97, 98)),
+    "collate": stretched(blunt(6.5, (-4, 0), (101, 0), (-4, 98), (101, 98)), size=(97, 98)),
     "data": stretched(
         blunt((4, 6, 4, 6), (21, 0), (100.5, 0), (77.5, _H), (-2, _H)), size=(98.5, _H), room=(0, 18, 0, 18)
     ),

@@ -157,7 +157,7 @@ def blunt(radius: float | Sequence[float], *corners: Stroke) -> Path:
     strokes: list[Stroke] = []
     for index, (corner, reach) in enumerate(zip(corners, radii, strict=True)):
         around = (corners[index - 1], corner, corners[(index + 1) % len(corners)])
-        strokes += _eased(around, reach, quarter) if reach else [corner]
+        strokes += _eased(around, reach, _fillet) if reach else [corner]
     return face(*strokes)
 
 
@@ -211,6 +211,13 @@ def corner_radius(style: Style, width: float, height: float) -> float:
 
 def _between(start: Stroke, end: Stroke, fraction: float) -> Stroke:
     return (start[0] + (end[0] - start[0]) * fraction, start[1] + (end[1] - start[1]) * fraction)
+
+
+def _fillet(start: Stroke, corner: Stroke, end: Stroke) -> Stroke:
+    """A circular arc, however sharp the corner."""
+    openness = dist(start, end) / (dist(start, corner) + dist(corner, end) or 1)
+    pull = 4 / 3 * openness / (1 + openness)
+    return (*_between(start, corner, pull), *_between(end, corner, pull), *end)
 
 
 def _parabola(_start: Stroke, corner: Stroke, end: Stroke) -> Stroke:

@@ -6,14 +6,14 @@ from io import BytesIO
 
 import pytest
 import resvg_py
-from PIL import Image, ImageChops, ImageFilter
+from PIL import Image, ImageChops, ImageFilter, ImageStat
 
 from converter.export import export_svg
 from converter.shapes.figures import known_shapes
 from formats.drawio.document import Document
 from formats.drawio.read import read_document
 from formats.drawio.write import write_document
-from tests.support.pictures import image_of, ink_box, page_of
+from tests.support.pictures import image_of, ink_box, line, page_of, shape, tree_of, warnings_of
 
 # Sets `entries` out in rows, without labels and inside a frame, and gives the name and area of each.
 SET_OUT = """
@@ -89,7 +89,6 @@ LOOKS = [
     f"image;imageAspect=0;imageBorder=#000000;strokeWidth=5;clipPath=inset(10% 30% 20% 5% round 20%);{IMAGE}",
     "shape=wire;dashed=1;strokeWidth=4;endArrow=classic",
     "shape=arrowConnector;endArrow=classic",
-    "shape=mxgraph.lean_mapping.electronic_info_flow_edge;endArrow=classic",
 ]
 # After a blur of 3 px, a missing black hairline differs by 85, and one that is a pixel off by as much.
 MOST_DIFFERENCE = 64
@@ -118,6 +117,37 @@ def test_a_palette_is_drawn_as_in_the_editor(editor, palette):
     assert [found for found in differences if found[1] > MOST_DIFFERENCE] == []
 
 
+def test_a_lightning_edge_doubles_back():
+    page = page_of(
+        line(style="shape=mxgraph.lean_mapping.electronic_info_flow_edge", points=((0, 0), (200, 0)))
+    )
+    assert warnings_of(page) == {}
+    assert next(tree_of(page).iter("path")).get("d").startswith("M10 0L118 -6L82 6L")
+
+
 def test_further_shapes_and_effects_are_drawn_as_in_the_editor(editor):
     differences = compared(editor, f"const styles = {json.dumps(LOOKS)};{FROM_STYLES}")
     assert [found for found in differences if found[1] > MOST_DIFFERENCE] == []
+
+
+@pytest.mark.parametrize(
+    ("style", "expected"),
+    [
+        ("shape=mxgraph.bpmn.task;taskMarker=user", {"export.shape-simplified": ["taskMarker=user"]}),
+        ("shape=umlLifeline;participant=lollipop", {"export.shape-simplified": ["participant=lollipop"]}),
+        ("shape=mxgraph.basic.rect;rectStyle=fold", {"export.shape-simplified": ["rectStyle=fold"]}),
+        ("fillStyle=zigzag", {"export.effect-left-out": ["fillStyle=zigzag"]}),
+        ("shadow=1;shadowBlur=4", {"export.effect-left-out": ["shadowBlur"]}),
+        ("shadow=0;shadowBlur=4", {}),
+    ],
+)
+def test_what_a_shape_lacks_is_named(style, expected):
+    assert warnings_of(page_of(shape(style=style))) == expected
+
+
+@pytest.mark.parametrize("style", ["fillStyle=hatch", "fillStyle=dots", "fillStyle=cross-hatch", "sketch=1"])
+def test_a_patterned_fill_lets_the_page_through(style):
+    inside = (
+        image_of(page_of(shape(style=f"fillColor=#000000;{style}"))).convert("L").crop((50, 50, 250, 100))
+    )
+    assert 150 < ImageStat.Stat(inside).mean[0] < 250
