@@ -24,7 +24,8 @@ ALIGNMENTS: Final[dict[str | None, tuple[str, float]]] = {
 }
 _ASCENT_EM: Final = 0.905
 _DESCENT_EM: Final = 0.212
-_MARKER_GAP_EM: Final = 0.5
+_BULLET_GAP_EM: Final = 0.65
+_NUMBER_GAP_EM: Final = 0.28
 _CLIPPING_OVERFLOWS: Final = ("hidden", "fill", "width")
 # The picture is shifted by half a pixel for crisp lines, which text must not follow.
 _UNSHIFT_PX: Final = -0.5
@@ -105,7 +106,8 @@ def _line(canvas: Canvas, line: Line, box: Rect, style: Style, cell_id: str) -> 
     first = line.runs[0].font
     if line.marker:
         plain = _look(canvas, Font(first.size, colour=first.colour), style)
-        place = f'x="{number(left - first.size * _MARKER_GAP_EM)}" y="{number(y)}"'
+        gap_px = first.size * (_NUMBER_GAP_EM if line.marker.endswith(".") else _BULLET_GAP_EM)
+        place = f'x="{number(left - gap_px)}" y="{number(y)}"'
         elements.append(f'<text {place} class="marker" text-anchor="end"{plain}>{line.marker}</text>')
     opening = f'<text x="{number(x)}" y="{number(y)}"' + (f' text-anchor="{anchor}"' if share != 0.5 else "")
     if len(line.runs) == 1 and not (first.link or first.rise):

@@ -11,7 +11,7 @@ from converter.text.model import Line, Panel, TextBlock
 _MAX_COLUMNS: Final = 200
 _SPACING_PX: Final = 2
 _PADDING_PX: Final = 1
-_BORDER: Final = "#808080"
+_BORDER: Final = "#555555"  # between the light and the dark side of a browser's bevel
 _SHARES: Final[dict[str | None, float]] = {"top": 0, "baseline": 0, "left": 0, "bottom": 1, "right": 1}
 
 Widths = tuple[float, float]  # wrapped as far as it goes, and not wrapped at all
