@@ -10,7 +10,7 @@ from converter.options import NO_RULES, CheckOptions, Options, Profile, RuleOpti
 from converter.plan import PlannedPage
 from converter.receipt import Check
 from formats.diagnostics import Diagnostic, Severity, Span, error, has_errors
-from formats.diagram import Diagram
+from formats.diagram import Diagram, Graph
 from formats.limits import raise_limit
 from formats.markup import from_text, to_text
 
@@ -28,14 +28,18 @@ class Verdict(NamedTuple):
 
 def judge_source(page: PlannedPage, options: Options) -> Verdict:
     """All that holds of a page whether or not it is drawn: what its reader found, and what the rules say."""
-    found = page.content.diagnostics
+    found, diagram = page.content.diagnostics, page.content.diagram
+    if isinstance(diagram, Graph) and diagram.theme is not None:
+        from converter.compose.theming import unknown_theme  # readers do not know the themes
+
+        found += tuple(unknown_theme(diagram, options.draw))
     if not has_errors(found):
-        found += _overlong_labels(page.content.diagram, options.read.limits.label)
+        found += _overlong_labels(diagram, options.read.limits.label)
     if options.rules == NO_RULES or has_errors(found):
         return Verdict(under_profile(found, options.check), skipped_rules(options.rules, SOURCE_ERRORS))
-    graph = page.content.diagram.graph_for_rules()
+    graph = diagram.graph_for_rules()
     if graph is None:
-        reason = f"rules read nodes and edges, and this is a {page.content.diagram.kind} diagram"
+        reason = f"rules read nodes and edges, and this is a {diagram.kind} diagram"
         return Verdict(under_profile(found, options.check), skipped_rules(options.rules, reason))
     from converter.rules.report import apply_rules
 

@@ -11,7 +11,7 @@ from converter.compose.edges import edge_cells
 from converter.compose.nodes import node_cell
 from converter.compose.setting import Setting
 from converter.compose.themes import Theme
-from converter.compose.theming import unknown_theme, with_kinds_of_classes
+from converter.compose.theming import with_kinds_of_classes
 from converter.layout.constraints import Constraints
 from converter.options import DrawOptions
 from formats.diagnostics import Diagnostic, Severity, Span
@@ -71,7 +71,6 @@ def compose(graph: Graph, page_id: str, page_name: str, options: DrawOptions) ->
     # Edges were added last, so each is painted after the shapes and containers beside it.
     page.cells = {cell.id: cell for cell in in_document_order(page.cells.values())}
     diagnostics = (
-        *unknown_theme(graph, options),
         *_diagnostics(graph, page),
         *arrangement_notes(graph, constraints.arrangement),
         *about_icons,

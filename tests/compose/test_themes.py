@@ -3,8 +3,12 @@ import random
 import pytest
 
 from converter.compose.themes import THEME_NAMES, load_theme
+from converter.options import Options
+from converter.pipeline import convert
+from converter.plan import Source
 from formats.colours import contrast_ratio
 from formats.diagram import Kind, Look, Shape
+from formats.structured import read_yaml
 from tests.support.composing import cell_of, composed, edge, node
 
 
@@ -71,5 +75,7 @@ def test_unthemed_edges_show_on_a_dark_page():
 
 
 def test_an_unknown_theme_is_an_error_with_a_suggestion():
-    (found,) = composed(node("a"), theme="drak").diagnostics
-    assert (found.code, found.fixes) == ("compose.unknown-theme", ("write `dark`",))
+    reading = read_yaml("theme: drak\nnodes: {a: {shap: box}}\n")
+    found = convert(Source("x.yaml", reading), None, Options()).diagnostics
+    fixes = {each.code: each.fixes[0] for each in found}
+    assert fixes == {"compose.unknown-theme": "write `dark`", "yaml.unknown-key": "write `shape`"}
