@@ -282,3 +282,8 @@ def test_two_thousand_nodes(explore):
     assert reader.texts("#panel .actions b") == ["1500", "499"]
     assert reader.is_in_view("Node 1500")
     assert reader.text("#zoom-level") == "100%"
+    assert {"Node 1500", "Node 1501"} < reader.lit and len(reader.lit) < 500  # only what is near is displayed
+    x, y, _ = reader.box("Node 1500")
+    reader.press(*["Shift+ArrowRight"] * 40)
+    reader.tab.mouse.click(x, y)
+    assert reader.text("#panel h2") == "Node 1520"

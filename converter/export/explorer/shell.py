@@ -22,7 +22,7 @@ _STYLES: Final = ("frame.css", "panels.css", "picture.css")
 # They share one scope, and run in this order.
 _SCRIPTS: Final = (
     *("dom.js", "sheet.js", "state.js", "camera.js", "gestures.js", "night.js", "picture.js"),
-    *("spotlight.js", "panel.js", "search.js", "bar.js", "keys.js", "main.js"),
+    *("culling.js", "spotlight.js", "panel.js", "search.js", "bar.js", "keys.js", "main.js"),
 )
 
 

@@ -63,6 +63,11 @@ function startTours() {
   byId("panel").querySelector(".primary, .row")?.focus();
 }
 
+addEventListener("cameramove", () => {
+  const level = `${Math.max(1, Math.round(camera.scale * 100))}%`;
+  if (byId("zoom-level").textContent !== level) byId("zoom-level").textContent = level;
+});
+
 fill(byId("pages"), {}, pageButtons);
 byId("open-tours").hidden = !sheets.some((sheet) => sheet.tours.length);
 

@@ -5,7 +5,6 @@ const MOST_FITTED_SCALE = 1.25;
 const READABLE_SCALE = 0.6;
 const MARGIN_PX = 28;
 const GLIDE_MS = 260;
-const MOST_NODES_TO_GLIDE = 500;
 
 const camera = { x: 0, y: 0, scale: 1, frame: [0, 0, 1, 1], isFitted: true, glide: 0 };
 
@@ -13,18 +12,14 @@ function placeCamera({ x, y, scale }) {
   Object.assign(camera, { x, y, scale });
   const [left, top] = camera.frame;
   board.style.transform = `translate(${x + left * scale}px, ${y + top * scale}px) scale(${scale})`;
-  // Only on the rings: on the board, it would have every element's style worked out again.
-  for (const rings of board.querySelectorAll(":scope > svg > .rings")) {
-    rings.style.setProperty("--mark-scale", Math.max(1, 0.8 / scale).toFixed(1));
-  }
-  byId("zoom-level").textContent = `${Math.max(1, Math.round(scale * 100))}%`;
+  dispatchEvent(new Event("cameramove"));
 }
 
 function moveCamera(goal, glides = false) {
   cancelAnimationFrame(camera.glide);
   camera.isFitted = false;
   const isCalm = matchMedia("(prefers-reduced-motion: reduce)").matches;
-  if (!glides || isCalm || state.sheet.nodes.length > MOST_NODES_TO_GLIDE) return placeCamera(goal);
+  if (!glides || isCalm || isLarge(state.sheet)) return placeCamera(goal);
   const [start, startedAt] = [{ ...camera }, performance.now()];
   const advance = () => {
     const share = 1 - (1 - Math.min(1, (performance.now() - startedAt) / GLIDE_MS)) ** 3;

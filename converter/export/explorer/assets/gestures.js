@@ -21,7 +21,6 @@ function grip() {
 }
 
 function hover(node) {
-  stage.classList.toggle("over-node", Boolean(node));
   if (node !== picture.hovered) ringNodes("hover", [node]);
   picture.hovered = node;
 }

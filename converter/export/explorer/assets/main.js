@@ -1,6 +1,7 @@
 // Keeps the page in step with the state, the colour scheme and the window.
 
 const COMFORTABLE_SCALE = 0.8;
+const LEAST_FRAMED_SCALE = 0.04;
 
 function showPicture() {
   document.documentElement.classList.toggle("dark", isNight());
@@ -9,22 +10,23 @@ function showPicture() {
   listKinds();
 }
 
-/** Gives the things to bring into view. */
-function showMarks() {
-  const { tones, chosen, inView } = spotlightOf(state);
+function showMarks({ tones, chosen }) {
   lightUp(tones);
   ringNodes("chosen", chosen);
   markKinds();
-  return inView;
 }
 
 /** Where all of the picture is easy to read beside the panel, it stays whole. */
 function frame(inView, isNewPage) {
   const glides = !isNewPage;
-  if (isNewPage) fitAll();
-  if (camera.isFitted && (!inView.length || scaleToFit(camera.frame) >= COMFORTABLE_SCALE)) return fitAll(glides);
-  if (!inView.length) return;
-  const box = boxAround(inView);
+  const wholeScale = scaleToFit(camera.frame);
+  const isWhole = isNewPage ? wholeScale >= LEAST_FRAMED_SCALE : camera.isFitted;
+  if (isWhole && (!inView.length || wholeScale >= COMFORTABLE_SCALE)) return fitAll(glides);
+  if (!inView.length && !isNewPage) return;
+  let box = inView.length ? boxAround(inView) : camera.frame;
+  // What would shrink to specks is shown from its start.
+  const start = inView[0] ?? state.sheet.nodes.find((node) => !node.children.length);
+  if (start && scaleToFit(box) < LEAST_FRAMED_SCALE) box = start.box;
   if (isNewPage || state.tour) moveCamera(centredOn(box, scaleToFit(box)), glides);
   else reveal(box, glides);
 }
@@ -40,16 +42,18 @@ addEventListener("statechange", ({ detail: before }) => {
   ringNodes("cursor", []);
   stage.classList.toggle("picking", isPicking);
   query.placeholder = isPicking ? "Path to…" : "Search";
-  const inView = showMarks();
+  const spotlight = spotlightOf(state);
   showPanel();
-  frame(inView, isNewPage);
+  frame(spotlight.inView, isNewPage);
+  showMarks(spotlight);
 });
 
 addEventListener("nightchange", () => {
   showPicture();
-  showMarks();
+  placeCamera(camera);
+  showMarks(spotlightOf(state));
 });
 addEventListener("hashchange", () => setState(stateFromAddress()));
-addEventListener("resize", () => camera.isFitted && fitAll());
+addEventListener("resize", () => (camera.isFitted ? fitAll() : placeCamera(camera)));
 
 setState(stateFromAddress());

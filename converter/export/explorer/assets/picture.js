@@ -3,7 +3,7 @@
 const RING_GAP_PX = 5;
 const LIT_LINE_PX = 2.25;
 
-const picture = { cells: [], drawing: null, spotlight: null, rings: null, hovered: undefined };
+const picture = {};
 
 function mountPicture(sheet, isNight) {
   const template = document.querySelectorAll("template.picture")[sheets.indexOf(sheet)];
@@ -14,8 +14,9 @@ function mountPicture(sheet, isNight) {
   // The panel lists a node's links, for the keyboard too.
   for (const link of svg.querySelectorAll("a")) fill(link, { tabindex: -1, target: "_blank" }, []);
 
-  picture.cells = [];
+  Object.assign(picture, { svg, cells: [], tones: null, displayed: null });
   for (const cell of svg.querySelectorAll("[data-cell]")) picture.cells[cell.dataset.cell] = cell;
+  for (const [cell, node] of sheet.nodeOfCell) picture.cells[cell].classList.toggle("node", isWhollyClickable(node));
   picture.drawing = makeSvg("g", { class: "drawing" }, picture.cells);
   picture.spotlight = makeSvg("g", { class: "spotlight" });
   picture.rings = { chosen: makeSvg("g"), cursor: makeSvg("g"), hover: makeSvg("g") };
@@ -28,8 +29,12 @@ function mountPicture(sheet, isNight) {
   stage.setAttribute("aria-label", sheet.name);
   byId("stage-summary").textContent = svg.querySelector("desc")?.textContent ?? "";
   board.replaceChildren(svg);
-  placeCamera(camera);
 }
+
+// Only on the rings: further up, it would have every element's style worked out again.
+addEventListener("cameramove", () => {
+  picture.rings.chosen.parentNode.style.setProperty("--mark-scale", Math.max(1, 0.8 / camera.scale).toFixed(1));
+});
 
 /** `sort` is a key of `picture.rings`. */
 function ringNodes(sort, nodes) {
@@ -46,11 +51,13 @@ function ringNodes(sort, nodes) {
  * Copies of them lie over the faded whole, which is far quicker to paint than thousands of faded cells.
  */
 function lightUp(tones) {
+  picture.tones = tones;
   picture.spotlight.replaceChildren();
   picture.drawing.classList.toggle("faded", Boolean(tones));
   if (!tones) return;
   const copies = [];
   for (const [thing, tone] of [...coveredBy(tones), ...tones]) {
+    if (!isDisplayed(thing)) continue;
     for (const cell of thing.cells) {
       copies[cell] = picture.cells[cell].cloneNode(true);
       if (tone) copies[cell].classList.add(tone);
@@ -77,9 +84,11 @@ function colourEdge(copy) {
 }
 
 /** A container with no edge of its own counts only on its title, so that there is room to click beside things. */
+const isWhollyClickable = (node) => !node.children.length || node.upstream.length + node.downstream.length > 0;
+
 function nodeAt(target, point) {
   const drawn = state.sheet.nodeOfCell.get(Number(target.closest("[data-cell]")?.dataset.cell));
-  if (drawn && (!drawn.children.length || drawn.upstream.length || drawn.downstream.length || target.closest("text"))) return drawn;
+  if (drawn && (isWhollyClickable(drawn) || target.closest("text"))) return drawn;
   const [x, y] = inPicture(point);
   const holds = ([left, top, width, height]) => x >= left && y >= top && x <= left + width && y <= top + height;
   const around = state.sheet.nodes.filter((node) => !node.children.length && holds(node.box));

@@ -15,7 +15,7 @@ function findAll(text) {
   const things = endsPath ? state.sheet.nodes : sheets.flatMap((sheet) => [...sheet.nodes, ...sheet.edges]);
   const ranked = [];
   for (const thing of things) {
-    thing.folded ??= [thing.name, [thing.name, thing.rows, thing.tooltip, thing.kind].join(" ")].map((each) => folded(each ?? ""));
+    thing.folded ??= [thing.name ?? "", [thing.name, thing.rows, thing.tooltip, thing.kind].join(" ")].map(folded);
     const [name, all] = thing.folded;
     if (!words.every((word) => all.includes(word))) continue;
     const fit = [name === phrase, name.startsWith(phrase), name.includes(phrase), true].indexOf(true);

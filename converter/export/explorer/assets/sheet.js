@@ -24,6 +24,8 @@ for (const sheet of sheets) {
   }
 }
 
+const isLarge = (sheet) => sheet.nodes.length + sheet.edges.length > 600;
+
 /** The nodes, with all that they contain. */
 function withContent(nodes) {
   const all = new Set(nodes);
