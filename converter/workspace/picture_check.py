@@ -1,18 +1,21 @@
 """The receipt's check for what reading its PNGs back has found."""
 
 from dataclasses import replace
-from typing import Final
+from typing import Final, cast
 
 from converter.receipt import Check, Receipt
 from converter.workspace.export_kinds import KINDS, kinds_among
 from converter.workspace.job import Job, Mode
+from formats.diagnostics import Diagnostic
 
 READ_BACK_CHECK: Final = "read-back"
 
+_NO_INK: Final = "picture.no-ink"
+_HIDING_LABELS: Final = ("check.contrast", "check.overlap", "check.label-on-node", "check.label-on-label")
 _FAULT_BY_CODE: Final = {
     "picture.blank": "a blank picture",
     "picture.clipped": "ink at the border",
-    "picture.no-ink": "labels with no ink",
+    _NO_INK: "labels with no ink",
 }
 _PASSED: Final = "measured in the pixels: not blank, no ink at the border, ink in every label"
 
@@ -22,7 +25,20 @@ def with_read_back(receipt: Receipt, job: Job, mode: Mode) -> Receipt:
     if not receipt.checks:  # it is no diagram
         return receipt
     others = (check for check in receipt.checks if check.name != READ_BACK_CHECK)
-    return replace(receipt, checks=(*others, Check(READ_BACK_CHECK, *_result(receipt, job, mode))))
+    check = Check(READ_BACK_CHECK, *_result(receipt, job, mode))
+    return replace(receipt, checks=(*others, check), diagnostics=_without_repeats(receipt.diagnostics))
+
+
+def _without_repeats(diagnostics: tuple[Diagnostic, ...]) -> tuple[Diagnostic, ...]:
+    """A label that is known to be covered or too pale is one mistake."""
+
+    def cells(found: Diagnostic) -> list[str]:
+        return cast("list[str]", found.evidence.get("cells", []))
+
+    explained = {cell for found in diagnostics if found.code in _HIDING_LABELS for cell in cells(found)}
+    return tuple(
+        found for found in diagnostics if found.code != _NO_INK or not explained.issuperset(cells(found))
+    )
 
 
 def _result(receipt: Receipt, job: Job, mode: Mode) -> tuple[str, str]:

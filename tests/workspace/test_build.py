@@ -51,7 +51,7 @@ def test_a_checkout_with_other_line_ends_is_up_to_date(folder):
 
 def test_the_drawing_and_the_svg_are_on_the_disk_before_the_png_is_made(folder, monkeypatch):
     seen = []
-    monkeypatch.setattr("converter.export.export_png", lambda *_: seen.extend(folder.names()) or 1 / 0)
+    monkeypatch.setattr("converter.export.raster.render", lambda *_: seen.extend(folder.names()) or 1 / 0)
     receipt = folder.build("x.mmd", FLOW, options=Options())
     assert {"x.drawio", "x.svg"} <= set(seen)
     assert (codes(receipt), len(receipt.outputs)) == (["internal-error"], 3)

@@ -167,6 +167,7 @@ def test_an_unchanged_build_repeats_what_was_read_back(folder, style, result):
     first = folder.build("x.drawio", HAND_DRAWN.replace("vertex=", f"{style}vertex="), options=only("png"))
     again = folder.build("x.drawio", options=only("png"))
     assert (read_back(first).result, again.status) == (result, "unchanged")
+    assert codes(first) == ["check.contrast"] * (result == "failed")  # one mistake, told once
     assert (again.checks, again.diagnostics) == (first.checks, first.diagnostics)
 
 

@@ -191,7 +191,7 @@ class TestNothingIsDroppedOrGuessedSilently:
 
     def test_an_unchanged_build_repeats_the_warnings_of_checks_and_exports(self, folder):
         source = (
-            "nodes:\n  a: {label: A, style: 'shape=mxgraph.aws4.lambda'}\n"
+            "nodes:\n  a: {label: A, style: 'shape=no-such-shape'}\n"
             "  b: {label: B, style: 'fontColor=#ffffff;fillColor=#ffffff'}\n"
         )
         first, second = folder.build("x.yaml", source), folder.build("x.yaml")

@@ -31,5 +31,5 @@ def test_a_repair_is_kept_only_if_it_lowers_the_count(folder, monkeypatch, piled
     first, again = folder.build("x.mmd", SOURCE), folder.build("x.mmd")
     assert seeds == list(range(len(piled_by_seed)))
     assert folder.pages("x.drawio")["x"].cells["n-a"].geometry.y == kept_seed
-    assert first.checks[-1].detail == detail
+    assert [check.detail for check in first.checks if check.name == "layout-repair"] == [detail]
     assert (again.checks, codes(again)) == (first.checks, codes(first))
