@@ -9,7 +9,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from formats.drawio.document import format_style, parse_style
-from tests.support.editor import start_editor
+from tests.support.editor import start_editor, web_app_folder
 
 FOLDER = Path(__file__).parents[1] / "converter" / "icons" / "index"
 BLANK_PAGE = '<mxGraphModel><root><mxCell id="0"/><mxCell id="1" parent="0"/></root></mxGraphModel>'
@@ -71,6 +71,9 @@ def own_key(style):
 def palette_rows(entries):
     """By library. AWS's service tiles come first, so that they get the plainest names."""
     rows = defaultdict(list)
+    app = web_app_folder()
+    images = (file.relative_to(app).as_posix() for file in app.glob("img/lib/**/*.svg"))
+    true_paths = {path.lower(): path for path in images}
     for entry in sorted(entries, key=lambda each: "resIcon" not in each["style"]):
         palette = entry["palette"]["id"]
         library = next((name for start, name in LIBRARY_BY_PALETTE.items() if palette.startswith(start)), "")
@@ -85,6 +88,8 @@ def palette_rows(entries):
         ):
             continue
         style = {key: value for key, value in parse_style(entry["style"]).items() if key not in EDITING_KEYS}
+        if "image" in style:  # a palette may have its letter case wrong
+            style["image"] = true_paths[style["image"].lower()]
         if category_of(entry) == "groups":
             style |= {"container": "1", "pointerEvents": "0", "collapsible": "0"}
         rows[library].append(entry | {"title": title, "style": style, "category": category_of(entry)})

@@ -6,6 +6,7 @@ from math import sqrt
 from typing import Final
 
 from converter.compose.colouring import LINE_CONTRAST, looks_style, readable, tone_style
+from converter.compose.nodes import stand_in
 from converter.compose.themes import Theme
 from converter.icons.catalogue import Catalogue
 from converter.icons.layers import layers_of, library_image
@@ -30,21 +31,25 @@ _CAPTION: Final = parse_style("verticalLabelPosition=bottom;verticalAlign=top;al
 _FRAME: Final = parse_style(
     "html=1;container=1;collapsible=0;pointerEvents=0;fillColor=none;verticalAlign=top;align=left;spacingLeft=30"
 )
-_PICTURED: Final = parse_style("imageAlign=left;imageVerticalAlign=top;imageWidth=20;imageHeight=20")
+_PICTURED: Final = parse_style(
+    "imageAlign=left;imageVerticalAlign=top;imageWidth=20;imageHeight=20;spacingTop=3"
+)
 
 
 def with_icons(graph: Graph, theme: Theme, libraries: Sequence[Library]) -> tuple[Graph, list[Diagnostic]]:
     """A node keeps its `icon` only if that is of a set which drawd does not have, such as `fa:user`."""
     catalogue, nodes = Catalogue(libraries), dict(graph.nodes)
     parents = {node.parent for node in nodes.values()}
-    unknown: dict[str, list[Node]] = {}
+    unknown: dict[str, Node] = {}  # the first node with each wrong name
     for node in graph.nodes.values():
         if not node.icon or node.is_lane or node.record:
             continue
         holds_others = node.is_container or node.id in parents
         icon = catalogue.find(node.icon, for_container=holds_others)
         if icon is None or not icon.style:
-            unknown.setdefault(node.icon, []).append(node)
+            if ":" not in node.icon or catalogue.split(node.icon)[0]:
+                unknown.setdefault(node.icon, node)
+                nodes[node.id] = replace(node if holds_others else stand_in(node), icon=None)
             continue
         label = node.label or from_text("" if holds_others else icon.title)
         drawn = replace(node, icon=None, emblem=None, shape=None, label=label)
@@ -60,10 +65,12 @@ def _pictured(node: Node, icon: Icon, theme: Theme) -> Node:
     style = parse_style(icon.style)
     resolved = resolve_style(Cell("", style=style))
     if not is_caption(resolved):  # a plain shape: it takes the theme's colours, and grows with its label
-        return replace(node, style=f"{icon.style};{node.style}")
+        least = round(icon.width), round(icon.height)
+        return replace(node, style=f"{icon.style};{node.style}", least_size_px=least)
     if resolved["shape"] == "image":
         # The named style `image` would put a white box behind the caption.
-        style = {key: value for key, value in style.items() if value is not None} | {"shape": "image"}
+        style = {key: value for key, value in style.items() if value is not None}
+        style["shape"] = "image"
     elif "fillColor" in style or "strokeColor" in style:
         style = {"gradientColor": "none", "strokeColor": "none"} | style
         if style["strokeColor"] == "none":
@@ -133,16 +140,13 @@ def _contrast(written: str, theme: Theme) -> float:
     return _FAINTEST if colour == "none" else contrast_ratio(colour, theme.background)
 
 
-def _complaints(catalogue: Catalogue, unknown: dict[str, list[Node]]) -> list[Diagnostic]:
-    """One for each name, unless it is of a set that Mermaid users load by themselves."""
-    wrong = [name for name in unknown if ":" not in name or catalogue.split(name)[0]]
-    if not wrong:
+def _complaints(catalogue: Catalogue, unknown: dict[str, Node]) -> list[Diagnostic]:
+    if not unknown:
         return []
     from converter.icons.search import Searcher
 
     searcher, found = Searcher(catalogue), []
-    for count, name in enumerate(wrong):
-        node = unknown[name][0]
+    for count, (name, node) in enumerate(unknown.items()):
         subject = f"node {node.id}"
         if catalogue.find(name):
             message = f"{quoted(name)} is made of several shapes, and an icon must be one"

@@ -1,5 +1,6 @@
 """Styles and sizes the nodes that hold no others."""
 
+from dataclasses import replace
 from functools import cache
 from math import ceil
 from typing import Final
@@ -16,7 +17,7 @@ from converter.shapes import Contour, figure_of, resolve_style
 from converter.view.labels import is_caption
 from formats.diagram import Node, Shape
 from formats.drawio.document import Cell, Geometry, Style, parse_style
-from formats.markup import Markup, from_text
+from formats.markup import from_text
 
 _TEXT_KEYS: Final[Style] = {"whiteSpace": "wrap", "html": "1"}
 _CAPTION: Final = parse_style("html=1")
@@ -34,6 +35,7 @@ _CORNER_KEYS: Final = ("rounded", "absoluteArcSize", "arcSize")
 
 
 def node_cell(node: Node, setting: Setting) -> Cell:
+    node = stand_in(node) if node.icon or node.image else node
     written = parse_style(node.style)
     if node.themed:
         mould, style, chosen = _themed(node, written, setting)
@@ -42,7 +44,7 @@ def node_cell(node: Node, setting: Setting) -> Cell:
     if style.get("shape") == "umlActor" and style.keys().isdisjoint(_POSITION_KEYS):
         style |= _BELOW  # a stick figure has no inside
     cell = Cell(node_id(node.id), setting.cell_id, style=style, is_vertex=True, data=cell_data(node))
-    cell.value = cell_value(_label(node), style)
+    cell.value = cell_value(node.label, style)
     resolved = resolve_style(cell)
     has_caption = is_caption(resolved)
     theme = setting.theme if node.themed else None
@@ -105,14 +107,14 @@ def _shape_and_tone(node: Node, theme: Theme) -> tuple[Shape, Tone]:
     if node.kind:
         shape, tone = theme.kinds[node.kind]
         return node.shape or shape, tone
-    shape = node.shape or (Shape.ROUNDED if node.icon or node.image else Shape.BOX)
+    shape = node.shape or Shape.BOX
     return shape, theme.tones[f"c4-{node.tier}"] if node.tier else theme.shapes.get(shape, theme.plain)
 
 
-def _label(node: Node) -> Markup:
-    if not node.label and node.icon:
-        return from_text(node.icon.replace(":", "/").rpartition("/")[2])
-    return node.label
+def stand_in(node: Node) -> Node:
+    """For an icon or an image that drawd does not have."""
+    label = node.label or from_text((node.icon or "").replace(":", "/").rpartition("/")[2])
+    return replace(node, label=label, shape=node.shape or (None if node.kind else Shape.ROUNDED))
 
 
 def picture_size(resolved: Style) -> tuple[int, int]:

@@ -9,7 +9,7 @@ from converter.export.omissions import Omission
 from converter.export.syntax import number
 from converter.geometry import Point, Rect
 from converter.icons import store
-from converter.icons.layers import Layer, is_group, layers_of, library_image
+from converter.icons.layers import Layer, is_group, layers_of, left_out_keys, library_image
 from converter.icons.stencils import Element, StencilPainter, parse_stencil
 from converter.icons.tiles import tile_elements
 from converter.shapes.figures import Pose
@@ -32,6 +32,8 @@ def shape_elements(canvas: Canvas, style: Style, width: float, height: float) ->
     layers = layers_of(style, *((height, width) if pose.turns % 2 else (width, height)))
     stencils = [_stencil(layer.stencil) if layer.stencil else None for layer in layers]
     painter = StencilPainter(canvas, style, _stencil)
+    for key in left_out_keys(style):
+        canvas.omit(Omission.DETAIL, f"{style['shape']} with {key}")
     if all(not layer.stencil or each is not None for layer, each in zip(layers, stencils, strict=True)):
         for layer, stencil in zip(layers, stencils, strict=True):
             painter.draw(stencil, layer.box, layer.paint)
@@ -62,7 +64,7 @@ def _stand_in(canvas: Canvas, painter: StencilPainter, style: Style, icon: Layer
     if is_group(style):
         frame, *_, badge = layers_of(style, box.width, box.height)
         painter.draw(None, box, frame.paint)
-        tile = tile_elements(canvas, name, badge.box, style.get("strokeColor"))
+        tile = tile_elements(canvas, "", badge.box, style.get("strokeColor"))
         return [*painter.elements, *tile]
     if is_caption(style):
         return tile_elements(canvas, name, box, style.get("fillColor"))

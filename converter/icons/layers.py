@@ -36,6 +36,12 @@ def is_group(style: Style) -> bool:
     return style.get("shape") in _GROUPS
 
 
+def left_out_keys(style: Style) -> list[str]:
+    """The halos and counters that the editor can add to a GCP hexagon."""
+    keys = ("prType", "instNum") if style.get("shape") == "mxgraph.gcp2.hexIcon" else ()
+    return [key for key in keys if style.get(key) not in (None, "", "0", "standard")]
+
+
 def artwork_names(cells: Iterable[Cell]) -> set[str]:
     """The stencils and images that pictures of these cells would show."""
     names: set[str | None] = set()

@@ -8,7 +8,7 @@ from html import unescape
 from typing import Any, Final
 
 from converter.export.embedded import safe_image
-from converter.icons.model import Icon, Library, slug
+from converter.icons.model import Icon, Library, slug, squashed
 from converter.icons.stencils import parse_xml
 from formats.diagnostics import Span
 from formats.drawio.compressed import Expander, ExpansionError
@@ -40,12 +40,17 @@ def read_library(stem: str, text: str, fields: Fields, load_image: ImageLoader) 
 
 def _read_icons(library: str, entries: Map, fields: Fields, load_image: ImageLoader) -> list[Icon]:
     icons = []
+    keys: dict[str, str] = {}
     for key, value in entries.entries.items():
+        if (first := keys.setdefault(squashed(key), key)) != key:
+            message = f"`{first}` and `{key}` are one name, as letter case and punctuation do not count"
+            fields.report("duplicate-key", message, entries.key_spans[key], "rename one")
         if isinstance(value, Scalar):  # short for its image or its style
             is_file = re.fullmatch(r"(?i)[^=;]+\.(svg|png|jpe?g|gif|webp)", value.text)
             value = Map({"image" if is_file else "style": value}, {}, value.span)
+        mistakes = len(fields.diagnostics)
         entry = fields.mapping(value, f"the icon `{key}`", _ICON_KEYS)
-        if (entry.get("style") or entry.get("image")) is None:
+        if (entry.get("style") or entry.get("image")) is None and len(fields.diagnostics) == mistakes:
             message = f"the icon `{key}` has neither `image` nor `style`"
             fields.report("missing-key", message, entries.key_spans[key], "add `image: NAME.svg`")
         texts = {each: fields.text(entry.get(each), f"`{each}`") for each in ("style", "title", "category")}

@@ -1,6 +1,7 @@
 """Icons and their libraries."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Final, NamedTuple
@@ -40,16 +41,19 @@ class Library:
 
     def find(self, written: str) -> Icon | None:
         """Letter case, punctuation, a plural and the vendor's name make no difference."""
-        exact, loose = self._by_key
-        return exact.get(squashed(written)) or loose.get(loose_key(written))
+        found = (icons.get(key_of(written)) for key_of, icons in self._by_key.items())
+        return next(filter(None, found), None)
 
     @cached_property
-    def _by_key(self) -> tuple[dict[str, Icon], dict[str, Icon]]:
+    def _by_key(self) -> dict[Callable[[str], str], dict[str, Icon]]:
+        """From the strictest way of comparing names to the loosest."""
         names = [(icon.short_name, icon) for icon in self.icons]
         aliases = [(alias, icon) for icon in self.icons for alias in icon.aliases]
         titles = [(icon.title, icon) for icon in self.icons]
         ranked = [*aliases, *names, *titles][::-1]  # the first wins
-        return {squashed(key): icon for key, icon in ranked}, {loose_key(key): icon for key, icon in ranked}
+        return {
+            key_of: {key_of(name): icon for name, icon in ranked} for key_of in (slug, squashed, loose_key)
+        }
 
 
 def words_of(text: str) -> list[str]:

@@ -32,9 +32,10 @@ _SYNONYMS: Final[Mapping[str, str]] = {
     "vm": "ec2",
 }
 _WHOLE_NAME, _WHOLE_ALIAS = 100, 80
-_IN_NAME, _STARTS_WORD, _IN_WORDS, _INSIDE_NAME = 20, 10, 6, 4
+_IN_NAME, _STARTS_WORD, _IN_WORDS, _ENDS_WORD = 20, 10, 6, 4
 _SYNONYM_SHARE: Final = 0.8
 _SERVICE_BONUS: Final = 3  # for AWS's service tiles over the small icons of their parts
+_SPELT_OUT_BONUS: Final = 3  # over what fits only by an alias
 _MAX_QUERY_WORDS: Final = 8
 _MAX_WORD_LENGTH: Final = 40
 _LEAST_LIKENESS: Final = 0.75
@@ -60,7 +61,7 @@ class _Entry:
             return _STARTS_WORD
         if word in self.other_words:
             return _IN_WORDS
-        return _INSIDE_NAME * (len(word) > 3 and any(word in name for name in self.names))
+        return _ENDS_WORD * (len(word) > 3 and any(own.endswith(word) for own in self.name_words))
 
 
 class Searcher:
@@ -73,7 +74,9 @@ class Searcher:
         words = [word[:_MAX_WORD_LENGTH] for word in words_of(query)[:_MAX_QUERY_WORDS]]
         if library:
             return self._within(_library_called(self._catalogue, library), words)
-        for word in words if len(words) > 1 else ():  # as in `aws queue`
+        if named := self._catalogue.library_called(query):
+            return list(dict.fromkeys([*self._catalogue.icons(named), *self._ranked(None, words)]))
+        for word in words:  # as in `aws queue`
             named = self._catalogue.library_called(word)
             if named and (found := self._within(named, [each for each in words if each != word])):
                 return found if word not in ("network", "general") else self._ranked(None, words) or found
@@ -107,6 +110,7 @@ class Searcher:
             bonus = _WHOLE_NAME if whole in entry.names else _WHOLE_ALIAS * (whole in entry.aliases)
             if bonus or all(scores):
                 bonus += _SERVICE_BONUS * ("resIcon" in entry.icon.style)
+                bonus += _SPELT_OUT_BONUS * (words[0] in entry.icon.short_name)
                 scored.append((sum(scores) + bonus - entry.icon.name.count("-"), entry.icon))
         return [icon for _, icon in sorted(scored, key=lambda pair: -pair[0])]
 

@@ -1,7 +1,7 @@
 """draw.io's stencil language, drawn as SVG elements. Nothing of a stencil is copied out unchecked."""
 
 from collections.abc import Callable, Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 from math import isfinite
 from typing import Final
 
@@ -18,7 +18,7 @@ from formats.drawio.document import Style
 Element = etree._Element
 Finder = Callable[[str], Element | None]
 
-_MAX_STEPS: Final = 50_000  # stencils may include each other without end
+_MAX_STEPS: Final = 30_000  # stencils may include each other without end
 _MAX_DEPTH: Final = 8
 _MAX_NUMBER: Final = 1e6
 _LEAST_SIDE: Final = 1e-3
@@ -49,7 +49,7 @@ def parse_xml(content: bytes) -> Element | None:
         root = etree.fromstring(content, parser)
     except etree.XMLSyntaxError:
         return None
-    return root if root.getroottree().docinfo.internalDTD is None else None  # type: ignore[union-attr]
+    return root if root.getroottree().docinfo.internalDTD is None else None
 
 
 parse_stencil = lru_cache(maxsize=256)(parse_xml)
@@ -99,7 +99,7 @@ class StencilPainter:
 
     def __init__(self, canvas: Canvas, style: Style, find: Finder) -> None:
         self.elements: list[str] = []
-        self._canvas, self._style, self._find = canvas, style, find
+        self._canvas, self._style, self._find = canvas, style, cache(find)
         self._state: Style = {}
         self._saved: list[Style] = []
         self._outline = ""  # an element without its paint and its closing `/>`

@@ -30,27 +30,27 @@ def libraries_for(folder: Path, config_file: Path | None = None) -> tuple[Librar
 class LibraryFiles:
     def __init__(self, project: Path) -> None:
         self._project = real_path(project)
-        self.read: set[Path] = set()  # a watcher follows these
+        self.asked_for: dict[Path, None] = {}  # be they missing or broken; a watcher follows these
 
-    def libraries(self, fields: Fields, value: Value) -> tuple[Library, ...]:
+    def load(self, fields: Fields, value: Value) -> tuple[Library, ...]:
         """Raises ConfigError for mistakes within a library, as their lines are not the config's."""
         found = []
         for name in fields.texts(value, "`icons`"):
             if (content := self._content(fields, self._project, _MAX_LIBRARY_MB, name)) is None:
                 continue
-            file, own = self._project / name.text, Fields("config")
+            file, own = self._project / name.text.replace("\\", "/"), Fields("config")
             load_image = partial(self._content, own, file.parent, _MAX_IMAGE_MB)
             stem = file.stem.removesuffix(".drawio")
             found.append(read_library(stem, content.decode("utf-8-sig", "replace"), own, load_image))
             if own.diagnostics:
-                raise ConfigError(file, list(own.diagnostics))
+                raise ConfigError(file, list(own.diagnostics), tuple(self.asked_for))
         return tuple(found)
 
     def _content(self, fields: Fields, folder: Path, most_mb: int, name: Scalar) -> bytes | None:
         try:
-            file = real_path(folder / name.text)
+            file = real_path(folder / name.text.replace("\\", "/"))
             if file.is_relative_to(self._project):
-                self.read.add(file)
+                self.asked_for[file] = None
                 content = read_file(file, (most_mb << 20) + 1)
                 if len(content) <= most_mb << 20:
                     return content
