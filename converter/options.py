@@ -37,9 +37,9 @@ class DrawOptions:
     node_gap_px: int = 40
     rank_gap_px: int = 40
     xml: XmlLayout = XmlLayout.KEEP
-    libraries: "tuple[Library, ...]" = ()  # the user's own icons
     # An XML source's fingerprint holds the `repr`, and these do not bear on it.
     legend: bool = field(default=False, repr=False)
+    libraries: "tuple[Library, ...]" = field(default=(), repr=False)  # the user's own icons
     own_themes: tuple[OwnTheme, ...] = field(default=(), repr=False)  # those that a source may name
 
     def own_theme(self, name: str | None) -> OwnTheme | None:

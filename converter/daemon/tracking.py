@@ -69,6 +69,8 @@ class Tracker:
     def _is_known_file(self, path: Path) -> bool:
         if path not in self.index.jobs:
             return self._memory.has_written(path) and any(self.index.owners(path))
+        if path in self.index.scopes.setting_files:  # a scan also takes an icon library for a source
+            return False
         # A source's first build needs a fresh scan, in which to find what it left under a former name.
         return self._memory.has_built(path) and os.path.lexists(path)
 

@@ -31,6 +31,7 @@ def render(svg: str, with_system_fonts: bool) -> bytes:
     return resvg_py.svg_to_bytes(
         svg,
         skip_system_fonts=not with_system_fonts,
+        dpi=96,  # without it, an embedded image that is measured in mm or pt vanishes
         font_files=FONT_FILES,
         # Text in a family that is not loaded would vanish without a word.
         font_family=FONT_FAMILY,

@@ -218,7 +218,8 @@ class _ConfigReader:
         general = self._refined(general._replace(changes={"draw.own_themes": themes} if themes else {}), top)
         overrides = tuple(map(self._override, self._fields.items(top.get("overrides"), "`overrides`")))
         folders = self._folders(top.get("folders"), general)
-        return Config(general, folders, overrides, self._file, themes, (*self._theme_files, *self._icon_files))
+        files = (*self._theme_files, *self._icon_files)
+        return Config(general, folders, overrides, self._file, themes, files)
 
     def _theme(self, value: Value) -> str | OwnTheme | None:
         if isinstance(value, Scalar) and is_theme_file(value.text):
