@@ -15,7 +15,7 @@ _BOLT: Final = ((0.05, 0), (0.59, 0.03), (0.41, -0.03), (0.95, 0))  # shares of 
 _HEAD_SIZE_PX: Final = 6
 _HEAD_LENGTH_PER_SIZE: Final = 3
 _HEAD_OVERHANG_PX: Final = 20  # on both sides together
-_PLAIN_ARROW_PX: Final = (10, 30, 30)  # width of the shaft, and length and width of the head
+_PLAIN_ARROW_PX: Final = (10.0, 30, 30)  # width of the shaft, and length and width of the head
 _LEAST_COSINES: Final = (0.06, 0.1)  # sharp and rounded; they keep the mitre of a hairpin bend finite
 
 
@@ -32,7 +32,7 @@ def band_data(points: list[Point], style: Style) -> tuple[str, float]:
     is_rounded = style.get("rounded") == "1"
     if shape == "link":
         return "".join(
-            f"M{pair(_beside(*line[:2], width / 2))}{_flank(line, width, is_rounded)}"
+            f"M{pair(_beside(line[0], line[1], width / 2))}{_flank(line, width, is_rounded)}"
             f"L{pair(_beside(line[-1], line[-2], -width / 2))}"
             for line in (points, points[::-1])
         ), width / 2
