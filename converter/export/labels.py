@@ -8,7 +8,7 @@ from converter.export.canvas import INK, NO_PAINT, Canvas
 from converter.export.omissions import Omission
 from converter.export.syntax import escaped, number, rect_attributes
 from converter.geometry import Rect
-from converter.text import Font, Line, Panel, has_known_widths, is_monospace
+from converter.text import Font, Line, Panel, has_stand_in, is_monospace, own_tables
 from converter.view import Label
 from formats.drawio.document import Style
 
@@ -22,6 +22,7 @@ ALIGNMENTS: Final[dict[str | None, tuple[str, float]]] = {
     "center": ("middle", 0.5),
     "right": ("end", 1),
 }
+_LAST_LATIN: Final = "\u024f"
 _ASCENT_EM: Final = 0.905
 _DESCENT_EM: Final = 0.212
 _BULLET_GAP_EM: Final = 0.65
@@ -38,7 +39,7 @@ def draw_label(canvas: Canvas, label: Label, style: Style, cell_id: str) -> str:
     for tag in label.block.approximated:
         canvas.omit(Omission.MARKUP, f"<{tag}>")
     for family in dict.fromkeys(run.font.family for line in lines for run in line.runs):
-        if not has_known_widths(family):
+        if not has_stand_in(family):
             canvas.omit(Omission.FONT, _first_family(family))
     wrapper = ""
     if label.rotation_deg:
@@ -111,6 +112,8 @@ def _line(canvas: Canvas, line: Line, box: Rect, style: Style, cell_id: str) -> 
         elements.append(f'<text {place} class="marker" text-anchor="end"{plain}>{line.marker}</text>')
     opening = f'<text x="{number(x)}" y="{number(y)}"' + (f' text-anchor="{anchor}"' if share != 0.5 else "")
     if len(line.runs) == 1 and not (first.link or first.rise):
+        if own_tables(first.family) and max(line.text) <= _LAST_LATIN:  # as wide in any stand-in font
+            opening += f' textLength="{number(line.width)}" lengthAdjust="spacingAndGlyphs"'
         return [*elements, f"{opening}{_look(canvas, first, style)}>{escaped(line.runs[0].text)}</text>"]
     spans, rise = [], 0.0
     for text, font, _ in line.runs:

@@ -6,7 +6,7 @@ from typing import Final
 from converter.text.breaks import split_words
 from converter.text.css import MAX_FONT_PX, Box
 from converter.text.lines import BASELINE_BELOW_MIDDLE_EM, Room, set_lines
-from converter.text.metrics import has_known_widths, is_monospace, text_width
+from converter.text.metrics import has_stand_in, is_monospace, own_tables, text_width
 from converter.text.model import Font, Line, Panel, Run, TextBlock
 from converter.text.paragraphs import collapse_spaces, read_paragraphs
 from formats.drawio.document import Style
@@ -17,11 +17,12 @@ __all__ = [
     "Panel",
     "Run",
     "TextBlock",
-    "has_known_widths",
+    "has_stand_in",
     "is_monospace",
     "label_block",
     "label_font",
     "lay_out_text",
+    "own_tables",
     "text_width",
 ]
 

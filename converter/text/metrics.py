@@ -20,6 +20,10 @@ UNKNOWN_SYMBOL_UNITS: Final = 1840
 _SOFT_HYPHEN: Final = "\xad"  # in the font, but not shown within a line
 _FACE_NAMES: Final = ("regular", "bold", "italic", "bold-italic")
 _LIKE_HELVETICA: Final = ("", "helvetica", "arial", "arimo", "liberation sans", "nimbus sans", "sans-serif")
+_TABLES_BY_FAMILY: Final = {
+    **dict.fromkeys(("times new roman", "times", "liberation serif", "tinos", "serif"), "times-{}"),
+    "architects daughter": "architects-daughter",  # of the editor's sketch style; it has one face
+}
 _MONOSPACE_WORDS: Final = ("mono", "courier", "consol", "menlo", "monaco", "code")
 
 # Characters that are pictures even without a variation selector.
@@ -41,10 +45,14 @@ class Face(NamedTuple):
 
 
 @cache
-def load_face(bold: bool, italic: bool, ascii_only: bool) -> Face:
+def load_face(bold: bool, italic: bool, ascii_only: bool, tables: str = "") -> Face:
     """Most diagrams need only ASCII, which takes a fraction of the time to load."""
     face = Face({}, {})
-    table = Path(__file__).with_name("faces") / f"{_FACE_NAMES[bold + 2 * italic]}.txt"
+    if tables:  # they hold only Latin letters
+        face.advances.update(load_face(bold, italic, ascii_only).advances)
+    table = (
+        Path(__file__).with_name("faces") / f"{(tables or '{}').format(_FACE_NAMES[bold + 2 * italic])}.txt"
+    )
     rows = table.read_text(encoding="ascii").splitlines()
     wanted = (row for row in rows if not ascii_only or row.startswith(("A 32 ", "K")))
     for kind, first, *numbers in map(str.split, wanted):
@@ -57,31 +65,41 @@ def load_face(bold: bool, italic: bool, ascii_only: bool) -> Face:
 
 @lru_cache(maxsize=64)
 def is_monospace(family: str) -> bool:
-    first_choice = family.partition(",")[0].lower()
-    return any(word in first_choice for word in _MONOSPACE_WORDS)
+    return any(word in _first_choice(family) for word in _MONOSPACE_WORDS)
 
 
 @lru_cache(maxsize=64)
-def has_known_widths(family: str) -> bool:
-    first_choice = family.partition(",")[0].strip(" '\"").lower()
-    return first_choice in _LIKE_HELVETICA or is_monospace(family)
+def has_stand_in(family: str) -> bool:
+    """Whether a bundled font looks like it, and is as wide."""
+    return _first_choice(family) in _LIKE_HELVETICA or is_monospace(family)
+
+
+@lru_cache(maxsize=64)
+def own_tables(family: str) -> str:
+    """The name of its tables of widths, if it is not measured as Helvetica or as monospace."""
+    return _TABLES_BY_FAMILY.get(_first_choice(family), "")
+
+
+def _first_choice(family: str) -> str:
+    return family.partition(",")[0].strip(" '\"").lower()
 
 
 def text_width(text: str, font: Font) -> float:
-    """The width of one line in one font. Families other than monospace ones are measured as Helvetica."""
-    return _units(text, font.bold, font.italic, is_monospace(font.family)) * font.size / UNITS_PER_EM
+    """The width of one line in one font. A family whose widths are unknown is measured as Helvetica."""
+    return _units(text, font.bold, font.italic, font.family) * font.size / UNITS_PER_EM
 
 
 def kerning_between(left: str, right: str, font: Font) -> float:
     """What the two characters add to their separate widths when they stand side by side."""
-    if is_monospace(font.family):
+    if is_monospace(font.family) or own_tables(font.family):
         return 0
     return load_face(font.bold, font.italic, True).kerning.get(left + right, 0) * font.size / UNITS_PER_EM
 
 
 @lru_cache(maxsize=16384)
-def _units(text: str, bold: bool, italic: bool, monospace: bool) -> int:
-    advances, kerning = load_face(bold, italic, text.isascii())
+def _units(text: str, bold: bool, italic: bool, family: str) -> int:
+    advances, kerning = load_face(bold, italic, text.isascii(), own_tables(family))
+    monospace = is_monospace(family)
     total = 0 if monospace else sum(map(kerning.get, map(add, text, text[1:]), repeat(0)))
     if text.isascii():
         return total + (len(text) * MONOSPACE_UNITS if monospace else sum(map(advances.get, text, repeat(0))))

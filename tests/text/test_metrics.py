@@ -49,3 +49,9 @@ def test_marks_and_invisible_characters_take_no_room(text):
 def test_code_has_one_width_for_all_letters(family):
     code = Font(100, family=family)
     assert text_width("iiié", code) == text_width("AVAW", code) == pytest.approx(240, abs=0.1)
+
+
+def test_times_has_widths_of_its_own_and_helveticas_for_what_its_table_lacks():
+    times = Font(size=1000, family="'Times New Roman', serif")
+    assert text_width("Hello", times) == pytest.approx(722 + 444 + 278 + 278 + 500, abs=2)  # Adobe's metrics
+    assert text_width("Ж", times) == text_width("Ж", Font(size=1000))
