@@ -50,7 +50,7 @@ class Omission(Enum):
     )
     FONT = (
         "export.font-approximated",
-        "pictures measure {} as Helvetica, so lines may break elsewhere than in the editor",
+        "pictures do not hold the font {}, so its text may look and wrap otherwise than in the editor",
         "use Helvetica, Arial or a monospace font, or export from draw.io",
     )
     COLOUR = (
