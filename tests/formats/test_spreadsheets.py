@@ -116,7 +116,7 @@ def test_headers_in_other_words(header):
 
 def test_the_manual_has_the_words_right():
     rows = re.findall(r"(?m)^\| `([\w ]+)` \| (`.*`) \| .* \|$", manual("csv.md"))
-    assert len(rows) == 18
+    assert len(rows) == 19
     cells = {"kind": "cache", "shape": "cloud", "colour": "red"}
     headers = [
         ["from", "to"],

@@ -108,7 +108,7 @@ def test_a_line_from_above_passes_beside_the_title(folder):
 
 
 def test_each_icon_has_its_own_picture_and_others_a_stand_in(folder):
-    lines = [f"service {glyph}({glyph})[Label]" for glyph in Glyph] + ["service other(logos:aws-s3)[Files]"]
+    lines = [f"service {glyph}({glyph})[Label]" for glyph in Glyph] + ["service other(logos:docker)[Files]"]
     text = HEADER + "\n".join(lines)
     view = drawn(folder, text)
     pictures = {
@@ -116,7 +116,7 @@ def test_each_icon_has_its_own_picture_and_others_a_stand_in(folder):
         for glyph in Glyph
     }
     assert len(pictures - {()}) == len(Glyph)
-    assert view.vertices["n-other#text"].cell.value == "aws-s3"
+    assert view.vertices["n-other#text"].cell.value == "docker"
     assert codes(folder.build("x.mmd")) == ["compose.stand-in"]
 
 
