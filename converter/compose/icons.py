@@ -27,7 +27,7 @@ _MAX_SUGGESTED: Final = 20  # wrong names on a page; a search takes some millise
 _FAINTEST: Final = 2  # the contrast with the page below which a one-colour icon takes another colour
 _THEMES_OWN: Final = ("fontColor", "fontSize", "fontStyle", "fontFamily")
 _PLACING: Final = ("labelPosition", "verticalLabelPosition", "verticalAlign", "align")
-_CAPTION: Final = parse_style("verticalLabelPosition=bottom;verticalAlign=top;align=center")
+_CAPTION: Final = parse_style("verticalLabelPosition=bottom;verticalAlign=top;align=center;shadow=0")
 _FRAME: Final = parse_style(
     "html=1;container=1;collapsible=0;pointerEvents=0;fillColor=none;verticalAlign=top;align=left;spacingLeft=30"
 )
@@ -41,10 +41,11 @@ def with_icons(graph: Graph, theme: Theme, libraries: Sequence[Library]) -> tupl
     catalogue, nodes = Catalogue(libraries), dict(graph.nodes)
     parents = {node.parent for node in nodes.values()}
     unknown: dict[str, Node] = {}  # the first node with each wrong name
+    left_out: list[Diagnostic] = []
     for node in graph.nodes.values():
-        if not node.icon or node.is_lane or node.record:
+        if not node.icon:
             continue
-        holds_others = node.is_container or node.id in parents
+        holds_others = node.is_container or node.is_lane or node.id in parents
         icon = catalogue.find(node.icon, for_container=holds_others)
         if icon is None or not icon.style:
             if ":" not in node.icon or catalogue.split(node.icon)[0]:
@@ -54,11 +55,14 @@ def with_icons(graph: Graph, theme: Theme, libraries: Sequence[Library]) -> tupl
         label = node.label or from_text("" if holds_others else icon.title)
         drawn = replace(node, icon=None, emblem=None, shape=None, label=label)
         is_frame = holds_others or parse_style(icon.style).get("container") == "1"
-        nodes[node.id] = _framed(drawn, icon, theme) if is_frame else _pictured(drawn, icon, theme)
+        dressed = _framed(drawn, icon, theme) if is_frame else _pictured(drawn, icon, theme)
+        nodes[node.id] = dressed or drawn
+        if dressed is None:
+            left_out.append(_no_place(node))
     plan = graph.plan
     if isinstance(plan, Compass):
         plan = plan._replace(badged=tuple(key for key in plan.badged if nodes[key].emblem))
-    return replace(graph, nodes=nodes, plan=plan), _complaints(catalogue, unknown)
+    return replace(graph, nodes=nodes, plan=plan), _complaints(catalogue, unknown) + left_out
 
 
 def _pictured(node: Node, icon: Icon, theme: Theme) -> Node:
@@ -97,8 +101,10 @@ def _size(node: Node, icon: Icon) -> tuple[float, float]:
     return node.width_px or across, node.height_px or down
 
 
-def _framed(node: Node, icon: Icon, theme: Theme) -> Node:
+def _framed(node: Node, icon: Icon, theme: Theme) -> Node | None:
     """One of AWS's group frames, or a frame like those with any other icon in its corner."""
+    if node.is_lane:
+        return None
     written = parse_style(icon.style)
     resolved = resolve_style(Cell("", style=written))
     if written.get("container") == "1":
@@ -114,7 +120,7 @@ def _framed(node: Node, icon: Icon, theme: Theme) -> Node:
         colour = written.get("strokeColor" if ".networks." in stencil else "fillColor") or theme.line
         style = _FRAME | {"shape": shape, "grIcon": stencil, "strokeColor": colour}
     else:
-        return replace(node, icon=icon.name)
+        return None
     font = {key: value for key, value in tone_style(theme.plain).items() if key in ("fontFamily", "fontSize")}
     text = format_style(_suited(style, theme) | font | looks_style(node.look))
     return replace(node, style=text + node.style, themed=False, is_container=True)
@@ -138,6 +144,12 @@ def _seen(colour: str | None, theme: Theme) -> str:
 def _contrast(written: str, theme: Theme) -> float:
     colour, _ = parse_colour(written) or ("none", 0)
     return _FAINTEST if colour == "none" else contrast_ratio(colour, theme.background)
+
+
+def _no_place(node: Node) -> Diagnostic:
+    cause = "a lane shows no icon" if node.is_lane else "a container shows no plain shape as its icon"
+    message = f"{cause}, so {quoted(node.icon or '')} is left out"
+    return warning("icon.no-place", message, node.span, "remove the `icon`", subject=f"node {node.id}")
 
 
 def _complaints(catalogue: Catalogue, unknown: dict[str, Node]) -> list[Diagnostic]:

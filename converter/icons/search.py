@@ -38,7 +38,7 @@ _SERVICE_BONUS: Final = 3  # for AWS's service tiles over the small icons of the
 _SPELT_OUT_BONUS: Final = 3  # over what fits only by an alias
 _MAX_QUERY_WORDS: Final = 8
 _MAX_WORD_LENGTH: Final = 40
-_LEAST_LIKENESS: Final = 0.75
+_LEAST_LIKENESS: Final = 0.8
 
 
 class UnknownNameError(Exception):

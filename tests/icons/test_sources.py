@@ -111,7 +111,8 @@ def test_a_dark_icon_is_seen_on_a_dark_page(folder):
 @pytest.mark.parametrize("seed", range(8))
 def test_any_icons_are_laid_out_without_a_defect(folder, seed):
     chance = random.Random(seed)
-    icons = [icon.name for icon in chance.sample(Catalogue().icons(), 14)]
+    icons = [icon.name for icon in chance.sample(Catalogue().icons(), 12)]
+    icons += [chance.choice(Catalogue().icons(library)).name for library in ("aws", "azure")]
     members = [
         f"n{n}: {{label: {'Word ' * chance.randint(1, 5)}, icon: {icon}}}" for n, icon in enumerate(icons)
     ]
