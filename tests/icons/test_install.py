@@ -81,7 +81,8 @@ def test_a_wrong_address_is_named(server, data_folder, path, cause):
 
 def test_odd_names_and_entities_reach_no_file(tmp_path):
     (tmp_path / "private.svg").write_bytes(svg_image("red"))
-    declared = f'<!DOCTYPE s [<!ENTITY e SYSTEM "{tmp_path}/private.svg">]><shapes name="x">{stencil("y", "&e;")}</shapes>'
+    declared = f'<!DOCTYPE s [<!ENTITY e SYSTEM "{tmp_path}/private.svg">]>'
+    declared += f'<shapes name="x">{stencil("y", "&e;")}</shapes>'
     odd = {"img/lib/../../../out.svg": b"x", "../out.svg": b"x", "stencils/odd.xml": declared.encode()}
     app = unpack({"draw.war": zipped(web_app() | odd), **web_app()}, tmp_path / "app")
     (app / "img/lib/linked.svg").symlink_to(tmp_path / "private.svg")
