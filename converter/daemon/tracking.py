@@ -105,7 +105,7 @@ class Tracker:
         try:
             index = Index(Scopes(self._request), reads_new_configs=True)
         except ConfigError as mistakes:
-            before.awaited = set(mistakes.theme_files)
+            before.awaited = set(mistakes.included_files)
             self._listener.config_mistakes(mistakes)
             self._listener.note(
                 f"{shown_path(mistakes.file)} has mistakes; the previous settings stay in force"

@@ -6,8 +6,6 @@ from functools import lru_cache
 from typing import Final
 from urllib.parse import unquote_to_bytes
 
-from lxml import etree
-
 _SVG: Final = "{http://www.w3.org/2000/svg}"
 _SIGNATURES: Final = {b"\x89PNG": "png", b"\xff\xd8\xff": "jpeg", b"GIF8": "gif", b"RIFF": "webp"}
 _MAX_NESTING: Final = 3
@@ -38,12 +36,15 @@ def safe_image(uri: str, depth: int = 0) -> str | None:
 
 def _confined_svg(content: bytes, depth: int) -> bytes:
     """Only what draws, and nothing that reaches out: resvg would read any file that an image names."""
-    parser = etree.XMLParser(no_network=True, remove_comments=True, remove_pis=True)
+    from lxml import etree  # most pictures have no such image
+
+    parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
     try:
         root = etree.fromstring(content.lstrip(), parser)
     except etree.XMLSyntaxError:
         return b""
-    if root.tag != f"{_SVG}svg":
+    # The parser fills entities into attributes whatever it is told, so no image may declare any.
+    if root.tag != f"{_SVG}svg" or b"<!ENTITY" in content.replace(b"\0", b""):
         return b""
     for element in list(root.iter()):
         parent = element.getparent()

@@ -39,7 +39,7 @@ class Scope:
     config: Config
     request: Request
     out: Path | None = field(init=False)
-    theme_files: tuple[Path, ...] = field(init=False, default=())  # those read for the request
+    included_files: tuple[Path, ...] = field(init=False, default=())  # those read for the request
     _asked: Changes = field(init=False)  # the request's changes, with the theme that it names loaded
     _pattern_bases: tuple[str, ...] = field(init=False)
     _options_by_overrides: dict[tuple[int, ...], Options] = field(init=False, default_factory=dict)
@@ -51,9 +51,9 @@ class Scope:
         self._pattern_bases = tuple({folder_text(base) for base in (self.config.general.path, own)})
         self._asked = self.request.changes
         if isinstance(written := self._asked.get(THEME_OPTION), str) and written not in theme_names():
-            from converter.workspace.theme_files import asked_theme
+            from converter.workspace.included_files import asked_theme
 
-            theme, self.theme_files = asked_theme(written, self.config, self.root)
+            theme, self.included_files = asked_theme(written, self.config, self.root)
             self._asked = {**self._asked, THEME_OPTION: theme}
 
     def __reduce__(self) -> tuple[type[None], tuple[()]]:
@@ -129,7 +129,7 @@ class Scopes:
     def setting_files(self) -> set[Path]:
         """The configs and the theme files."""
         holders: tuple[Config | Scope, ...] = (*self.configs.values(), *self.all)
-        return {*self.configs, *self.awaited, *(file for holder in holders for file in holder.theme_files)}
+        return {*self.configs, *self.awaited, *(file for holder in holders for file in holder.included_files)}
 
     def at(self, path: Path) -> Iterator[Scope]:
         """A path stands for itself, or for the configured folders below it if it is in none."""

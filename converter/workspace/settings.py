@@ -47,7 +47,7 @@ class Config(NamedTuple):
     overrides: tuple[Override, ...] = ()
     file: Path | None = None
     themes: tuple[OwnTheme, ...] = ()  # those that it gives names to
-    theme_files: tuple[Path, ...] = ()  # all that were read for it, icon libraries too
+    included_files: tuple[Path, ...] = ()  # all that were read for it, icon libraries too
 
 
 class Request(NamedTuple):
@@ -63,11 +63,13 @@ class Request(NamedTuple):
 class ConfigError(Exception):
     """A config file that cannot be used, with every mistake in it."""
 
-    def __init__(self, file: Path, diagnostics: list[Diagnostic], theme_files: tuple[Path, ...] = ()) -> None:
+    def __init__(
+        self, file: Path, diagnostics: list[Diagnostic], included_files: tuple[Path, ...] = ()
+    ) -> None:
         super().__init__(file, diagnostics)
         self.file = file
         self.diagnostics = diagnostics
-        self.theme_files = theme_files  # a change to one of these may mend it
+        self.included_files = included_files  # a change to one of these may mend it
 
 
 def combine(*layers: Changes) -> Options:

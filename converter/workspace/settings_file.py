@@ -35,7 +35,7 @@ from formats.structured.tree import Fields, Items, Map, Scalar, Value, load
 
 if TYPE_CHECKING:
     from converter.workspace.settings_icons import LibraryFiles
-    from converter.workspace.theme_files import ThemeShelf
+    from converter.workspace.included_files import ThemeShelf
 
 Reader = Callable[[Fields, Value, str], object]  # gives None for a mistake, which it has reported
 
@@ -170,7 +170,7 @@ def read_config(file: Path) -> Config:
     fields = Fields("config")
     config = _ConfigReader(file, fields).read(load(text, fields))
     if fields.diagnostics:
-        raise ConfigError(file, list(fields.diagnostics), config.theme_files)
+        raise ConfigError(file, list(fields.diagnostics), config.included_files)
     return config
 
 
@@ -184,15 +184,15 @@ class _ConfigReader:
         self._file = file
         self._fields = fields
         self._themes: dict[str, OwnTheme] = {}
-        self._theme_files: dict[Path, None] = {}
+        self._included_files: dict[Path, None] = {}
         self._icon_files: dict[Path, None] = {}
 
     @cached_property
     def _shelf(self) -> "ThemeShelf":
-        from converter.workspace.theme_files import ThemeShelf  # most configs name no theme file
+        from converter.workspace.included_files import ThemeShelf  # most configs name no theme file
 
         shelf = ThemeShelf([self._file.parent])
-        self._theme_files = shelf.files
+        self._included_files = shelf.files
         return shelf
 
     @cached_property
@@ -209,7 +209,7 @@ class _ConfigReader:
             return Config(general)  # its other keys would only give a list of false mistakes
         top = self._mapping(root, "the config", _TOP_KEYS)
         if named := top.get("themes"):
-            from converter.workspace.theme_files import named_themes
+            from converter.workspace.included_files import named_themes
 
             self._themes = {
                 own.name: own for own in named_themes(named, self._file, self._shelf, self._fields)
@@ -218,7 +218,7 @@ class _ConfigReader:
         general = self._refined(general._replace(changes={"draw.own_themes": themes} if themes else {}), top)
         overrides = tuple(map(self._override, self._fields.items(top.get("overrides"), "`overrides`")))
         folders = self._folders(top.get("folders"), general)
-        files = (*self._theme_files, *self._icon_files)
+        files = (*self._included_files, *self._icon_files)
         return Config(general, folders, overrides, self._file, themes, files)
 
     def _theme(self, value: Value) -> str | OwnTheme | None:

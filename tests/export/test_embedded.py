@@ -51,7 +51,6 @@ def published(page):
         (f"data:image/svg+xml,{quote(svg(BACKDROP))}", BLUE),
         (f"data:image/svg+xml,{svg(BACKDROP)}", BLUE),
         (uri(svg(BACKDROP, '\ufeff<?xml version="1.0" encoding="UTF-8"?><!-- made by -->')), BLUE),
-        (uri(svg(BACKDROP.replace(BLUE, "&c;"), f'<!DOCTYPE svg [<!ENTITY c "{BLUE}">]>')), BLUE),
         (uri(svg(f'<defs><g id="a">{BACKDROP}</g></defs><use xlink:href="#a"/>')), BLUE),
         (f"data:image/jpeg,{b64encode(red_raster('PNG')).decode()}", RED),
         (f"data:image/gif,{b64encode(red_raster('GIF')).decode().rstrip('=')}", RED),
@@ -90,6 +89,11 @@ def test_an_embedded_svg_reaches_no_file(tmp_path, reference, is_nested):
     page = showing(uri(svg(BACKDROP + body)))
     assert colour_at(page, 60, 20) == BLUE
     assert "secret" not in published(page)
+
+
+def test_an_entity_is_not_resolved():
+    page = showing(uri(svg(BACKDROP.replace(BLUE, "&c;"), f'<!DOCTYPE svg [<!ENTITY c "{BLUE}">]>')))
+    assert warnings_of(page) == {"export.image-left-out": ["a"]}
 
 
 def test_an_entity_reads_no_file(tmp_path):

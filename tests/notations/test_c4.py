@@ -137,7 +137,8 @@ def test_mistakes_in_the_beta_syntax():
 @pytest.mark.parametrize("name", THEME_NAMES)
 def test_each_tier_has_a_readable_colour_of_its_own(name):
     tones = [load_theme(name).tones[f"c4-{tier}"] for tier in Tier]
-    assert len({tone.fill for tone in tones}) == len(Tier)
+    is_inkless = name == "print"  # with only black and white, its borders must differ instead
+    assert len({(tone.fill, is_inkless and tone.style) for tone in tones}) == len(Tier)
     assert all(contrast_ratio(tone.text, tone.fill) >= 4.5 for tone in tones)
 
 

@@ -98,8 +98,11 @@ def test_a_chosen_fill_covers_the_body_and_its_text_stays_readable(folder):
     assert all(contrast_ratio(ink, "#123456") >= 4.5 for ink in inks)
 
 
-@pytest.mark.parametrize(("style", "count"), [("", 3), ("rowLines=0", 2), ("rowLines=0;columnLines=0", 0)])
-def test_a_picture_has_the_lines_of_a_table(style, count):
+@pytest.mark.parametrize(
+    ("style", "lines"),
+    [("", [True, True]), ("rowLines=0", [False, True]), ("rowLines=0;columnLines=0", [False, False])],
+)
+def test_a_picture_has_the_lines_of_a_table(style, lines):
     parts = [shape("", f"shape=table;startSize=0;{style}", (0, 0, 100, 40), "t")]
     for y in (0, 20):
         parts.append(shape("", "shape=tableRow;startSize=0;strokeColor=none", (0, y, 100, 20), f"r{y}", "t"))
@@ -107,8 +110,8 @@ def test_a_picture_has_the_lines_of_a_table(style, count):
             parts.append(
                 shape("", "shape=partialRectangle;strokeColor=none", (x, 0, 50, 20), f"c{x}.{y}", f"r{y}")
             )
-    lines = [path for path in tree_of(page_of(*parts)).iter("path") if path.get("d")[-3:] in ("h50", "v20")]
-    assert len(lines) == count
+    stroked = "".join(path.get("d") for path in tree_of(page_of(*parts)).iter("path") if path.get("stroke"))
+    assert [line in stroked for line in ("M0 20L100 20", "M50 0L50 40")] == lines
     assert warnings_of(page_of(*parts)) == {}
 
 
