@@ -1,6 +1,6 @@
 """Coverage-guided fuzzing of one reader. Needs `pip install atheris`.
 
-    python scripts/fuzz.py .csv 600 --corpus /tmp/csv
+    python scripts/fuzz.py .csv 600 --corpus found
 
 Starts from the samples with that suffix and the files in the corpus folder, where it keeps what it learns.
 An exception, or an input that takes too long, ends the run and is saved in the working folder.

@@ -75,7 +75,7 @@ def _config() -> Config:
 
 def _theme_text(name: str) -> str:
     from converter.compose.themes import BASE_THEME, extended, fields_of
-    from converter.workspace.included_files import asked_theme
+    from converter.workspace.theme_files import asked_theme
 
     is_shipped = name.lower() in theme_names()
     fields = fields_of(name.lower() if is_shipped else asked_theme(name, _config(), Path.cwd())[0])

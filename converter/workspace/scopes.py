@@ -51,7 +51,7 @@ class Scope:
         self._pattern_bases = tuple({folder_text(base) for base in (self.config.general.path, own)})
         self._asked = self.request.changes
         if isinstance(written := self._asked.get(THEME_OPTION), str) and written not in theme_names():
-            from converter.workspace.included_files import asked_theme
+            from converter.workspace.theme_files import asked_theme
 
             theme, self.included_files = asked_theme(written, self.config, self.root)
             self._asked = {**self._asked, THEME_OPTION: theme}

@@ -35,7 +35,7 @@ from formats.structured.tree import Fields, Items, Map, Scalar, Value, load
 
 if TYPE_CHECKING:
     from converter.workspace.settings_icons import LibraryFiles
-    from converter.workspace.included_files import ThemeShelf
+    from converter.workspace.theme_files import ThemeShelf
 
 Reader = Callable[[Fields, Value, str], object]  # gives None for a mistake, which it has reported
 
@@ -189,7 +189,7 @@ class _ConfigReader:
 
     @cached_property
     def _shelf(self) -> "ThemeShelf":
-        from converter.workspace.included_files import ThemeShelf  # most configs name no theme file
+        from converter.workspace.theme_files import ThemeShelf  # most configs name no theme file
 
         shelf = ThemeShelf([self._file.parent])
         self._included_files = shelf.files
@@ -209,7 +209,7 @@ class _ConfigReader:
             return Config(general)  # its other keys would only give a list of false mistakes
         top = self._mapping(root, "the config", _TOP_KEYS)
         if named := top.get("themes"):
-            from converter.workspace.included_files import named_themes
+            from converter.workspace.theme_files import named_themes
 
             self._themes = {
                 own.name: own for own in named_themes(named, self._file, self._shelf, self._fields)

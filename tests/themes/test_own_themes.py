@@ -145,7 +145,7 @@ def test_a_changed_theme_makes_stale_only_what_uses_it_wherever_the_project_lies
 
 @pytest.mark.parametrize("how", [(), ("--poll",)], ids=["events", "poll"])
 @pytest.mark.parametrize("is_option", [False, True], ids=["config", "option"])
-def test_the_watcher_follows_included_files_and_outlasts_their_mistakes(folder, how, is_option):
+def test_the_watcher_follows_theme_files_and_outlasts_their_mistakes(folder, how, is_option):
     folder.write("docs/x.mmd", FLOW)
     folder.write("looks/mine.json", '{"extends": "base.json"}')
     folder.write("looks/base.json", filled("#abcdef"))
