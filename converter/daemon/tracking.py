@@ -10,6 +10,7 @@ from converter.daemon.index import Index
 from converter.daemon.listening import Listener
 from converter.daemon.memory import Memory
 from converter.receipt import shown_path
+from converter.workspace.file_state import is_held_open, stamp_of, status_of
 from converter.workspace.history import History
 from converter.workspace.job import Job
 from converter.workspace.names import drawing_name, output_folder, output_stem
@@ -32,6 +33,8 @@ class Tracker:
         self._home = Path.cwd()
         self._missing: dict[Path, Job] = {}  # by source: gone, and not yet said to be
         self.index = Index(Scopes(request), reads_new_configs=True)
+        self._setting_stamps: dict[Path, int | None] = {}
+        self._changed_settings()
 
     def scan_for_start(self) -> list[Job]:
         """Again, since the first scan only told what to observe."""
@@ -41,9 +44,11 @@ class Tracker:
         return list(self.index.jobs.values())
 
     def concerned_by(self, changed: Set[Path], *, scans: bool = False) -> Concerned:
-        before = self.index
+        before, changed = self.index, {*changed, *self._changed_settings()}
         touched = self._scan_again(changed) if scans or not all(map(self._is_known_file, changed)) else []
         now = self.index
+        for file in self._setting_files() - self._setting_stamps.keys() if now is not before else ():
+            self._setting_stamps[file] = stamp_of(status_of(file))
         gone = [] if now is before else [job for key, job in before.jobs.items() if key not in now.jobs]
         for path in changed:
             touched += [now.jobs[path]] if path in now.jobs else now.owners(path)
@@ -65,6 +70,21 @@ class Tracker:
         has_remains = any(map(os.path.lexists, (drawing, History(job.source).folder)))
         if has_remains and not (os.path.lexists(job.source) or self.index.rivals(job)):
             self._listener.note(f"{shown_path(job.source)} is gone; what was made from it stays")
+
+    def _setting_files(self) -> set[Path]:
+        scopes = self.index.scopes
+        return scopes.setting_files | {scope.start / CONFIG_NAME for scope in scopes.all}
+
+    def _changed_settings(self) -> list[Path]:
+        """A checkout brings sources and their settings together, but their events one after another."""
+        changed = []
+        for file in self._setting_files():
+            status = status_of(file)
+            is_being_written = status is not None and is_held_open(file, status)
+            if not is_being_written and self._setting_stamps.get(file) != stamp_of(status):
+                self._setting_stamps[file] = stamp_of(status)
+                changed += [file] * (status is not None)  # one that is gone may be about to come back
+        return changed
 
     def _is_known_file(self, path: Path) -> bool:
         if path not in self.index.jobs:

@@ -67,6 +67,10 @@ def read_attributes(
         name, span = start[2], span_at(start.start(2))
         _report(start, value[1], span, findings)
         meant = attribute_value(value[1])
+        if name in ("value", "label") and "\n" in value[1].strip() and not re.search("</|<br", meant):
+            meant = "\n".join(attribute_value(line.strip()) for line in value[1].strip().split("\n"))
+            message = f"the line ends in {quoted(name)} are read as line breaks"
+            findings.warn("repaired-label", message, span, "write `&#10;` for each")
         if name in attributes and attributes[name] != meant:
             raise Refusal(
                 "duplicate-attribute", f"{quoted(name)} is given twice", span, "keep one of the two"

@@ -21,6 +21,8 @@ _TAG: Final = re.compile(
 )
 _ATTRIBUTE: Final = re.compile(r"""([^\s/=]++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|(\S*+)))?""")
 _LINKING: Final = ("href", "src", "xlink:href", "background", "action", "formaction")
+_NEVER_CLOSED: Final = ("wbr", "col", "p", "li", "tr", "td", "th", "dt", "dd")  # as far as HTML minds
+_PATH: Final = r"\\[^n]|[a-zA-Z]:\\n[a-z]"  # a backslash that stands for itself
 _BREAK: Final = re.compile(r"(?i)<br\s*+/?>")
 _MOST_TAGS: Final = 20_000  # in one label
 
@@ -30,6 +32,10 @@ def mend_lettering(cell: Cell, span: Span, findings: Findings) -> None:
     link = cell.data.get("link", "")
     if link and not _is_harmless(link):
         findings.safe_link(cell.data.pop("link"), span)
+    if "\\n" in cell.value and not re.search(_PATH, cell.value):
+        message = f"`\\n` in the label of {quoted(cell.id)} is read as a line break"
+        findings.warn("repaired-label", message, span, "write `&#10;`")
+        cell.value = cell.value.replace("\\n", "\n")
     if "<" not in cell.value:
         return
     if cell.style.get("html") != "1" and cell.style.get("whiteSpace") != "wrap":
@@ -62,11 +68,13 @@ def _harmless_html(label: str, span: Span, findings: Findings) -> str:
         findings.report("too-large", message, span, "split it over several shapes")
         return ""
 
+    closed_at = {tag[1].lower(): tag.start() for tag in re.finditer(r"</([\w:]++)", label)}
+
     def checked(tag: re.Match[str]) -> str:
         if tag[1] is None:
             starts_tag = re.match(r"[a-zA-Z/]", label[tag.end() : tag.end() + 1])
             return "&lt;" if starts_tag else "<"
-        if tag[1].lower() not in _SHOWN_TAGS:
+        if tag[1].lower() not in _SHOWN_TAGS or not _is_meant(tag, closed_at):
             message = f"{quoted(tag[0])} is no formatting tag, and is shown as text"
             findings.warn("repaired-label", message, span, "write `&amp;lt;` for its `<`, or remove it")
             return html.escape(tag[0], quote=False)
@@ -79,6 +87,16 @@ def _harmless_html(label: str, span: Span, findings: Findings) -> str:
         return f"<{' '.join([tag[1], *kept])}>"
 
     return _TAG.sub(checked, label)
+
+
+def _is_meant(tag: re.Match[str], closed_at: dict[str, int]) -> bool:
+    """As formatting, unlike those of `List<Address>` and `a<b and c>d`, which nothing closes."""
+    name, label = tag[1], tag.string
+    if tag.start() <= closed_at.get(name.lower(), -1) or name.lower() in ("br", "hr") or "=" in tag[2]:
+        return True
+    starts_word = label[tag.start() - 1 : tag.start()] in ("", " ", "\n", ">")
+    formats_something = starts_word and bool(label[tag.end() : tag.end() + 1].strip())
+    return name.islower() and not tag[2].strip(" /") and (name in _NEVER_CLOSED or formats_something)
 
 
 def _runs_code(attribute: re.Match[str]) -> bool:

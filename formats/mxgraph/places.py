@@ -61,10 +61,11 @@ def _heaped(page: Page) -> Iterator[str]:
             heaps[cell.parent or ""][cell.geometry.x, cell.geometry.y].append(cell)
     for parent_id, by_corner in heaps.items():
         parent = page.cells[parent_id]
-        if is_stacking(parent) or "group" in parent.style or parent.is_edge:
+        if "group" in parent.style or parent.is_edge:
             continue
         for corner, heap in by_corner.items():
             linked = sum(cell.id in ends for cell in heap)
-            is_on_title = corner == (0, 0) and "swimlane" in parent.style and linked
+            is_on_title = corner == (0, 0) and "swimlane" in parent.style and (linked or is_stacking(parent))
+            is_on_title = is_on_title and parent.style.get("startSize") != "0"
             if is_on_title or (len(heap) > 1 and (len(by_corner) == 1 or (linked > 1 and corner == (0, 0)))):
                 yield from (cell.id for cell in heap)

@@ -18,7 +18,7 @@ CELL: Final = "mxCell"
 
 _GEOMETRY: Final = ("mxGeometry", "Array", "mxPoint", "mxRectangle")
 _OUR_NAMES: Final = {name.lower(): name for name in (*WRAPPERS, *HOLDERS, CELL, *_GEOMETRY)}
-_CLEAN_VALUE: Final = r'"(?:[^"<&]++|&(?:amp|lt|gt|quot|apos|#\d++|#x[\da-fA-F]++);)*+"'
+_CLEAN_VALUE: Final = r'"(?:[^"<&\n]++|&(?:amp|lt|gt|quot|apos|#\d++|#x[\da-fA-F]++);)*+"'
 _TAG: Final = re.compile(
     rf"<(?:/\s*+(?P<closes>{NAME})\s*+>|(?P<opens>{NAME})"
     rf"(?:(?P<clean>(?:\s++{NAME}={_CLEAN_VALUE}){{0,50}}+)\s*+(?P<slash>/?)>)?|(?P<other>!--|!\[CDATA\[|!|\?))"

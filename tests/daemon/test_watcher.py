@@ -138,6 +138,13 @@ def test_a_changed_config_rebuilds_what_it_changes():
     assert script.said == ["the config changed; its new settings are in force"]
 
 
+def test_a_source_is_not_built_with_settings_that_changed_along_with_it():
+    script = Script({CONFIG: "version: 1", "a.mmd": FLOW})
+    write_files(Path(), {CONFIG: "theme: dark", "a.mmd": FLOW + "b --> c"})
+    assert script.touch("a.mmd") == {"a.mmd": "built"}
+    assert script.touch(CONFIG) == {}
+
+
 @pytest.mark.parametrize("folder", ["", "sub/"])
 def test_a_broken_config_leaves_the_old_settings_in_force(folder):
     script = Script({CONFIG: "out: out", "sub/a.mmd": FLOW})

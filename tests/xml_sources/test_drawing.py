@@ -150,6 +150,54 @@ def test_a_picture_without_edges_is_not_shuffled():
     assert drawn(model(*ROW, layout="relayout"), "xml.layout-kept").vertices["c"].rect.x == 440
 
 
+@pytest.mark.parametrize("tops", [(0, 0, 0), (26, 52, 78)])
+def test_rows_end_up_inside_their_class_and_apart(tops):
+    rows = [shape(f"r{at}", (0, y, 160, 26), MEMBER, "a") for at, y in enumerate(tops)]
+    (page,) = converted(model(shape("a", (40, 40, 160, 80), CLASS), *rows)).drawing.document.pages
+    assert [page.cells[f"r{at}"].geometry.y for at in range(3)] == [26, 52, 78]
+    assert page.cells["a"].geometry.height == 104
+
+
+def test_a_zone_written_last_hides_nothing():
+    zone = shape("zone", (20, 0, 380, 120), BOX + "verticalAlign=top;")
+    assert [*drawn(model(*ROW[:2], edge("a", "b"), zone), "xml.repaired-order").vertices] == [
+        "zone",
+        "a",
+        "b",
+    ]
+
+
+def test_a_line_goes_round_the_caption_of_its_own_icon():
+    icon = "verticalLabelPosition=bottom;verticalAlign=top;html=1;"
+    view = drawn(
+        model(shape("a", (40, 40, 60, 60), icon), shape("b", (40, 200, 60, 60), icon), edge("a", "b"))
+    )
+    assert view.edges["a-b"].points[0] != (70, 100)
+
+
+@pytest.mark.parametrize("is_placed", [True, False])
+def test_messages_without_heights_follow_each_other(is_placed):
+    rects = [(x, 40, 100, 100) if is_placed else None for x in (40, 300)]
+    lifelines = [
+        shape(name, rect, "shape=umlLifeline;html=1;") for name, rect in zip("ab", rects, strict=True)
+    ]
+    messages = [
+        edge(*ends, label=f"step {at}", name=f"m{at}") for at, ends in enumerate(("ab", "bb", "ba", "ab"))
+    ]
+    view = drawn(
+        model(*lifelines, *messages), "xml.repaired-geometry", *["xml.no-geometry"] * (not is_placed)
+    )
+    heights = [line.points[0].y for line in view.edges.values()]
+    assert heights == sorted(set(heights))
+    assert heights[-1] < view.vertices["a"].rect.bottom
+
+
+def test_a_title_that_alone_has_a_place_goes_above():
+    cells = (shape("t", (300, 10, 200, 30), "text;"), shape("a"), shape("b"), edge("a", "b"))
+    seen = drawn(model(*cells), "xml.no-geometry").vertices
+    assert seen["t"].rect.bottom < seen["a"].rect.y
+
+
 def random_cells(chance):
     holders, shapes, cells = ["1"], [], []
     share = chance.choice((0, 0.5, 1))

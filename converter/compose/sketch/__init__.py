@@ -8,10 +8,11 @@ from converter.compose.composition import Composition
 from converter.compose.sketch.family import Family, geometry_of, is_lifeline
 from converter.compose.sketch.fitting import carry_points, fit_containers, make_relative
 from converter.compose.sketch.lines import drop_ports
+from converter.compose.sketch.messages import spread_messages
 from converter.compose.sketch.outline import ends_in_outline, flow_of_lanes
 from converter.compose.sketch.placing import SketchScript
 from converter.compose.sketch.sizes import give_sizes, least_size
-from converter.compose.sketch.zones import adopt_into_zones
+from converter.compose.sketch.zones import adopt_into_zones, send_behind
 from converter.layout.constraints import Constraints
 from converter.options import DrawOptions
 from formats.diagnostics import Diagnostic, Severity, warning
@@ -33,7 +34,15 @@ def compose(sketch: Sketch, page_id: str, page_name: str, options: DrawOptions) 
         found.append(Diagnostic("xml.layout-kept", message, None, Severity.NOTE))
         layout = XmlLayout.KEEP
     give_sizes(family, sketch.unsized, unplaced)
+    on_layers = (cell for layer in family.layers for cell in family.members[layer.id])
+    anchors = [cell for cell in on_layers if cell.id not in unplaced]
+    if unplaced & family.units.keys() and len(anchors) == 1 and "text" in anchors[0].style:
+        unplaced.add(anchors[0].id)  # a title goes where the drawing turns out to be
     mended = list(_fit(family, sketch, unplaced))
+    for edge in spread_messages(family, unplaced)[:1]:
+        message = f"{quoted(edge.id)} and other messages have no waypoint, and are set one below the other"
+        fix = 'give each an `<Array as="points">` with one point at its height'
+        found.append(warning("xml.repaired-geometry", message, sketch.spans[edge.id], fix))
     direction = flow_of_lanes(family) or _flow(family, unplaced) or options.direction
     if layout == XmlLayout.RELAYOUT:
         adopt_into_zones(family, unplaced)
@@ -87,6 +96,10 @@ def _fit(family: Family, sketch: Sketch, unplaced: set[str]) -> Iterator[Diagnos
     grown = fit_containers(family, unplaced)
     if family.rects() != before:
         carry_points(family, before)
+    for cell in send_behind(family, unplaced):
+        message = f"{quoted(cell.id)} would hide the shapes that lie on it, and is painted behind them"
+        fix = "write it before them"
+        yield warning("xml.repaired-order", message, sketch.spans[cell.id], fix, subject=cell.id)
     for cell in reversed(grown):
         if cell.id not in sketch.unsized:
             width, height = geometry_of(cell).width, geometry_of(cell).height

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Mapping, Set
 from typing import Final
 
-from converter.compose.sketch.family import Family, geometry_of, rect_of, title_bar
+from converter.compose.sketch.family import Family, geometry_of, is_lifeline, rect_of, title_bar
 from converter.geometry import Point, Rect, bounds
 from converter.layout.model import CONTAINER_PADDING_PX
 from formats.drawio.document import Cell
+from formats.drawio.rows import is_stacking
 
 _SLACK_PX: Final = 2
 _BADGE_PX: Final = 80  # a shape up to this size may sit on a border on purpose
@@ -15,7 +16,9 @@ _BADGE_PX: Final = 80  # a shape up to this size may sit on a border on purpose
 def make_relative(family: Family, unplaced: Set[str]) -> Iterator[Cell]:
     """Mend the containers whose content only fits if its coordinates are the page's. Yields those."""
     origins: dict[str | None, Point] = {}
-    for container in family.containers.values():
+    for container in (
+        cell for cell in family.units.values() if cell.id in family.containers or is_lifeline(cell)
+    ):
         own, around = rect_of(container), origins.get(container.parent, Point(0, 0))
         origin = origins[container.id] = Point(own.x + around.x, own.y + around.y)
         members = [cell for cell in family.members[container.id] if cell.id not in unplaced]
@@ -23,7 +26,12 @@ def make_relative(family: Family, unplaced: Set[str]) -> Iterator[Cell]:
             continue
         room = Rect(0, 0, own.width, own.height)
         fits_as_written = all(_is_within(rect_of(cell), room) or _is_badge(cell, own) for cell in members)
-        if not fits_as_written and all(_is_within(rect_of(cell), room.moved(*origin)) for cell in members):
+        as_written = sum(_is_within(rect_of(cell), room) for cell in members)
+        on_page = sum(_is_within(rect_of(cell), room.moved(*origin)) for cell in members)
+        starts_inside = all(
+            _is_within(Rect(*rect_of(cell)[:2], 0, 0), room.moved(*origin)) for cell in members
+        )
+        if not fits_as_written and starts_inside and on_page > as_written:
             _shift(members, -origin.x, -origin.y)
             yield container
 
@@ -32,13 +40,16 @@ def fit_containers(family: Family, unplaced: Set[str], held: Set[str] = frozense
     """Returns those that grew. What is `held` does not move, and what is `unplaced` does not count."""
     grown = []
     lanes = {lane.id for lane in family.lanes()}
-    for container in reversed(family.containers.values()):
+    for container in reversed(family.units.values()):
+        is_stack = is_stacking(container) and container.attributes.get("collapsed") != "1"
+        if not (is_stack or container.id in family.containers):
+            continue
         was, bar = rect_of(container), title_bar(container)
         placed = [cell for cell in family.members[container.id] if cell.id not in unplaced]
-        members = [cell for cell in placed if not _is_badge(cell, was)]
+        members = [cell for cell in placed if is_stack or not _is_badge(cell, was)]
         if not members:
             continue
-        is_tight = "group" in container.style or all(cell.id in lanes for cell in members)
+        is_tight = is_stack or "group" in container.style or all(cell.id in lanes for cell in members)
         padding_px = 0 if is_tight else CONTAINER_PADDING_PX
         # A picture or a text may be a part of the title; a node may not.
         lacks = [

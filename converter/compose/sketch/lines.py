@@ -1,5 +1,6 @@
 """Routes the edges of a page whose shapes all have their places."""
 
+import re
 from collections import defaultdict
 from collections.abc import Set
 from contextlib import suppress
@@ -9,7 +10,7 @@ from typing import Final
 
 from converter.checks import obstacles
 from converter.checks.meter import TooDenseError
-from converter.checks.scene import Scene, Stretch
+from converter.checks.scene import Kind, Scene, Stretch
 from converter.compose.sketch.family import Family, geometry_of
 from converter.compose.sketch.outline import outline_of
 from converter.geometry import Point, Rect, Side, corners_of
@@ -24,6 +25,7 @@ from converter.view import EdgeView, PageView, view_page
 from formats.diagram import Arrangement
 from formats.drawio.document import Cell, Page
 
+_EDITORS_ID: Final = r"[\w-]{20}-\d+"  # whoever drew that edge saw it cross a caption, and let it
 _GRAZE_PX: Final = 3
 _LEAST_GRAZE_PX: Final = 20
 _OF_ANOTHER_ROUTE: Final = ("curved", "elbow", "noEdgeStyle", "exitDx", "exitDy", "entryDx", "entryDy")
@@ -80,6 +82,12 @@ def _obstructed(view: PageView) -> set[str]:
     scene.meter.refill()
     with suppress(TooDenseError):
         found.update(stretch.wire.edge.cell.id for stretch in scene.stretches if _grazes(stretch, scene))
+    scene.meter.refill()
+    with suppress(TooDenseError):
+        captions = {text.cell.id for text in scene.texts if text.body and text.body.kind is Kind.NODE}
+        struck = obstacles.edges_through_labels(scene) if captions else ()
+        keys = (finding.cells[0].id for finding in struck if finding.cells[1].id in captions)
+        found.update(key for key in keys if not re.fullmatch(_EDITORS_ID, key))
     by_line: defaultdict[frozenset[Point], list[str]] = defaultdict(list)
     for key, edge in view.edges.items():
         if edge.source and edge.target:

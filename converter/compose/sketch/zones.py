@@ -1,9 +1,12 @@
 """Shapes that only look like containers, because others lie on them."""
 
 from collections.abc import Set
+from math import inf
 
+from converter.checks.scene import is_opaque
 from converter.compose.sketch.family import Family, geometry_of, rect_of
 from converter.geometry import Rect, bounds
+from converter.shapes import resolve_style
 from converter.spatial import SpatialIndex
 from formats.drawio.document import Cell
 from formats.drawio.normalize import in_document_order
@@ -26,6 +29,31 @@ def adopt_into_zones(family: Family, unplaced: Set[str]) -> None:
                 cell.parent, geometry = zone.id, geometry_of(cell)
                 geometry.x, geometry.y = rect.x - base.x, rect.y - base.y
     family.page.cells = {cell.id: cell for cell in in_document_order(family.page.cells.values())}
+
+
+def send_behind(family: Family, unplaced: Set[str]) -> list[Cell]:
+    """Paint a filled shape before the labelled ones that it would hide. Returns those that moved."""
+    ranks: dict[str, float] = {key: at for at, key in enumerate(family.page.cells)}
+    moved: list[Cell] = []
+    for holder in (*family.layers, *family.containers.values()):
+        units = [
+            cell for cell in family.members[holder.id] if cell.id in family.units and cell.id not in unplaced
+        ]
+        nodes = SpatialIndex((rect_of(cell), cell) for cell in units if cell.value and cell.id in family.ends)
+        for zone in (
+            sorted(units, key=lambda cell: rect_of(cell).width * rect_of(cell).height) if nodes else ()
+        ):
+            if _may_hold(family, zone) and is_opaque(resolve_style(zone)) and "shape" not in zone.style:
+                inside = [
+                    cell for cell in nodes.meeting(rect_of(zone)) if _lies_on(rect_of(cell), rect_of(zone))
+                ]
+                inside += (cell for cell in moved if _lies_on(rect_of(cell), rect_of(zone)))
+                first = min((ranks[cell.id] for cell in inside if cell.parent == zone.parent), default=inf)
+                if first < ranks[zone.id]:
+                    ranks[zone.id] = first - 0.001
+                    moved.append(zone)
+    family.page.cells = dict(sorted(family.page.cells.items(), key=lambda item: ranks[item[0]]))
+    return moved
 
 
 def _may_hold(family: Family, cell: Cell) -> bool:
