@@ -198,6 +198,13 @@ def test_a_title_that_alone_has_a_place_goes_above():
     assert seen["t"].rect.bottom < seen["a"].rect.y
 
 
+def test_an_empty_lane_without_a_place_joins_its_pool():
+    pool = (shape("pool", (40, 40, 400, 100), POOL), shape("top", (30, 0, 370, 100), SIDEWAYS, "pool"))
+    cells = (*pool, shape("a", (60, 30, 120, 40), parent="top"), shape("low", None, SIDEWAYS, "pool"))
+    seen = drawn(model(*cells), "xml.no-geometry").vertices
+    assert holds(seen["pool"], seen["low"])
+
+
 def random_cells(chance):
     holders, shapes, cells = ["1"], [], []
     share = chance.choice((0, 0.5, 1))

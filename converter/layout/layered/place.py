@@ -124,10 +124,10 @@ class _Placement:
         """Put the container's sides around its placed content, with room for the title among the gates."""
         assert item.box is not None
         level = part.level
-        lows, highs = (
-            [self._low(layer[0]) for layer in part.layers],
-            [self._high(layer[-1]) for layer in part.layers],
-        )
+        layers = [layer for layer in part.layers if layer]
+        if not layers:  # it has only empty lanes
+            return
+        lows, highs = [self._low(layer[0]) for layer in layers], [self._high(layer[-1]) for layer in layers]
         low, high = min(map(self._at, lows)), max(map(self._at, highs))
         content_px = high - low
         if len(level.parts) > 1:
@@ -154,10 +154,10 @@ class _Placement:
 
     def squeeze(self, part: Part) -> None:
         """A drawing that outgrows a page gives up some straightness and symmetry to stay compact."""
-        lows, highs = (
-            [self._low(layer[0]) for layer in part.layers],
-            [self._high(layer[-1]) for layer in part.layers],
-        )
+        layers = [layer for layer in part.layers if layer]
+        if not layers:  # it has only empty lanes
+            return
+        lows, highs = [self._low(layer[0]) for layer in layers], [self._high(layer[-1]) for layer in layers]
         low, high = min(map(self._at, lows)), max(map(self._at, highs))
         if high - low <= _PAGE_PX:
             return
