@@ -141,10 +141,11 @@ class Watcher:
             self._listener.gone(job)
         self._came |= came
         self._missing += self._tracker.missing_among(changed)
-        for job in [job for job in jobs if job.source in self._first_modes]:
-            jobs.remove(job)
-            self._add([job], self._first_modes.pop(job.source), are_saved=False)
-        self._add(jobs, _FOLLOWING, are_saved=not changed <= again)
+        by_mode: defaultdict[Mode, list[Job]] = defaultdict(list)
+        for job in jobs:
+            by_mode[self._first_modes.pop(job.source, _FOLLOWING)].append(job)
+        for mode, alike in by_mode.items():
+            self._add(alike, mode, are_saved=mode == _FOLLOWING and not changed <= again)
 
     def _add(self, jobs: Sequence[Job], mode: Mode, *, are_saved: bool) -> None:
         operation_in, free = cache(git_operation), []

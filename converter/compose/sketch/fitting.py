@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Set
 from typing import Final
 
+from converter.checks.measure import overhang
 from converter.compose.sketch.family import Family, geometry_of, is_lifeline, rect_of, title_bar
 from converter.geometry import Point, Rect, bounds
 from converter.layout.model import CONTAINER_PADDING_PX
@@ -94,7 +95,7 @@ def carry_points(family: Family, before: Mapping[str, Rect], held: Set[str] = fr
 
 
 def _is_within(rect: Rect, room: Rect) -> bool:
-    return bounds((rect, room.grown(_SLACK_PX))) == room.grown(_SLACK_PX)
+    return overhang(rect, room) <= _SLACK_PX
 
 
 def _is_badge(cell: Cell, container: Rect) -> bool:

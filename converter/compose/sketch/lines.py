@@ -2,19 +2,20 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Set
+from collections.abc import Callable, Iterator, Set
 from contextlib import suppress
 from dataclasses import replace
-from itertools import pairwise
 from typing import Final
 
 from converter.checks import obstacles
+from converter.checks.findings import Finding
 from converter.checks.meter import TooDenseError
 from converter.checks.scene import Kind, Scene, Stretch
 from converter.compose.sketch.family import Family, geometry_of
 from converter.compose.sketch.outline import outline_of
-from converter.geometry import Point, Rect, Side, corners_of
+from converter.geometry import Point, Rect, Side
 from converter.layout.constraints import Constraints
+from converter.layout.continuity.earlier import square_corners
 from converter.layout.from_page import problem_of
 from converter.layout.model import Box, Drawing, Link, Port, Problem, Route
 from converter.layout.routing import route_links
@@ -75,24 +76,30 @@ def drop_ports(edge: Cell, prefixes: tuple[str, ...] = _PORT_PREFIXES) -> None:
 def _obstructed(view: PageView) -> set[str]:
     """The edges that run through something, or that hide another between the same two shapes."""
     scene, found = Scene(view, Budgets()), set[str]()
-    for find in _OBSTRUCTIONS:
+    for find in (*map(_edges_found_by, _OBSTRUCTIONS), _edges_along_nodes, _edges_through_captions):
         scene.meter.refill()
         with suppress(TooDenseError):
-            found.update(finding.cells[0].id for finding in find(scene))
-    scene.meter.refill()
-    with suppress(TooDenseError):
-        found.update(stretch.wire.edge.cell.id for stretch in scene.stretches if _grazes(stretch, scene))
-    scene.meter.refill()
-    with suppress(TooDenseError):
-        captions = {text.cell.id for text in scene.texts if text.body and text.body.kind is Kind.NODE}
-        struck = obstacles.edges_through_labels(scene) if captions else ()
-        keys = (finding.cells[0].id for finding in struck if finding.cells[1].id in captions)
-        found.update(key for key in keys if not re.fullmatch(_EDITORS_ID, key))
+            found.update(find(scene))
     by_line: defaultdict[frozenset[Point], list[str]] = defaultdict(list)
     for key, edge in view.edges.items():
         if edge.source and edge.target:
             by_line[frozenset(edge.points)].append(key)
     return found.union(*(keys for keys in by_line.values() if len(keys) > 1))
+
+
+def _edges_found_by(check: Callable[[Scene], Iterator[Finding]]) -> Callable[[Scene], Iterator[str]]:
+    return lambda scene: (finding.cells[0].id for finding in check(scene))
+
+
+def _edges_along_nodes(scene: Scene) -> Iterator[str]:
+    return (stretch.wire.edge.cell.id for stretch in scene.stretches if _grazes(stretch, scene))
+
+
+def _edges_through_captions(scene: Scene) -> Iterator[str]:
+    captions = {text.cell.id for text in scene.texts if text.body and text.body.kind is Kind.NODE}
+    struck = obstacles.edges_through_labels(scene) if captions else ()
+    keys = (finding.cells[0].id for finding in struck if finding.cells[1].id in captions)
+    return (key for key in keys if not re.fullmatch(_EDITORS_ID, key))
 
 
 def _grazes(stretch: Stretch, scene: Scene) -> bool:
@@ -144,8 +151,8 @@ def _note_titles(problem: Problem, drawing: Drawing, view: PageView) -> None:
 
 def _as_route(edge: EdgeView, link: Link) -> Route | None:
     """A slanted line is left for others to cross."""
-    points = corners_of(Point(round(x), round(y)) for x, y in edge.points)
-    if len(points) < 2 or any(a.x != b.x and a.y != b.y for a, b in pairwise(points)):
+    points = square_corners(edge)
+    if points is None:
         return None
     centre = edge.label.bounds.centre if edge.label and link.label else None
     return Route(points, centre and Point(round(centre.x), round(centre.y)))

@@ -3,9 +3,10 @@
 from collections.abc import Set
 from math import inf
 
+from converter.checks.measure import overhang
 from converter.checks.scene import is_opaque
 from converter.compose.sketch.family import Family, geometry_of, rect_of
-from converter.geometry import Rect, bounds
+from converter.geometry import Rect
 from converter.shapes import resolve_style
 from converter.spatial import SpatialIndex
 from formats.drawio.document import Cell
@@ -62,4 +63,4 @@ def _may_hold(family: Family, cell: Cell) -> bool:
 
 
 def _lies_on(rect: Rect, zone: Rect) -> bool:
-    return bounds((rect, zone)) == bounds((zone,)) and 2 * rect.width * rect.height < zone.width * zone.height
+    return overhang(rect, zone) <= 0 and 2 * rect.width * rect.height < zone.width * zone.height

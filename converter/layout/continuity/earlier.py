@@ -69,9 +69,16 @@ def _whole(rect: Rect) -> Rect:
     return Rect(*map(round, rect))
 
 
-def _route(edge: EdgeView, link: Link, has_same_ends: bool) -> Route | None:
+def square_corners(edge: EdgeView) -> list[Point] | None:
+    """In whole pixels. None unless the line is orthogonal."""
     points = corners_of(Point(round(x), round(y)) for x, y in edge.points)
-    if len(points) < 2 or any(a.x != b.x and a.y != b.y for a, b in pairwise(points)):
+    is_slanted = any(a.x != b.x and a.y != b.y for a, b in pairwise(points))
+    return None if len(points) < 2 or is_slanted else points
+
+
+def _route(edge: EdgeView, link: Link, has_same_ends: bool) -> Route | None:
+    points = square_corners(edge)
+    if points is None:
         return None
     if not link.is_untouched and not (has_same_ends and _is_as_routed(edge, points)):
         return None
