@@ -353,6 +353,7 @@ class Graph(Diagram):
     arrangement: Arrangement | None = None
     node_gap_px: int | None = None
     rank_gap_px: int | None = None
+    parallel_gap_px: int | None = None  # between the ends of edges that join the same two nodes
     legend: bool | None = None  # None leaves it to the settings
     theme_span: Span | None = None  # where the source names its theme
     node_look: Look = PLAIN  # the source's own theme, such as Mermaid's `themeVariables`

@@ -101,6 +101,7 @@ def _constraints(graph: Graph, options: DrawOptions, theme: Theme) -> Constraint
         rank_gap_px=round(theme.spacing * options.rank_gap_px)
         if graph.rank_gap_px is None
         else graph.rank_gap_px,
+        parallel_gap_px=graph.parallel_gap_px or 0,
         directions={node_id(node.id): node.direction for node in nodes if node.direction},
         lanes=[node_id(node.id) for node in nodes if node.is_lane],
         same_rows=[tuple(map(node_id, row)) for row in graph.same_rows],

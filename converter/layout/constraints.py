@@ -35,6 +35,7 @@ class Constraints:
     arrangement: Arrangement = Arrangement.LAYERED
     node_gap_px: int = 40
     rank_gap_px: int = 40
+    parallel_gap_px: int = 0  # at least, between the ends of edges that join the same two boxes
     directions: dict[str, Direction] = field(default_factory=dict)  # containers with their own
     edge_order: dict[str, int] = field(default_factory=dict)  # as in the source, which the page does not keep
     lanes: list[str] = field(default_factory=list)  # in their order
@@ -60,6 +61,7 @@ class Constraints:
         return repr(
             (
                 *asked,
+                *filter(None, [self.parallel_gap_px]),
                 self.lanes,
                 sorted(self.same_rows),
                 sorted((k, v.value) for k, v in self.directions.items()),

@@ -1,5 +1,6 @@
 """Reads a layout problem off a page: its boxes with their measured text, and its links."""
 
+from collections import Counter
 from collections.abc import Iterator
 from math import ceil
 from typing import Final
@@ -47,6 +48,8 @@ def problem_of(page: Page, constraints: Constraints) -> Problem:
     for link in links:
         for key, end in zip((link.source, link.target), link.ends, strict=False):
             _reserve_room(boxes[key], end)
+    if constraints.parallel_gap_px:
+        _part_parallels(boxes, links, constraints.parallel_gap_px)
     return Problem(
         boxes,
         links,
@@ -165,6 +168,13 @@ def _reserve_room(box: Box, end: End) -> None:
         gap_px = even(end.marker.width + _END_GAP_PX + breadth)
         rooms.append(EndRoom(max(room.gap_px, gap_px), max(room.leg_px, max(end.marker.height, length) + 10)))
     box.end_rooms = (rooms[0], rooms[1])
+
+
+def _part_parallels(boxes: dict[str, Box], links: list[Link], gap_px: int) -> None:
+    pairs = Counter(frozenset((link.source, link.target)) for link in links if link.source != link.target)
+    for box in {boxes[key] for pair, count in pairs.items() if count > 1 for key in pair}:
+        across, down = (room._replace(gap_px=max(room.gap_px, even(gap_px))) for room in box.end_rooms)
+        box.end_rooms = (across, down)
 
 
 def _link(cell: Cell, constraints: Constraints, end_labels: dict[tuple[str, int], Cell]) -> Link:

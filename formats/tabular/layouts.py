@@ -64,7 +64,7 @@ def arrange(graph: Graph, directives: Directives, findings: Findings) -> None:
         _gap_px(gaps["levelspacing"], findings)  # a mistake in it is still told
         gaps["levelspacing"] = gaps["nodespacing"]
     graph.node_gap_px, graph.rank_gap_px = (_gap_px(gap, findings) for gap in (gaps | own_gaps).values())
-    _check_edge_spacing(graph, directives.get("edgespacing"), findings)
+    _space_edges(graph, directives.get("edgespacing"), findings)
 
 
 def _gap_px(written: Directive | None, findings: Findings) -> int | None:
@@ -72,15 +72,17 @@ def _gap_px(written: Directive | None, findings: Findings) -> int | None:
     return None if gap is None else max(round(gap), _MIN_GAP_PX)
 
 
-def _check_edge_spacing(graph: Graph, directive: Directive | None, findings: Findings) -> None:
-    """In draw.io it keeps edges between the same two nodes from lying on each other."""
-    if _gap_px(directive, findings) is None or directive is None:
+def _space_edges(graph: Graph, directive: Directive | None, findings: Findings) -> None:
+    gap_px = _gap_px(directive, findings)
+    if gap_px is None or directive is None:
         return
-    if len({frozenset((edge.source, edge.target)) for edge in graph.edges}) < len(graph.edges):
-        message = "edges between the same two nodes are kept apart by the layout, not by `edgespacing`"
-        findings.report(
-            "own-spacing", message, directive.span, "remove the directive", severity=Severity.NOTE
-        )
+    if len({frozenset((edge.source, edge.target)) for edge in graph.edges}) == len(graph.edges):
+        return
+    if graph.arrangement not in (Arrangement.CIRCLE, Arrangement.FORCE):
+        graph.parallel_gap_px = gap_px
+        return
+    message = "this layout keeps edges between the same two nodes apart by itself, not by `edgespacing`"
+    findings.report("own-spacing", message, directive.span, "remove the directive", severity=Severity.NOTE)
 
 
 def _arrange_by_json(graph: Graph, directive: Directive, findings: Findings) -> dict[str, Directive]:

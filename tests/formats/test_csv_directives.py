@@ -1,10 +1,14 @@
 import csv
 import io
+import math
 
 import pytest
 
 from converter.compose import compose
-from converter.options import DrawOptions
+from converter.options import DrawOptions, Options
+from converter.pipeline import convert
+from converter.plan import Source
+from converter.view import view_page
 from formats.diagram import Arrangement, Direction, ExtraLabel
 from formats.tabular import read_table
 from tests.support.readings import diagnostics_of, edges_of, findings_of, graph_of, labels_of
@@ -246,8 +250,17 @@ def test_a_list_of_layouts_has_its_own_settings(steps, direction, gaps):
 
 @pytest.mark.parametrize(("back", "codes"), [("", []), ("a", ["csv.own-spacing"])])
 def test_edgespacing_is_told_of_where_it_would_count(back, codes):
-    reading = read_table(f"# edgespacing: 40\n{CONNECT}key,next\na,b\nb,{back}\n")
+    reading = read_table(f"# layout: circle\n# edgespacing: 40\n{CONNECT}key,next\na,b\nb,{back}\n")
     assert [found.code for found in diagnostics_of(reading)] == codes
+
+
+@pytest.mark.parametrize("layout", ["verticalflow", "horizontalflow"])
+def test_edgespacing_parts_parallel_edges(layout):
+    reading = read_table(f"# layout: {layout}\n# edgespacing: 80\n{CONNECT}key,next\na,b\nb,a\n")
+    conversion = convert(Source("x.csv", reading), None, Options())
+    there, back = view_page(conversion.drawing.document.pages[0]).edges.values()
+    assert not conversion.diagnostics
+    assert math.dist(there.points[0], back.points[-1]) >= 80
 
 
 @pytest.mark.parametrize("directives", ["", "# width: 90\n", "# width: @w\n# style: ellipse;html=1\n"])
